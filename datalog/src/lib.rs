@@ -1,0 +1,1 @@
+//! An incremental Datalog engine.

@@ -1,0 +1,123 @@
+//! The projects, source sets and compilations of a repository.
+
+use crate::Name;
+use crate::syntax::SourceFile;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ProjectId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SourceSetId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CompilationId(pub u32);
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Layout {
+    pub projects: Vec<Project>,
+    pub source_sets: Vec<SourceSet>,
+    /// Every production source set is in at least one.
+    pub compilations: Vec<Compilation>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Project {
+    /// Unique in the repository: `:feature:cart`, after its build's folder if there are several builds.
+    pub name: Name,
+    /// Relative to the root, with `/`; empty for the root.
+    pub folder: String,
+    /// The projects on its compile class path in any variant, itself included.
+    pub sees: Vec<ProjectId>,
+    pub koin: KoinSetup,
+    /// It exists to help tests: only test configurations depend on it, or it is a test or benchmark project.
+    pub supports_tests: bool,
+    /// Projects that it depends on whose sources are absent, such as a submodule that is not checked out.
+    pub absent_dependencies: Vec<String>,
+    /// How each thing above was found out, a sentence each.
+    pub evidence: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct KoinSetup {
+    pub version: Option<Version>,
+    /// What processes Koin's annotations here, if the build tells.
+    pub processor: Option<Processor>,
+    /// Option names as the build spells them, such as `KOIN_DEFAULT_MODULE` or `skipDefaultValues`, with values.
+    pub options: Vec<(String, String)>,
+    /// The `group:artifact` of every Koin and Kotzilla library on the class path, without transitive ones.
+    pub artifacts: Vec<String>,
+    /// Every dependency declaration was understood, so what `artifacts` lacks is certainly not declared.
+    pub artifacts_complete: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Processor {
+    /// With the version of koin-annotations.
+    Ksp(Option<Version>),
+    CompilerPlugin(Option<Version>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Version(pub u16, pub u16, pub u16);
+
+/// A production source set. Test sources have none.
+#[derive(Debug, PartialEq)]
+pub struct SourceSet {
+    pub project: ProjectId,
+    /// `main`, `debug`, `commonMain`.
+    pub name: Name,
+    pub folders: Vec<String>,
+    /// What its `AndroidManifest.xml` names.
+    pub manifest: Option<Manifest>,
+}
+
+/// Fully qualified class names.
+#[derive(Debug, Default, PartialEq)]
+pub struct Manifest {
+    pub application: Option<Name>,
+    /// Activities, services, receivers, providers, and start-up initializers.
+    pub components: Vec<Name>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Platform {
+    Jvm,
+    Android,
+    Apple,
+    Native,
+    Js,
+    Wasm,
+}
+
+/// One project for one target and variant, with all that it runs with.
+#[derive(Debug, PartialEq)]
+pub struct Compilation {
+    pub project: ProjectId,
+    /// `debug`, `fossRelease`, `ios`, `android debug`; empty where a project has just one.
+    pub variant: String,
+    pub platform: Platform,
+    /// Its own source sets, the most specific first, then those of its run-time dependencies likewise.
+    pub source_sets: Vec<SourceSetId>,
+    /// The build makes something to run of it: an Android application, an executable, a framework, a bundle.
+    pub is_runnable: bool,
+    /// Swift or JavaScript can call its public declarations.
+    pub is_exported: bool,
+}
+
+impl Layout {
+    /// Reads the build files that [`is_build_file`] picks. Sources tell what the scripts do not.
+    /// Paths are relative to the root, with `/`, and sorted.
+    pub fn read(_build_files: &[(&str, &str)], _sources: &[(&str, &SourceFile)]) -> Self {
+        todo!()
+    }
+
+    /// The source set of a source file, or `None` for tests, build logic and other code that no application runs.
+    pub fn source_set_of(&self, _path: &str) -> Option<SourceSetId> {
+        todo!()
+    }
+}
+
+/// Whether [`Layout::read`] wants the text of this file, which is not a `.kt` or `.java` file.
+pub fn is_build_file(_path: &str) -> bool {
+    todo!()
+}

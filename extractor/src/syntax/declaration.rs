@@ -1,0 +1,168 @@
+//! Declarations' headers. Their code stays text until [`super::SourceFile::parse`] is asked for it.
+
+use std::sync::OnceLock;
+
+use super::{Expr, Span};
+use crate::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DeclarationKind {
+    /// Also an enum or annotation class, by its modifiers.
+    Class,
+    Interface,
+    /// An unnamed companion is called `Companion`.
+    Object,
+    EnumEntry,
+    TypeAlias,
+    Function,
+    /// Also a Java field, and a `val` or `var` of a primary constructor.
+    Property,
+    /// Named `<init>`. A class that declares none has no such member.
+    Constructor,
+    /// An `init` block, or Java's instance or static initializer. Named `<block>`.
+    Initializer,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Modifiers: u32 {
+        const PRIVATE = 1;
+        const PROTECTED = 1 << 1;
+        const INTERNAL = 1 << 2;
+        const ABSTRACT = 1 << 3;
+        /// Also a Java class or method that is not final.
+        const OPEN = 1 << 4;
+        const SEALED = 1 << 5;
+        /// Also Java's `@Override`.
+        const OVERRIDE = 1 << 6;
+        const EXPECT = 1 << 7;
+        const ACTUAL = 1 << 8;
+        const INLINE = 1 << 9;
+        const SUSPEND = 1 << 10;
+        const OPERATOR = 1 << 11;
+        const CONST = 1 << 12;
+        /// `var`, or a Java field that is not final.
+        const MUTABLE = 1 << 13;
+        const ENUM = 1 << 14;
+        const ANNOTATION = 1 << 15;
+        const COMPANION = 1 << 16;
+        const INNER = 1 << 17;
+        const DATA = 1 << 18;
+        const VALUE = 1 << 19;
+        /// `fun interface`.
+        const FUN = 1 << 20;
+        const STATIC = 1 << 21;
+        /// A primary constructor, or a property that is one of its parameters.
+        const PRIMARY = 1 << 22;
+        /// The header did not parse whole, so parts may be absent.
+        const BROKEN = 1 << 23;
+    }
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub kind: DeclarationKind,
+    pub name: Name,
+    pub name_span: Span,
+    pub span: Span,
+    pub annotations: Vec<Annotation>,
+    pub modifiers: Modifiers,
+    pub type_parameters: Vec<TypeParameter>,
+    /// The receiver of an extension.
+    pub receiver: Option<TypeRef>,
+    /// Kotlin's `context(…)` parameters.
+    pub context_parameters: Vec<Parameter>,
+    pub parameters: Vec<Parameter>,
+    /// A function's return type, a property's type, or what a typealias stands for.
+    pub declared_type: Option<TypeRef>,
+    /// A function's, constructor's or initializer's body, or a property's initial value.
+    pub body: Option<Code>,
+    /// What follows a property's `by`.
+    pub delegate: Option<Code>,
+    pub getter: Option<Code>,
+    pub setter: Option<Code>,
+    /// A class's supertypes. An enum entry's arguments, and a constructor's `this(…)` or `super(…)`, are one
+    /// entry here whose type is named after the enum class, `this` or `super`.
+    pub supertypes: Vec<Supertype>,
+    /// In source order, a primary constructor and its properties first.
+    pub members: Vec<Declaration>,
+}
+
+#[derive(Debug)]
+pub struct Supertype {
+    pub name: TypeRef,
+    /// The arguments of the superclass's constructor.
+    pub arguments: Option<Vec<HeaderArgument>>,
+    /// What follows `by`.
+    pub delegate: Option<Code>,
+}
+
+#[derive(Debug)]
+pub struct TypeParameter {
+    pub name: Name,
+    pub reified: bool,
+    pub bound: Option<TypeRef>,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub name_span: Span,
+    /// From its first annotation or modifier to the end of its default.
+    pub span: Span,
+    pub annotations: Vec<Annotation>,
+    /// For a `vararg`, the type of one element.
+    pub declared_type: Option<TypeRef>,
+    pub default: Option<Code>,
+    pub vararg: bool,
+}
+
+#[derive(Debug)]
+pub struct Annotation {
+    /// The dotted name as written, without a use-site target.
+    pub path: Vec<Name>,
+    pub arguments: Vec<HeaderArgument>,
+    pub span: Span,
+}
+
+/// An argument that stands in a header.
+#[derive(Debug)]
+pub struct HeaderArgument {
+    pub name: Option<Name>,
+    pub value: Code,
+}
+
+/// A type as written. Variance and annotations are dropped.
+#[derive(Clone, Debug)]
+pub struct TypeRef {
+    pub shape: TypeShape,
+    pub nullable: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum TypeShape {
+    /// Java's primitives and arrays are spelled as Kotlin sees them: `kotlin.Int`, `kotlin.Array<T>`, `kotlin.Unit`.
+    Named {
+        path: Vec<Name>,
+        arguments: Vec<TypeRef>,
+    },
+    Function {
+        receiver: Option<Box<TypeRef>>,
+        parameters: Vec<TypeRef>,
+        result: Box<TypeRef>,
+        suspend: bool,
+    },
+    /// `*`, or Java's bare `?`.
+    Star,
+}
+
+/// A block or an expression that is parsed when first needed.
+#[derive(Debug)]
+pub struct Code {
+    /// For a block, with its braces. After `=` or `by`, the expression alone.
+    pub span: Span,
+    /// A block of statements, which gives a value only by `return`.
+    pub is_block: bool,
+    pub(super) parsed: OnceLock<Expr>,
+}

@@ -1,0 +1,205 @@
+//! Expressions and statements. Parentheses, `!!` and labels on statements leave no node.
+
+use super::{Annotation, Declaration, Span, TypeRef};
+use crate::Name;
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Name(Name),
+    /// `this` or `this@label`.
+    This(Option<Name>),
+    Super,
+    Null,
+    Boolean(bool),
+    /// A number or a character, with its class, such as `kotlin.Long`. Its text is the span's.
+    Literal(Name),
+    Text(Vec<TextPart>),
+    /// `a.b` or `a?.b`.
+    Member {
+        receiver: Box<Expr>,
+        name: Name,
+    },
+    /// A call by name: `f()`, `a.f()`, `a?.f { }`, the infix `a f b`, and Java's `new a.B()`.
+    Call(Box<Call>),
+    /// A call of any other expression: `f()()`.
+    Invoke {
+        callee: Box<Expr>,
+        arguments: Vec<Argument>,
+    },
+    Index {
+        receiver: Box<Expr>,
+        indices: Vec<Expr>,
+    },
+    /// `::f` or `a::f`. Type arguments of the receiver are dropped.
+    Reference {
+        receiver: Option<Box<Expr>>,
+        name: Name,
+    },
+    /// `a.B::class`. Java's `B.class` is the member `java` of this.
+    ClassLiteral(Box<Expr>),
+    /// Also an anonymous function, and Java's lambda.
+    Lambda(Box<Lambda>),
+    /// `object : A { }` or Java's anonymous class, named `<anonymous>`.
+    Object(Box<Declaration>),
+    /// `[a, b]` in an annotation, or Java's array initializer.
+    Array(Vec<Expr>),
+    /// `as` or `as?`.
+    Cast {
+        value: Box<Expr>,
+        target: TypeRef,
+    },
+    /// `is` or `!is`.
+    TypeTest {
+        value: Box<Expr>,
+        target: TypeRef,
+    },
+    Binary {
+        operator: Operator,
+        left: Box<Expr>,
+        right: Box<Expr>,
+    },
+    /// `!a` is [`Operator::Test`]; `-a` and `a++` are [`Operator::Arithmetic`].
+    Unary {
+        operator: Operator,
+        operand: Box<Expr>,
+    },
+    /// `a = b`, or with an operator `a += b`.
+    Assign {
+        target: Box<Expr>,
+        operator: Option<Operator>,
+        value: Box<Expr>,
+    },
+    /// `if`, `when`, and Java's `switch` and `? :`.
+    Choice(Box<Choice>),
+    Try {
+        body: Box<Expr>,
+        catches: Vec<Catch>,
+        finally: Option<Box<Expr>>,
+    },
+    For {
+        bindings: Vec<Binding>,
+        destructures: bool,
+        sequence: Box<Expr>,
+        body: Box<Expr>,
+    },
+    /// `while`, `do`, and Java's counting `for`.
+    While {
+        condition: Box<Expr>,
+        body: Box<Expr>,
+    },
+    Return {
+        label: Option<Name>,
+        value: Option<Box<Expr>>,
+    },
+    /// `throw` with its value, or `break` or `continue`.
+    Jump(Option<Box<Expr>>),
+    Block(Vec<Expr>),
+    Variable(Box<Variable>),
+    /// A local function, class or typealias.
+    Declaration(Box<Declaration>),
+    Annotated {
+        annotations: Vec<Annotation>,
+        value: Box<Expr>,
+    },
+    /// Text that did not parse, as small a piece as can be told. The statements around it are kept.
+    Unparsed,
+}
+
+#[derive(Debug)]
+pub enum TextPart {
+    /// With its escapes decoded.
+    Literal(String),
+    Value(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Plus,
+    Minus,
+    Elvis,
+    Equal,
+    NotEqual,
+    /// Any other operator that gives a Boolean.
+    Test,
+    Range,
+    /// Any other operator.
+    Arithmetic,
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub receiver: Option<Expr>,
+    pub name: Name,
+    pub name_span: Span,
+    pub type_arguments: Vec<TypeRef>,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Debug)]
+pub struct Argument {
+    pub name: Option<Name>,
+    pub value: Expr,
+    pub spread: bool,
+    /// A lambda after the parentheses, which fills the last parameter.
+    pub trailing: bool,
+}
+
+#[derive(Debug)]
+pub struct Lambda {
+    pub label: Option<Name>,
+    /// `None` without an arrow, where `it` may be meant.
+    pub parameters: Option<Vec<LambdaParameter>>,
+    pub statements: Vec<Expr>,
+}
+
+#[derive(Debug)]
+pub struct LambdaParameter {
+    pub bindings: Vec<Binding>,
+    /// Written in parentheses: `(a, b) ->`.
+    pub destructures: bool,
+}
+
+#[derive(Debug)]
+pub struct Binding {
+    pub name: Name,
+    pub declared_type: Option<TypeRef>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub bindings: Vec<Binding>,
+    pub destructures: bool,
+    pub mutable: bool,
+    pub value: Option<Expr>,
+    /// The value follows `by`, not `=`.
+    pub delegated: bool,
+}
+
+#[derive(Debug)]
+pub struct Choice {
+    /// What `when` tests, which may be an [`ExprKind::Variable`].
+    pub subject: Option<Expr>,
+    pub arms: Vec<Arm>,
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    /// Empty for `else`. In `when`, `is T` is a [`ExprKind::TypeTest`] of [`ExprKind::Null`], and `in r` a
+    /// [`Operator::Test`] of `r`.
+    pub conditions: Vec<Expr>,
+    pub guard: Option<Expr>,
+    pub body: Expr,
+}
+
+#[derive(Debug)]
+pub struct Catch {
+    pub binding: Binding,
+    pub body: Expr,
+}
