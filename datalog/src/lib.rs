@@ -1,1 +1,16 @@
-//! An incremental Datalog engine.
+//! Parses, checks and incrementally runs Datalog programs. `docs/datalog.md` describes the language.
+//!
+//! [`Program::compile`] turns text into a [`Program`]. An [`Engine`] runs the part of it that some chosen relations
+//! need: it takes changes of facts and gives changes of derived rows.
+
+mod diagnostic;
+mod engine;
+mod program;
+mod row;
+mod schema;
+
+pub use diagnostic::{Diagnostic, Label, Severity, Source, SourceId, Span};
+pub use engine::{Change, Engine, EngineError, Options, Premise, Proof, Reason};
+pub use program::Program;
+pub use row::{MAX_COLUMNS, Row, Symbols, Value};
+pub use schema::{Argument, Attribute, Column, ColumnType, Literal, Relation, RelationId, Subtype};

@@ -1,0 +1,92 @@
+//! What a program declares: relations, their columns and their attributes.
+
+use crate::Span;
+
+/// A relation of one [`Program`](crate::Program).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RelationId(pub(crate) u32);
+
+impl RelationId {
+    /// Relations are numbered from 0, in the order of their declarations.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Relation {
+    pub name: String,
+    /// The name in the `.decl`.
+    pub span: Span,
+    /// The `///` lines before the declaration, without their slashes.
+    pub doc: String,
+    pub attributes: Vec<Attribute>,
+    pub columns: Vec<Column>,
+    /// Whether `.input` names it, so that the caller supplies its rows.
+    pub is_input: bool,
+}
+
+impl Relation {
+    /// The position of the column with this name.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: String,
+    pub span: Span,
+    pub kind: ColumnType,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ColumnType {
+    Number,
+    Symbol,
+    /// A type declared by `.type Name <: symbol`.
+    Subtype(String),
+}
+
+impl ColumnType {
+    /// The type as a program spells it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Number => "number",
+            Self::Symbol => "symbol",
+            Self::Subtype(name) => name,
+        }
+    }
+}
+
+/// A `.type Name <: symbol`.
+#[derive(Clone, Debug)]
+pub struct Subtype {
+    pub name: String,
+    pub span: Span,
+    pub doc: String,
+}
+
+/// `@name` or `@name(arguments)` before a `.decl`. Its meaning is the caller's.
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub name: String,
+    pub span: Span,
+    pub arguments: Vec<Argument>,
+}
+
+/// `value` or `name = value`.
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub name: Option<String>,
+    pub value: Literal,
+    /// The value alone, with its quotes.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Literal {
+    Text(String),
+    Number(i32),
+    Identifier(String),
+}
