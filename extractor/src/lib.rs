@@ -1,7 +1,11 @@
 //! File contents in, facts out. This crate does no I/O and knows nothing of Datalog or verdicts.
 
 pub mod build;
+mod facts;
 mod name;
 pub mod syntax;
+mod workspace;
 
+pub use facts::{Column, Description, Fact, FactChange, FileId, FilledParameter, Place, Relation};
 pub use name::Name;
+pub use workspace::{Application, FileChange, Options, STACK_SIZE, Workspace, is_input};
