@@ -3,11 +3,16 @@
 //! [`Program::compile`] turns text into a [`Program`]. An [`Engine`] runs the part of it that some chosen relations
 //! need: it takes changes of facts and gives changes of derived rows.
 
+mod builtin;
+mod check;
+mod components;
 mod diagnostic;
 mod engine;
+pub mod ir;
 mod program;
 mod row;
 mod schema;
+mod syntax;
 
 pub use diagnostic::{Diagnostic, Label, Severity, Source, SourceId, Span};
 pub use engine::{Change, Engine, EngineError, Options, Premise, Proof, Reason};

@@ -1,52 +1,112 @@
 //! A checked program.
-#![allow(unused)]
 
-use crate::{Diagnostic, Relation, RelationId, Source, SourceId, Subtype};
+use std::sync::Arc;
+
+use crate::check::{self, Catalog};
+use crate::ir::{Definition, Stratum};
+use crate::{Diagnostic, Relation, RelationId, Severity, Source, SourceId, Span, Subtype, syntax};
 
 /// A checked and stratified program. Clones share it.
 #[derive(Clone)]
-pub struct Program;
+pub struct Program(Arc<Parts>);
+
+#[derive(Clone)]
+struct Parts {
+    sources: Vec<Source>,
+    catalog: Catalog,
+    definitions: Vec<Definition>,
+    strata: Vec<Stratum>,
+}
 
 impl Program {
-    /// Gives the program and its warnings, or else every error. Order and split of the sources do not matter.
+    /// Gives the program and its warnings, or else its errors. Order and split of the sources do not matter.
     pub fn compile(sources: &[Source]) -> Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>> {
-        todo!()
+        let (mut items, mut diagnostics) = (Vec::new(), Vec::new());
+        for (index, source) in sources.iter().enumerate() {
+            match syntax::parse(SourceId(index), &source.text) {
+                Ok(parsed) => items.extend(parsed),
+                Err(error) => diagnostics.push(error),
+            }
+        }
+        stop_at_errors(&diagnostics)?;
+        let catalog = Catalog::new(&items, &mut diagnostics);
+        stop_at_errors(&diagnostics)?;
+        let definitions = check::define(&catalog, &items, sources, &mut diagnostics);
+        let strata = check::stratify(&catalog.relations, &definitions, &mut diagnostics);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+        stop_at_errors(&diagnostics)?;
+        Ok((Self(Arc::new(Parts { sources: sources.to_vec(), catalog, definitions, strata })), diagnostics))
     }
 
     /// This program and one more relation, which answers a goal such as `edge(a, b), !edge(b, a)` with a column for
-    /// each named variable. The goal is the last source, and every other relation keeps its id.
+    /// each variable whose name does not start with `_`. The goal is the last source; other relations keep their ids.
     pub fn with_goal(&self, goal: Source) -> Result<(Program, RelationId), Vec<Diagnostic>> {
-        todo!()
+        let span = Span { source: SourceId(self.0.sources.len()), start: 0, end: goal.text.len() };
+        let body = syntax::parse_goal(span.source, &goal.text).map_err(|error| vec![error])?;
+        let mut parts = Parts::clone(&self.0);
+        parts.sources.push(goal);
+        let (relation, rule) = check::goal(&parts.catalog, &body, &parts.sources, span).map_err(|error| vec![error])?;
+        let id = rule.relation;
+        parts.catalog.relations.push(relation);
+        parts.definitions.push(Definition::Rules(vec![rule]));
+        parts.strata.push(Stratum { relations: vec![id], is_recursive: false });
+        Ok((Self(Arc::new(parts)), id))
     }
 
     pub fn sources(&self) -> &[Source] {
-        todo!()
+        &self.0.sources
     }
 
     pub fn source(&self, id: SourceId) -> &Source {
-        todo!()
+        &self.0.sources[id.0]
     }
 
     /// The relation with this name.
     pub fn find(&self, name: &str) -> Option<RelationId> {
-        todo!()
+        self.0.catalog.by_name.get(name).copied()
     }
 
     pub fn relation(&self, id: RelationId) -> &Relation {
-        todo!()
+        &self.0.catalog.relations[id.index()]
     }
 
     /// Every relation, in the order of declaration.
     pub fn relations(&self) -> impl Iterator<Item = (RelationId, &Relation)> {
-        std::iter::empty()
+        (0..).map(RelationId).zip(&self.0.catalog.relations)
     }
 
     pub fn subtypes(&self) -> &[Subtype] {
-        todo!()
+        &self.0.catalog.subtypes
     }
 
     /// Every place where a rule's body or an operator reads a relation.
-    pub fn references(&self) -> impl Iterator<Item = (RelationId, crate::Span)> {
-        std::iter::empty()
+    pub fn references(&self) -> impl Iterator<Item = (RelationId, Span)> {
+        self.0.definitions.iter().flat_map(Definition::dependencies).map(|read| (read.relation, read.span))
     }
+
+    pub fn definition(&self, id: RelationId) -> &Definition {
+        &self.0.definitions[id.index()]
+    }
+
+    /// The strata, each after those that it reads.
+    pub fn strata(&self) -> &[Stratum] {
+        &self.0.strata
+    }
+
+    /// For each relation, whether it is one of `outputs` or they depend on it.
+    pub(crate) fn needed_for(&self, outputs: &[RelationId]) -> Vec<bool> {
+        let mut needed = vec![false; self.0.definitions.len()];
+        let mut pending = outputs.to_vec();
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut needed[id.index()], true) {
+                pending.extend(self.definition(id).dependencies().iter().map(|read| read.relation));
+            }
+        }
+        needed
+    }
+}
+
+fn stop_at_errors(diagnostics: &[Diagnostic]) -> Result<(), Vec<Diagnostic>> {
+    let errors: Vec<_> = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).cloned().collect();
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

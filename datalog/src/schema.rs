@@ -49,6 +49,11 @@ pub enum ColumnType {
 }
 
 impl ColumnType {
+    /// Whether a value of one type may stand where the other is declared.
+    pub(crate) fn fits(&self, other: &Self) -> bool {
+        self == other || matches!((self, other), (Self::Symbol, Self::Subtype(_)) | (Self::Subtype(_), Self::Symbol))
+    }
+
     /// The type as a program spells it.
     pub fn name(&self) -> &str {
         match self {

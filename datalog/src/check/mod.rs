@@ -1,0 +1,93 @@
+//! Syntax trees to checked rules: names, arities, types, bindings and strata.
+
+mod body;
+mod catalog;
+mod lint;
+mod operator;
+mod scope;
+mod strata;
+
+pub use catalog::Catalog;
+pub use strata::stratify;
+
+use crate::ir::{Definition, Expression, Rule};
+use crate::syntax::{self, Clause, Condition, Item};
+use crate::{Column, Diagnostic, MAX_COLUMNS, Relation, RelationId, Source, Span};
+use scope::Scope;
+
+type Checked<T> = Result<T, Diagnostic>;
+
+/// The definition of each relation of the catalog. A faulty rule adds its first error to `diagnostics`.
+pub fn define(catalog: &Catalog, items: &[Item], sources: &[Source], diagnostics: &mut Vec<Diagnostic>) -> Vec<Definition> {
+    let initial = |relation: &Relation| if relation.is_input { Definition::Input } else { Definition::Rules(Vec::new()) };
+    let mut definitions: Vec<_> = catalog.relations.iter().map(initial).collect();
+    for item in items {
+        let outcome = match item {
+            Item::Clause(clause) => rule(catalog, clause, sources).and_then(|rule| {
+                diagnostics.extend(lint::warnings(clause, &rule));
+                match &mut definitions[rule.relation.index()] {
+                    Definition::Rules(rules) => rules.push(rule),
+                    other => return Err(defined_twice(&clause.head.name, other)),
+                }
+                Ok(())
+            }),
+            Item::Operator { output, operator, input, span } => {
+                operator::check(catalog, output, operator, input, *span).and_then(|(id, operator)| {
+                    match &mut definitions[id.index()] {
+                        Definition::Rules(rules) if rules.is_empty() => {}
+                        other => return Err(defined_twice(output, other)),
+                    }
+                    definitions[id.index()] = Definition::Operator(operator);
+                    Ok(())
+                })
+            }
+            Item::Type { .. } | Item::Declaration(_) | Item::Input(_) => Ok(()),
+        };
+        diagnostics.extend(outcome.err());
+    }
+    definitions
+}
+
+fn defined_twice(name: &syntax::Name, earlier: &Definition) -> Diagnostic {
+    let origin = match earlier {
+        Definition::Input => "is an input",
+        Definition::Rules(_) => "has rules",
+        Definition::Operator(_) => "is the result of an operator",
+    };
+    Diagnostic::error(name.span, format!("`{}` {origin}, so nothing else can add rows to it", name.text))
+        .with_help("declare a relation of your own")
+}
+
+fn rule(catalog: &Catalog, clause: &Clause, sources: &[Source]) -> Checked<Rule> {
+    let relation = catalog.atom(&clause.head)?;
+    let mut scope = Scope::new(catalog, sources);
+    let body = scope.body(&clause.body, false)?;
+    let mut head = Vec::new();
+    for (column, argument) in clause.head.arguments.iter().enumerate() {
+        head.push(scope.cell(argument, relation, column)?);
+    }
+    Ok(Rule { relation, head, body, variable_count: scope.variable_count(), span: clause.span })
+}
+
+/// The relation that answers a goal, and its rule.
+pub fn goal(catalog: &Catalog, body: &[Condition], sources: &[Source], span: Span) -> Checked<(Relation, Rule)> {
+    let mut scope = Scope::new(catalog, sources);
+    let steps = scope.body(body, false)?;
+    let (mut columns, mut head) = (Vec::<Column>::new(), Vec::new());
+    for (name, span) in body.iter().flat_map(Condition::mentions) {
+        if name.starts_with('_') || columns.iter().any(|column| column.name == name) {
+            continue;
+        }
+        if columns.len() == MAX_COLUMNS {
+            return Err(Diagnostic::error(span, format!("a goal may show at most {MAX_COLUMNS} variables"))
+                .with_help("start a variable's name with `_` to leave it out of the answer"));
+        }
+        let (variable, kind) = scope.variable(name, span)?;
+        head.push(Expression::Variable(variable));
+        columns.push(Column { name: name.to_owned(), span, kind });
+    }
+    let relation = RelationId(catalog.relations.len() as u32);
+    let rule = Rule { relation, head, body: steps, variable_count: scope.variable_count(), span };
+    let name = "goal".to_owned();
+    Ok((Relation { name, span, doc: String::new(), attributes: Vec::new(), columns, is_input: false }, rule))
+}
