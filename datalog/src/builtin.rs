@@ -69,6 +69,7 @@ pub enum NoValue {
     TextTooLong,
 }
 
+/// Gives expressions and tests their values, from those of a rule's variables.
 pub struct Evaluator {
     symbols: Arc<dyn Symbols>,
     patterns: FxHashMap<(Predicate, Value), Option<Regex>>,

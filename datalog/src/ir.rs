@@ -1,5 +1,6 @@
 //! Checked rules, with names resolved and bodies in the order of evaluation. Public for other evaluators.
 
+pub use crate::builtin::{Evaluator, NoValue};
 use crate::{RelationId, Span};
 
 /// A variable of one rule, numbered from 0.
@@ -166,7 +167,9 @@ impl Step {
     /// The variables of the rule that this step reads or binds.
     pub fn variables(&self) -> Vec<Variable> {
         match self {
-            Self::Scan(atom) | Self::Absent(atom) => atom.terms.iter().flatten().flat_map(Expression::variables).collect(),
+            Self::Scan(atom) | Self::Absent(atom) => {
+                atom.terms.iter().flatten().flat_map(Expression::variables).collect()
+            }
             Self::Test(test) => test.operands.iter().flat_map(Expression::variables).collect(),
             Self::Bind(variable, value) => [vec![*variable], value.variables()].concat(),
             Self::Aggregate(aggregate) => [&[aggregate.result], &aggregate.group[..]].concat(),

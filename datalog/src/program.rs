@@ -107,6 +107,7 @@ impl Program {
 }
 
 fn stop_at_errors(diagnostics: &[Diagnostic]) -> Result<(), Vec<Diagnostic>> {
-    let errors: Vec<_> = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).cloned().collect();
+    let errors: Vec<_> =
+        diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).cloned().collect();
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

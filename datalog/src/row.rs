@@ -4,6 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
+use lasso::{Key, Spur, ThreadedRodeo};
+
 /// The most columns that a relation may have.
 pub const MAX_COLUMNS: usize = 8;
 
@@ -14,6 +16,20 @@ pub type Value = u32;
 pub trait Symbols: Send + Sync + 'static {
     fn intern(&self, text: &str) -> Value;
     fn resolve(&self, symbol: Value) -> &str;
+}
+
+/// [`Symbols`] for a caller that has no table of its own.
+#[derive(Default)]
+pub struct SymbolTable(ThreadedRodeo);
+
+impl Symbols for SymbolTable {
+    fn intern(&self, text: &str) -> Value {
+        self.0.get_or_intern(text).into_usize() as Value
+    }
+
+    fn resolve(&self, symbol: Value) -> &str {
+        self.0.resolve(&Spur::try_from_usize(symbol as usize).expect("the symbol came from this table"))
+    }
 }
 
 /// The values of one fact. Rows are ordered by their numbers, not by their text.

@@ -18,7 +18,8 @@ impl Scope<'_> {
         let mut steps = Vec::new();
         while let Some(first) = pending.first() {
             let ready = || (0..pending.len()).filter(|&index| self.awaited(pending[index], &outer).is_none());
-            let is_join = |index: &usize| is_scan(pending[*index]) || matches!(pending[*index], Condition::Aggregate(_));
+            let is_join =
+                |index: &usize| is_scan(pending[*index]) || matches!(pending[*index], Condition::Aggregate(_));
             let (filter, join) = (ready().find(|index| !is_join(index)), ready().find(is_join));
             let Some(next) = (if has_rows { filter.or(join) } else { join.or(filter) }) else {
                 let (name, span) = self.awaited(first, &outer).expect("no condition is ready");
@@ -45,7 +46,11 @@ impl Scope<'_> {
                 for argument in atom.arguments.iter_mut().filter(|argument| matches!(argument.form, Form::Call(..))) {
                     let right = argument.clone();
                     argument.form = Form::Variable(self.text(argument.span).to_owned());
-                    rewritten.push(Condition::Comparison { left: argument.clone(), operator: Comparator::Equal, right });
+                    rewritten.push(Condition::Comparison {
+                        left: argument.clone(),
+                        operator: Comparator::Equal,
+                        right,
+                    });
                 }
             }
             rewritten.push(condition);
@@ -57,11 +62,20 @@ impl Scope<'_> {
     fn awaited<'c>(&self, condition: &'c Condition, outer: &BTreeSet<&str>) -> Option<Mention<'c>> {
         let needed = match condition {
             _ if is_scan(condition) => Vec::new(),
-            Condition::Comparison { left, operator: Comparator::Equal, right } if self.target(left).is_some() => right.mentions(),
-            Condition::Comparison { left, operator: Comparator::Equal, right } if self.target(right).is_some() => left.mentions(),
+            Condition::Comparison { left, operator: Comparator::Equal, right } if self.target(left).is_some() => {
+                right.mentions()
+            }
+            Condition::Comparison { left, operator: Comparator::Equal, right } if self.target(right).is_some() => {
+                left.mentions()
+            }
             Condition::Aggregate(aggregate) => {
                 let result = if self.target(&aggregate.result).is_some() { Vec::new() } else { condition.mentions() };
-                aggregate.inner_mentions().into_iter().filter(|mention| outer.contains(mention.0)).chain(result).collect()
+                aggregate
+                    .inner_mentions()
+                    .into_iter()
+                    .filter(|mention| outer.contains(mention.0))
+                    .chain(result)
+                    .collect()
             }
             _ => condition.mentions(),
         };
@@ -86,7 +100,11 @@ impl Scope<'_> {
             if let Some(name) = self.target(argument) {
                 self.bind(name, &self.catalog.relations[relation.index()].columns[column].kind, argument.span);
             }
-            terms.push(if matches!(argument.form, Form::Wildcard) { None } else { Some(self.cell(argument, relation, column)?) });
+            terms.push(if matches!(argument.form, Form::Wildcard) {
+                None
+            } else {
+                Some(self.cell(argument, relation, column)?)
+            });
         }
         let atom = Atom { relation, terms, span: atom.span };
         Ok(if negated { Step::Absent(atom) } else { Step::Scan(atom) })
@@ -107,7 +125,12 @@ impl Scope<'_> {
         Ok(Test { predicate, negated, operands: [operand(pattern)?, operand(text)?] })
     }
 
-    fn comparison(&mut self, left: &syntax::Expression, operator: Comparator, right: &syntax::Expression) -> Checked<Step> {
+    fn comparison(
+        &mut self,
+        left: &syntax::Expression,
+        operator: Comparator,
+        right: &syntax::Expression,
+    ) -> Checked<Step> {
         let (left, right) = if self.target(right).is_some() { (right, left) } else { (left, right) };
         let (second, kind) = self.expression(right)?;
         let other_side = self.text(right.span);
@@ -138,7 +161,8 @@ impl Scope<'_> {
 
     fn aggregate(&mut self, aggregate: &syntax::Aggregate, outer: &BTreeSet<&str>) -> Checked<[Step; 2]> {
         let syntax::Aggregate { fold, span, .. } = *aggregate;
-        let names: BTreeSet<_> = aggregate.inner_mentions().iter().map(|mention| mention.0).filter(|name| outer.contains(name)).collect();
+        let names: BTreeSet<_> =
+            aggregate.inner_mentions().iter().map(|mention| mention.0).filter(|name| outer.contains(name)).collect();
         let group = names.iter().map(|name| self.bound[*name]).collect();
         let stands_alone = names.iter().all(|name| aggregate.body.iter().any(|condition| scans(condition, name)));
         let before = self.bound.clone();
@@ -149,14 +173,29 @@ impl Scope<'_> {
         let body = self.body(&aggregate.body, !stands_alone)?;
         let (target, kind) = match &aggregate.target {
             None => (Expression::Number(1), ColumnType::Number),
-            Some(target) if fold == Fold::Sum => (self.typed(target, &ColumnType::Number, || "`sum` needs".into())?, ColumnType::Number),
+            Some(target) if fold == Fold::Sum => {
+                (self.typed(target, &ColumnType::Number, || "`sum` needs".into())?, ColumnType::Number)
+            }
             Some(target) => self.expression(target)?,
         };
         self.bound = before;
         self.shared.clear();
         let result = self.fresh(kind.clone(), span);
-        let outcome = self.equate(&aggregate.result, Expression::Variable(result), &kind, &format!("{fold:?}").to_lowercase())?;
-        Ok([Step::Aggregate(Aggregate { fold, order: order_of(&kind), result, target, group, stands_alone, body, span }), outcome])
+        let outcome =
+            self.equate(&aggregate.result, Expression::Variable(result), &kind, &format!("{fold:?}").to_lowercase())?;
+        Ok([
+            Step::Aggregate(Aggregate {
+                fold,
+                order: order_of(&kind),
+                result,
+                target,
+                group,
+                stands_alone,
+                body,
+                span,
+            }),
+            outcome,
+        ])
     }
 }
 

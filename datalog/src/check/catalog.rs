@@ -63,13 +63,23 @@ impl Catalog {
                 return Err(declared_twice(column, earlier.span));
             }
             if columns.len() == MAX_COLUMNS {
-                return Err(Diagnostic::error(column.span, format!("a relation may have at most {MAX_COLUMNS} columns")));
+                return Err(Diagnostic::error(
+                    column.span,
+                    format!("a relation may have at most {MAX_COLUMNS} columns"),
+                ));
             }
             columns.push(Column { name: column.text.clone(), span: column.span, kind: self.column_type(kind)? });
         }
         self.by_name.insert(name.text.clone(), RelationId(self.relations.len() as u32));
         let (doc, attributes) = (doc.clone(), attributes.clone());
-        self.relations.push(Relation { name: name.text.clone(), span: name.span, doc, attributes, columns, is_input: false });
+        self.relations.push(Relation {
+            name: name.text.clone(),
+            span: name.span,
+            doc,
+            attributes,
+            columns,
+            is_input: false,
+        });
         Ok(())
     }
 
@@ -101,15 +111,21 @@ impl Catalog {
         if relation.columns.len() == atom.arguments.len() {
             return Ok(id);
         }
-        let columns: Vec<_> = relation.columns.iter().map(|column| format!("{}: {}", column.name, column.kind.name())).collect();
+        let columns: Vec<_> =
+            relation.columns.iter().map(|column| format!("{}: {}", column.name, column.kind.name())).collect();
         Err(wrong_arity(&atom.name, atom.span, columns.len(), atom.arguments.len())
             .with_label(relation.span, "declared here")
-            .with_help(format!("it is `{}({})`; write `_` for a column of no interest", relation.name, columns.join(", "))))
+            .with_help(format!(
+                "it is `{}({})`; write `_` for a column of no interest",
+                relation.name,
+                columns.join(", ")
+            )))
     }
 }
 
 fn declared_twice(name: &Name, earlier: Span) -> Diagnostic {
-    Diagnostic::error(name.span, format!("`{}` is declared twice", name.text)).with_label(earlier, "first declared here")
+    Diagnostic::error(name.span, format!("`{}` is declared twice", name.text))
+        .with_label(earlier, "first declared here")
 }
 
 pub fn wrong_arity(name: &Name, span: Span, wanted: usize, given: usize) -> Diagnostic {

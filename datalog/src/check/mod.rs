@@ -18,8 +18,14 @@ use scope::Scope;
 type Checked<T> = Result<T, Diagnostic>;
 
 /// The definition of each relation of the catalog. A faulty rule adds its first error to `diagnostics`.
-pub fn define(catalog: &Catalog, items: &[Item], sources: &[Source], diagnostics: &mut Vec<Diagnostic>) -> Vec<Definition> {
-    let initial = |relation: &Relation| if relation.is_input { Definition::Input } else { Definition::Rules(Vec::new()) };
+pub fn define(
+    catalog: &Catalog,
+    items: &[Item],
+    sources: &[Source],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Definition> {
+    let initial =
+        |relation: &Relation| if relation.is_input { Definition::Input } else { Definition::Rules(Vec::new()) };
     let mut definitions: Vec<_> = catalog.relations.iter().map(initial).collect();
     for item in items {
         let outcome = match item {

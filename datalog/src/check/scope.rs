@@ -54,7 +54,9 @@ impl<'a> Scope<'a> {
     pub fn unbound(&self, name: &str, span: Span) -> Diagnostic {
         let help = match catalog::nearest(name, self.bound.keys().map(String::as_str)) {
             Some(other) => format!("did you mean `{other}`?"),
-            None => "a variable gets its value from `=`, or from an atom that is neither negated nor in an aggregate".into(),
+            None => {
+                "a variable gets its value from `=`, or from an atom that is neither negated nor in an aggregate".into()
+            }
         };
         Diagnostic::error(span, format!("variable `{name}` is unbound")).with_help(help)
     }
@@ -85,7 +87,12 @@ impl<'a> Scope<'a> {
     }
 
     /// An expression that must fit `wanted`. `demand` says who wants that.
-    pub fn typed(&self, expression: &syntax::Expression, wanted: &ColumnType, demand: impl Fn() -> String) -> Checked<Expression> {
+    pub fn typed(
+        &self,
+        expression: &syntax::Expression,
+        wanted: &ColumnType,
+        demand: impl Fn() -> String,
+    ) -> Checked<Expression> {
         let (checked, kind) = self.expression(expression)?;
         if kind.fits(wanted) {
             return Ok(checked);

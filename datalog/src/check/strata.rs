@@ -52,8 +52,11 @@ fn unstratifiable(relations: &[Relation], steps: &[(RelationId, Dependency)]) ->
     };
     let path: Vec<_> = steps.iter().map(|(_, read)| name(read.relation)).collect();
     let message = format!("{what} through recursion: {} → {}", name(reader), path.join(" → "));
-    let error = Diagnostic::error(first.span, message)
-        .with_help(format!("`{}` must be complete first, so it cannot depend on `{}`", name(first.relation), name(reader)));
+    let error = Diagnostic::error(first.span, message).with_help(format!(
+        "`{}` must be complete first, so it cannot depend on `{}`",
+        name(first.relation),
+        name(reader)
+    ));
     steps[1..].iter().fold(error, |error, (reader, read)| {
         error.with_label(read.span, format!("`{}` depends on `{}` here", name(*reader), name(read.relation)))
     })

@@ -1,9 +1,18 @@
 //! A running program.
-#![allow(unused)]
+
+mod proof;
+mod search;
+mod table;
+
+pub use proof::{Premise, Proof, Reason};
 
 use std::sync::Arc;
 
-use crate::{Program, RelationId, Row, Span, Symbols, Value};
+use crate::dataflow::Workers;
+use crate::plan::Plan;
+use crate::record::{Diff, to_row};
+use crate::{ColumnType, Program, Relation, RelationId, Row, Span, Symbols, Value};
+use table::Table;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -49,91 +58,118 @@ impl std::fmt::Display for EngineError {
 
 impl std::error::Error for EngineError {}
 
-/// Why a row holds.
-#[derive(Clone, Debug)]
-pub struct Proof {
-    pub relation: RelationId,
-    pub row: Row,
-    pub reason: Reason,
-}
-
-#[derive(Clone, Debug)]
-pub enum Reason {
-    /// The caller inserted it.
-    Input,
-    /// The rule, fact or `.operator` at this place gives it.
-    Rule { span: Span, premises: Vec<Premise> },
-}
-
-#[derive(Clone, Debug)]
-pub enum Premise {
-    Holds(Arc<Proof>),
-    /// No row matches. `None` is a wildcard.
-    Absent {
-        relation: RelationId,
-        pattern: Vec<Option<Value>>,
-    },
-    /// The aggregate at this place has this value.
-    Aggregate {
-        span: Span,
-        value: Value,
-    },
-}
-
 /// Keeps the chosen relations of a program up to date as facts change. It is `Send` and `Sync`.
-pub struct Engine;
+pub struct Engine {
+    program: Program,
+    symbols: Arc<dyn Symbols>,
+    is_needed: Vec<bool>,
+    /// For each input and output, its rows.
+    tables: Vec<Option<Table>>,
+    workers: Workers,
+    failure: Option<EngineError>,
+}
 
 impl Engine {
     /// Returns at once: the workers build the dataflow while the caller gathers facts.
     pub fn new(program: &Program, outputs: &[RelationId], symbols: Arc<dyn Symbols>, options: &Options) -> Self {
-        todo!()
+        let is_needed = program.needed_for(outputs);
+        let is_output = |id: &RelationId| outputs.contains(id) || (options.keep_intermediates && is_needed[id.index()]);
+        let tables = program
+            .relations()
+            .map(|(id, relation)| (relation.is_input || is_output(&id)).then(Table::default))
+            .collect();
+        let derived = program.relations().filter(|(_, relation)| !relation.is_input).map(|(id, _)| id);
+        let plan = Plan::new(program, &derived.filter(is_output).collect::<Vec<_>>(), &*symbols);
+        let workers = Workers::start(plan, symbols.clone(), options);
+        Self { program: program.clone(), symbols, is_needed, tables, workers, failure: None }
     }
 
     pub fn program(&self) -> &Program {
-        todo!()
+        &self.program
+    }
+
+    pub fn symbols(&self) -> &Arc<dyn Symbols> {
+        &self.symbols
+    }
+
+    /// A row as a program would state it, such as `edge("a", 1)`.
+    pub fn display(&self, relation: RelationId, row: &[Value]) -> String {
+        let Relation { name, columns, .. } = self.program.relation(relation);
+        let cells = columns.iter().zip(row).map(|(column, &value)| match column.kind {
+            ColumnType::Number => (value as i32).to_string(),
+            _ => format!("{:?}", self.symbols.resolve(value)),
+        });
+        format!("{name}({})", cells.collect::<Vec<_>>().join(", "))
     }
 
     /// Whether the outputs depend on this relation. Facts of other inputs are only stored, for `rows`.
     pub fn reads(&self, relation: RelationId) -> bool {
-        todo!()
+        self.is_needed[relation.index()]
     }
 
     /// Adds a fact to an input. A fact inserted twice needs two removals.
+    ///
+    /// # Panics
+    /// If the relation is no input, or has another number of columns.
     pub fn insert(&mut self, input: RelationId, row: &[Value]) {
-        todo!()
+        self.update(input, row, 1);
     }
 
-    /// Undoes one [`Engine::insert`].
+    /// Undoes one [`Engine::insert`]. Does nothing if there is no such fact.
     pub fn remove(&mut self, input: RelationId, row: &[Value]) {
-        todo!()
+        if self.contains(input, row) {
+            self.update(input, row, -1);
+        }
     }
 
-    /// Applies the changes since the last commit, and gives the outputs' changes.
+    fn update(&mut self, input: RelationId, row: &[Value], diff: Diff) {
+        let relation = self.program.relation(input);
+        assert!(relation.is_input, "`{}` is no input", relation.name);
+        assert_eq!(row.len(), relation.columns.len(), "the columns of `{}`", relation.name);
+        if self.tables[input.index()].get_or_insert_default().update(Row::new(row), diff) {
+            self.workers.update(input, row, diff);
+        }
+    }
+
+    /// Applies the changes since the last commit, and gives the changes of the derived outputs.
     pub fn commit(&mut self) -> Result<Vec<Change>, EngineError> {
-        todo!()
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone());
+        }
+        let counts = self.workers.commit(&self.program).inspect_err(|error| self.failure = Some(error.clone()))?;
+        let changes = counts.into_iter().filter_map(|((relation, record), diff)| {
+            let row = to_row(record, self.program.relation(relation).columns.len());
+            let table = self.tables[relation.index()].get_or_insert_default();
+            table.update(row, diff).then_some(Change { relation, row, added: diff > 0 })
+        });
+        Ok(changes.collect())
+    }
+
+    fn table(&self, relation: RelationId) -> &Table {
+        let table = self.tables[relation.index()].as_ref();
+        table.unwrap_or_else(|| panic!("`{}` is not an output of this engine", self.program.relation(relation).name))
     }
 
     /// The rows of an output or an input, in no particular order.
+    ///
+    /// # Panics
+    /// If the relation is neither, as do the other ways to read one.
     pub fn rows(&self, relation: RelationId) -> impl Iterator<Item = &Row> {
-        std::iter::empty()
+        self.table(relation).rows()
     }
 
     /// The rows with this value in this column. The first call builds an index, which commits then maintain.
     pub fn rows_where(&self, relation: RelationId, column: usize, value: Value) -> impl Iterator<Item = &Row> {
-        std::iter::empty()
+        self.table(relation).rows_where(column, value)
     }
 
     pub fn contains(&self, relation: RelationId, row: &[Value]) -> bool {
-        todo!()
+        self.table(relation).contains(&Row::new(row))
     }
 
     /// The number of rows of each input and output.
     pub fn row_counts(&self) -> Vec<(RelationId, usize)> {
-        todo!()
-    }
-
-    /// A derivation of a row, if it holds. Needs [`Options::keep_intermediates`].
-    pub fn prove(&self, relation: RelationId, row: &[Value]) -> Option<Arc<Proof>> {
-        todo!()
+        let tables = self.program.relations().zip(&self.tables);
+        tables.filter_map(|((id, _), table)| Some((id, table.as_ref()?.rows().len()))).collect()
     }
 }

@@ -18,7 +18,8 @@ impl Parser<'_> {
         let body = if self.eat(":-") { self.list(|parser| parser.condition(false))? } else { Vec::new() };
         if self.at_directive() || !self.eat(".") {
             let error = self.expected(if body.is_empty() { "`:-` or `.`" } else { "`,` or `.`" });
-            let error = if self.at_directive() { Diagnostic::error(error.span, "expected `.` before this") } else { error };
+            let error =
+                if self.at_directive() { Diagnostic::error(error.span, "expected `.` before this") } else { error };
             return Err(error.with_label(self.since(head.span), "a rule ends with a full stop"));
         }
         Ok(Clause { span: self.since(head.span), head, body })

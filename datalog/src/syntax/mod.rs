@@ -58,8 +58,15 @@ pub struct Atom {
 #[derive(Clone, Debug)]
 pub enum Condition {
     /// A relation or a built-in test.
-    Atom { atom: Atom, negated: bool },
-    Comparison { left: Expression, operator: Comparator, right: Expression },
+    Atom {
+        atom: Atom,
+        negated: bool,
+    },
+    Comparison {
+        left: Expression,
+        operator: Comparator,
+        right: Expression,
+    },
     Aggregate(Aggregate),
 }
 

@@ -1,0 +1,80 @@
+//! Runs a transform on one record after another.
+
+use std::sync::Arc;
+
+use super::Shared;
+use super::limits::{Halt, Limit};
+use crate::Value;
+use crate::builtin::{Evaluator, NoValue};
+use crate::plan::{NodeId, Operation, Transform};
+use crate::record::{Diff, INLINE, Packed, Record};
+
+/// Rows that a join counts by itself before it tells the other workers.
+const COUNTING_STRIDE: u64 = 256;
+
+/// Leaves room to add up counts without overflow.
+const DERIVATION_LIMIT: u64 = 1 << 52;
+
+pub struct Machine {
+    shared: Arc<Shared>,
+    node: NodeId,
+    transform: Transform,
+    evaluator: Evaluator,
+    registers: Vec<Value>,
+    joined: u64,
+}
+
+impl Machine {
+    pub fn new(shared: &Arc<Shared>, node: NodeId, transform: &Transform) -> Self {
+        Self {
+            shared: shared.clone(),
+            node,
+            transform: transform.clone(),
+            evaluator: Evaluator::new(shared.symbols.clone()),
+            registers: vec![0; transform.register_count() + INLINE],
+            joined: 0,
+        }
+    }
+
+    #[inline]
+    pub fn run(&mut self, parts: [Packed; 3]) -> Option<Record> {
+        let overflow = &self.shared.overflow;
+        let mut filled = 0;
+        for (part, width) in parts.into_iter().zip(self.transform.widths) {
+            overflow.unpack(part, width, &mut self.registers[filled..]);
+            filled += width;
+        }
+        for operation in &self.transform.operations {
+            let passed = match operation {
+                Operation::Test(test) => self.evaluator.holds(test, &self.registers),
+                Operation::Push(expression) => self.evaluator.value(expression, &self.registers).map(|value| {
+                    self.registers[filled] = value;
+                    filled += 1;
+                    true
+                }),
+            };
+            match passed {
+                Ok(true) => {}
+                Ok(false) | Err(NoValue::Undefined) => return None,
+                Err(NoValue::TextTooLong) => Halt::Passed(Limit::Text, self.node).raise(),
+            }
+        }
+        Some((
+            overflow.pack(&self.registers, &self.transform.key),
+            overflow.pack(&self.registers, &self.transform.value),
+        ))
+    }
+
+    /// Runs on one match of a join, within the limits.
+    pub fn join(&mut self, parts: [Packed; 3], left: Diff, right: Diff) -> Option<(Record, Diff)> {
+        self.joined += 1;
+        if self.joined.is_multiple_of(COUNTING_STRIDE) {
+            self.shared.limits.count_rows(self.node, COUNTING_STRIDE);
+        }
+        let diff = left.saturating_mul(right);
+        if diff.unsigned_abs() > DERIVATION_LIMIT {
+            Halt::Passed(Limit::Derivations, self.node).raise();
+        }
+        Some((self.run(parts)?, diff))
+    }
+}

@@ -1,0 +1,48 @@
+//! The current rows of one input or output.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::record::{Diff, change_of_presence};
+use crate::{MAX_COLUMNS, Row, Value};
+
+#[derive(Default)]
+pub struct Table {
+    counts: FxHashMap<Row, Diff>,
+    /// For each column that was asked for, the rows by their value in it.
+    indexes: [OnceLock<BTreeSet<(Value, Row)>>; MAX_COLUMNS],
+}
+
+impl Table {
+    /// Changes a row's count, and tells whether that added or removed the row.
+    pub fn update(&mut self, row: Row, diff: Diff) -> bool {
+        if change_of_presence(&mut self.counts, row, diff) == 0 {
+            return false;
+        }
+        for (index, &value) in self.indexes.iter_mut().zip(row.iter()) {
+            if let Some(index) = index.get_mut() {
+                if diff > 0 {
+                    index.insert((value, row))
+                } else {
+                    index.remove(&(value, row))
+                };
+            }
+        }
+        true
+    }
+
+    pub fn contains(&self, row: &Row) -> bool {
+        self.counts.contains_key(row)
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &Row> {
+        self.counts.keys()
+    }
+
+    pub fn rows_where(&self, column: usize, value: Value) -> impl Iterator<Item = &Row> {
+        let index = self.indexes[column].get_or_init(|| self.rows().map(|row| (row[column], *row)).collect());
+        index.range((value, Row::default())..).take_while(move |entry| entry.0 == value).map(|entry| &entry.1)
+    }
+}

@@ -1,0 +1,6 @@
+mod diagnostics;
+mod engine;
+mod fuzz;
+mod language;
+mod proofs;
+mod session;
