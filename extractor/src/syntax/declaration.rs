@@ -88,6 +88,42 @@ pub struct Declaration {
     pub members: Vec<Declaration>,
 }
 
+impl Declaration {
+    /// A declaration with nothing but a name, for a reader to fill in.
+    pub(super) fn new(kind: DeclarationKind, name: Name, name_span: Span) -> Self {
+        Self {
+            kind,
+            name,
+            name_span,
+            span: name_span,
+            annotations: Vec::new(),
+            modifiers: Modifiers::empty(),
+            type_parameters: Vec::new(),
+            receiver: None,
+            context_parameters: Vec::new(),
+            parameters: Vec::new(),
+            declared_type: None,
+            body: None,
+            delegate: None,
+            getter: None,
+            setter: None,
+            supertypes: Vec::new(),
+            members: Vec::new(),
+        }
+    }
+
+    /// The property that a parameter of a primary constructor also is.
+    pub(super) fn of_parameter(parameter: &Parameter, modifiers: Modifiers) -> Self {
+        Self {
+            span: parameter.span,
+            annotations: parameter.annotations.clone(),
+            modifiers: modifiers | Modifiers::PRIMARY,
+            declared_type: parameter.declared_type.clone(),
+            ..Self::new(DeclarationKind::Property, parameter.name, parameter.name_span)
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Supertype {
     pub name: TypeRef,
@@ -95,6 +131,13 @@ pub struct Supertype {
     pub arguments: Option<Vec<HeaderArgument>>,
     /// What follows `by`.
     pub delegate: Option<Code>,
+}
+
+impl Supertype {
+    /// The call of a constructor from an enum entry or from another constructor.
+    pub(super) fn called(name: Name, span: Span, arguments: Vec<HeaderArgument>) -> Self {
+        Self { name: TypeRef::named(vec![name], Vec::new(), span), arguments: Some(arguments), delegate: None }
+    }
 }
 
 #[derive(Debug)]
@@ -117,7 +160,7 @@ pub struct Parameter {
     pub vararg: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Annotation {
     /// The dotted name as written, without a use-site target.
     pub path: Vec<Name>,
@@ -126,7 +169,7 @@ pub struct Annotation {
 }
 
 /// An argument that stands in a header.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct HeaderArgument {
     pub name: Option<Name>,
     pub value: Code,
@@ -138,6 +181,12 @@ pub struct TypeRef {
     pub shape: TypeShape,
     pub nullable: bool,
     pub span: Span,
+}
+
+impl TypeRef {
+    pub(super) fn named(path: Vec<Name>, arguments: Vec<TypeRef>, span: Span) -> Self {
+        Self { shape: TypeShape::Named { path, arguments }, nullable: false, span }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -164,5 +213,17 @@ pub struct Code {
     pub span: Span,
     /// A block of statements, which gives a value only by `return`.
     pub is_block: bool,
-    pub(super) parsed: OnceLock<Expr>,
+    pub(super) parsed: OnceLock<Box<Expr>>,
+}
+
+impl Code {
+    pub(super) fn new(span: Span, is_block: bool) -> Self {
+        Self { span, is_block, parsed: OnceLock::new() }
+    }
+}
+
+impl Clone for Code {
+    fn clone(&self) -> Self {
+        Self::new(self.span, self.is_block)
+    }
 }

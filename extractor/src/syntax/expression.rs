@@ -111,6 +111,26 @@ pub enum ExprKind {
     Unparsed,
 }
 
+impl ExprKind {
+    pub(super) fn at(self, span: Span) -> Expr {
+        Expr { kind: self, span }
+    }
+
+    pub(super) fn unary(symbol: &str, operand: Expr) -> Self {
+        let operator = if symbol == "!" { Operator::Test } else { Operator::Arithmetic };
+        Self::Unary { operator, operand: Box::new(operand) }
+    }
+
+    pub(super) fn binary(left: Expr, symbol: &str, right: Expr) -> Self {
+        Self::Binary { operator: Operator::of(symbol), left: Box::new(left), right: Box::new(right) }
+    }
+
+    pub(super) fn assignment(target: Expr, symbol: &str, value: Expr) -> Self {
+        let operator = (symbol != "=").then(|| Operator::of(symbol));
+        Self::Assign { target: Box::new(target), operator, value: Box::new(value) }
+    }
+}
+
 #[derive(Debug)]
 pub enum TextPart {
     /// With its escapes decoded.
@@ -132,6 +152,22 @@ pub enum Operator {
     Arithmetic,
 }
 
+impl Operator {
+    /// The operator that a symbol is, or that it applies before it assigns.
+    pub(super) fn of(symbol: &str) -> Self {
+        match symbol {
+            "+" | "+=" => Self::Plus,
+            "-" | "-=" => Self::Minus,
+            "?:" => Self::Elvis,
+            "==" | "===" => Self::Equal,
+            "!=" | "!==" => Self::NotEqual,
+            "&&" | "||" | "<" | ">" | "<=" | ">=" | "in" | "!" => Self::Test,
+            ".." | "..<" => Self::Range,
+            _ => Self::Arithmetic,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Call {
     pub receiver: Option<Expr>,
@@ -150,8 +186,15 @@ pub struct Argument {
     pub trailing: bool,
 }
 
+impl Argument {
+    pub(super) fn positional(value: Expr) -> Self {
+        Self { name: None, value, spread: false, trailing: false }
+    }
+}
+
 #[derive(Debug)]
 pub struct Lambda {
+    /// An anonymous function or a Java lambda is labelled `<anonymous>`, and so is each `return` that leaves it.
     pub label: Option<Name>,
     /// `None` without an arrow, where `it` may be meant.
     pub parameters: Option<Vec<LambdaParameter>>,
@@ -196,6 +239,14 @@ pub struct Arm {
     pub conditions: Vec<Expr>,
     pub guard: Option<Expr>,
     pub body: Expr,
+}
+
+impl Choice {
+    pub(super) fn of_if(condition: Expr, then: Expr, otherwise: Option<Expr>) -> Self {
+        let mut arms = vec![Arm { conditions: vec![condition], guard: None, body: then }];
+        arms.extend(otherwise.map(|body| Arm { conditions: Vec::new(), guard: None, body }));
+        Self { subject: None, arms }
+    }
 }
 
 #[derive(Debug)]

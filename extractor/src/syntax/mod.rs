@@ -1,9 +1,21 @@
 //! Kotlin and Java text as one kind of tree, parsed only as far as it is asked for.
+//!
+//! A file is skimmed, a declaration's header is read from its tokens, and code is parsed with tree-sitter.
 
 mod declaration;
 mod expression;
+mod grammar;
+mod kotlin;
+mod lexer;
+mod limits;
+mod literal;
+mod reader;
+mod skim;
 mod source_file;
+mod word_filter;
 
 pub use declaration::*;
 pub use expression::*;
+pub use limits::*;
 pub use source_file::*;
+pub use word_filter::WordHash;

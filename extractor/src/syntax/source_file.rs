@@ -1,8 +1,14 @@
 //! One source file: skimmed at once, parsed on demand.
 
+use std::hash::Hasher;
 use std::sync::OnceLock;
 
-use super::{Annotation, Code, Declaration, DeclarationKind, Expr};
+use rustc_hash::FxHasher;
+
+use super::lexer::{TokenKind, lex};
+use super::reader::Reader;
+use super::word_filter::WordFilter;
+use super::{Annotation, Code, Declaration, DeclarationKind, Expr, Modifiers, WordHash, kotlin};
 use crate::Name;
 
 /// A range of bytes in a file's text.
@@ -10,6 +16,16 @@ use crate::Name;
 pub struct Span {
     pub start: u32,
     pub end: u32,
+}
+
+impl Span {
+    pub(super) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub(super) fn of(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +51,8 @@ pub struct Outline {
     pub kind: DeclarationKind,
     /// From its first annotation or modifier to its end.
     pub span: Span,
-    parsed: OnceLock<Declaration>,
+    pub(super) name_span: Span,
+    pub(super) parsed: OnceLock<Box<Declaration>>,
 }
 
 /// Why the skim could not read a file to its end.
@@ -57,49 +74,64 @@ pub struct SourceFile {
     pub imports: Vec<Import>,
     pub outlines: Vec<Outline>,
     pub flaw: Option<Flaw>,
+    pub(super) mentions: WordFilter,
 }
 
 impl SourceFile {
-    pub fn skim(_text: String, _language: Language) -> Self {
-        todo!()
-    }
-
     /// The header of a top-level declaration of this file, with its members' headers.
-    pub fn declaration<'a>(&'a self, _outline: &'a Outline) -> &'a Declaration {
-        todo!()
+    pub fn declaration<'a>(&'a self, outline: &'a Outline) -> &'a Declaration {
+        outline.parsed.get_or_init(|| {
+            let lexed = lex(&self.text, outline.span, self.language);
+            let mut reader = Reader::new(&self.text, &lexed.tokens);
+            let read = match self.language {
+                Language::Kotlin => kotlin::declaration(&mut reader),
+                Language::Java => None,
+            };
+            let is_whole = read.is_some() && reader.is_done() && lexed.flaw.is_none();
+            let mut declaration =
+                read.unwrap_or_else(|| Declaration::new(outline.kind, outline.name, outline.name_span));
+            declaration.span = outline.span;
+            if !is_whole {
+                declaration.modifiers |= Modifiers::BROKEN;
+            }
+            Box::new(declaration)
+        })
     }
 
     /// The tree of a piece of this file's code.
-    pub fn parse<'a>(&'a self, _code: &'a Code) -> &'a Expr {
-        todo!()
+    pub fn parse<'a>(&'a self, code: &'a Code) -> &'a Expr {
+        code.parsed.get_or_init(|| {
+            let lexed = lex(&self.text, code.span, self.language);
+            let mut reader = Reader::new(&self.text, &lexed.tokens);
+            Box::new(kotlin::code(&mut reader, code))
+        })
     }
 
     /// False only if no identifier after the imports is `word`. Takes a few nanoseconds.
-    pub fn may_mention(&self, _word: WordHash) -> bool {
-        todo!()
+    pub fn may_mention(&self, word: WordHash) -> bool {
+        self.mentions.may_contain(word)
     }
 
     /// The identifiers and keywords in a span, outside comments and string text, without backticks.
-    pub fn words(&self, _span: Span) -> impl Iterator<Item = &str> {
-        std::iter::empty()
+    pub fn words(&self, span: Span) -> impl Iterator<Item = &str> {
+        lex(&self.text, span, self.language).tokens.into_iter().filter_map(|token| token.word(&self.text))
     }
 
     /// A hash of the tokens in a span, which comments, indentation and blank lines do not change.
-    pub fn token_hash(&self, _span: Span) -> u64 {
-        todo!()
+    pub fn token_hash(&self, span: Span) -> u64 {
+        let mut hasher = FxHasher::default();
+        for token in lex(&self.text, span, self.language).tokens {
+            // A line break can end a Kotlin statement, so it counts. Which bytes spell it does not.
+            hasher.write_u8(u8::from(token.starts_line && token.kind != TokenKind::Close));
+            self.slice(token.span)
+                .split("\r\n")
+                .flat_map(|part| part.split('\n'))
+                .for_each(|line| hasher.write(line.as_bytes()));
+        }
+        hasher.finish()
     }
 
     pub fn slice(&self, span: Span) -> &str {
-        &self.text[span.start as usize..span.end as usize]
-    }
-}
-
-/// An identifier, prepared for [`SourceFile::may_mention`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct WordHash(u64);
-
-impl WordHash {
-    pub fn of(_word: &str) -> Self {
-        todo!()
+        span.of(&self.text)
     }
 }

@@ -1,0 +1,148 @@
+//! Annotations, modifiers, and the arguments that stand in headers.
+
+use super::sketch::{Context, expression_code};
+use super::types::type_arguments;
+use crate::Name;
+use crate::syntax::reader::Reader;
+use crate::syntax::{Annotation, HeaderArgument, Modifiers};
+
+pub(in crate::syntax) fn file_annotations(reader: &mut Reader) -> Vec<Annotation> {
+    let mut found = Vec::new();
+    while reader.is("@") && reader.ahead().is("file") {
+        annotation(reader, &mut found);
+    }
+    found
+}
+
+pub(super) fn annotations(reader: &mut Reader) -> Vec<Annotation> {
+    let mut found = Vec::new();
+    while reader.is("@") {
+        annotation(reader, &mut found);
+    }
+    found
+}
+
+/// Reads `@A`, `@get:A(b)` or `@[A B]`.
+fn annotation(reader: &mut Reader, found: &mut Vec<Annotation>) {
+    let start = reader.at;
+    skip_at_and_target(reader);
+    if !reader.is("[") {
+        return found.extend(constructor_call(reader, start));
+    }
+    let mut inside = reader.enter();
+    while inside.is_word() {
+        let start = inside.at;
+        found.extend(constructor_call(&mut inside, start));
+    }
+    reader.is_broken |= inside.is_broken || !inside.is_done();
+}
+
+fn constructor_call(reader: &mut Reader, start: usize) -> Option<Annotation> {
+    if !reader.is_word() || reader.starts_line() {
+        return reader.require(None);
+    }
+    let path = reader.dotted_path();
+    type_arguments(reader);
+    let arguments = if has_arguments(reader) { header_arguments(reader) } else { Vec::new() };
+    Some(Annotation { path, arguments, span: reader.span_from(start) })
+}
+
+/// Steps over one annotation without building it.
+pub(super) fn skip_annotation(reader: &mut Reader) {
+    skip_at_and_target(reader);
+    if reader.eat("[") || !reader.is_word() || reader.starts_line() {
+        return;
+    }
+    reader.step();
+    while reader.eat_dot_before_word() {
+        reader.step();
+    }
+    type_arguments(reader);
+    if has_arguments(reader) {
+        reader.step();
+    }
+}
+
+fn skip_at_and_target(reader: &mut Reader) {
+    reader.step();
+    if reader.is_word() && reader.ahead().is(":") {
+        *reader = reader.ahead().ahead();
+    }
+}
+
+/// After a space, parentheses may instead be the type or the value that is annotated: `@Composable () -> Unit`.
+fn has_arguments(reader: &Reader) -> bool {
+    let after = reader.ahead();
+    reader.is("(")
+        && !after.is("->")
+        && (reader.is_attached() || !reader.starts_line() && (after.is_word() || after.is("@")))
+}
+
+pub(super) fn header_arguments(reader: &mut Reader) -> Vec<HeaderArgument> {
+    reader.list(|reader| {
+        let name = argument_name(reader);
+        reader.eat("*");
+        Some(HeaderArgument { name, value: expression_code(reader, Context::Bracketed) })
+    })
+}
+
+pub(super) fn argument_name(reader: &mut Reader) -> Option<Name> {
+    let name = reader.ahead().is("=").then(|| reader.name())??;
+    reader.step();
+    Some(name)
+}
+
+/// The modifier that the current word is. Before anything but a word or an annotation, it is a name.
+pub(super) fn modifier(reader: &Reader) -> Option<Modifiers> {
+    let modifier = match reader.peek() {
+        "private" => Modifiers::PRIVATE,
+        "protected" => Modifiers::PROTECTED,
+        "internal" => Modifiers::INTERNAL,
+        "abstract" => Modifiers::ABSTRACT,
+        "open" => Modifiers::OPEN,
+        "sealed" => Modifiers::SEALED,
+        "override" => Modifiers::OVERRIDE,
+        "expect" => Modifiers::EXPECT,
+        "actual" => Modifiers::ACTUAL,
+        "inline" => Modifiers::INLINE,
+        "suspend" => Modifiers::SUSPEND,
+        "operator" => Modifiers::OPERATOR,
+        "const" => Modifiers::CONST,
+        "enum" => Modifiers::ENUM,
+        "annotation" => Modifiers::ANNOTATION,
+        "companion" => Modifiers::COMPANION,
+        "inner" => Modifiers::INNER,
+        "data" => Modifiers::DATA,
+        "value" => Modifiers::VALUE,
+        "fun" if reader.ahead().is("interface") => Modifiers::FUN,
+        "public" | "final" | "lateinit" | "tailrec" | "infix" | "external" | "vararg" | "noinline" | "crossinline" => {
+            Modifiers::empty()
+        }
+        _ => return None,
+    };
+    let next = reader.ahead();
+    (next.is_word() || next.is("@")).then_some(modifier)
+}
+
+/// Steps over annotations, modifiers and `context(…)`.
+pub(super) fn skip_prefix(reader: &mut Reader) {
+    loop {
+        if reader.is("@") {
+            skip_annotation(reader);
+        } else if modifier(reader).is_some() {
+            reader.step();
+        } else if is_context(reader) {
+            *reader = reader.ahead().ahead();
+        } else {
+            return;
+        }
+    }
+}
+
+/// `context(…)` before a declaration. Anywhere else it is a call.
+pub(super) fn is_context(reader: &Reader) -> bool {
+    reader.is("context") && reader.ahead().is("(") && {
+        let after = reader.ahead().ahead();
+        after.is("@") || modifier(&after).is_some() || matches!(after.peek(), "fun" | "val" | "var" | "class")
+    }
+}

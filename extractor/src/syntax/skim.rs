@@ -1,0 +1,166 @@
+//! The one pass over every file: its package, its imports, and where its declarations lie.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use super::lexer::{Lexed, lex, lex_by_margin};
+use super::reader::Reader;
+use super::word_filter::WordFilter;
+use super::{
+    DeclarationKind, Flaw, Import, Language, MAX_FILE_BYTES, MAX_LINE_BYTES, Outline, SourceFile, Span, WordHash,
+    kotlin,
+};
+use crate::{Name, name};
+
+impl SourceFile {
+    pub fn skim(text: String, language: Language) -> Self {
+        let Lexed { tokens, flaw } = lex_file(&text, language);
+        let mut file = Self {
+            text: String::new(),
+            language,
+            package: name!(""),
+            annotations: Vec::new(),
+            imports: Vec::new(),
+            outlines: Vec::new(),
+            flaw,
+            mentions: WordFilter::for_tokens(tokens.len()),
+        };
+        let mut reader = Reader::new(&text, &tokens);
+        file.read_preamble(&mut reader);
+        for word in tokens[reader.at..].iter().filter_map(|token| token.word(&text)) {
+            file.mentions.insert(WordHash::of(word));
+        }
+        file.read_outlines(&mut reader);
+        Self { text, ..file }
+    }
+
+    fn read_preamble(&mut self, reader: &mut Reader) {
+        self.annotations = match self.language {
+            Language::Kotlin => kotlin::file_annotations(reader),
+            Language::Java => Vec::new(),
+        };
+        loop {
+            let start = reader.at;
+            if reader.eat("import") {
+                self.imports.extend(import(reader, self.language));
+            } else if reader.eat("package") {
+                self.package = Name::new(&dotted_text(reader));
+            } else if !reader.eat(";") {
+                return;
+            }
+            if std::mem::take(&mut reader.is_broken) {
+                self.report(reader.span_from(start), "this name is not complete");
+            }
+        }
+    }
+
+    /// A declaration reaches to the start of the next, so that no text after the first is left out.
+    fn read_outlines(&mut self, reader: &mut Reader) {
+        let mut last_start = reader.at;
+        while !reader.is_done() {
+            let before = *reader;
+            if reader.eat(";") {
+                continue;
+            }
+            let found = match self.language {
+                Language::Kotlin => kotlin::outline(reader),
+                Language::Java => None,
+            };
+            if let Some((kind, at_name)) = found {
+                last_start = before.at;
+                self.outlines.push(outline(kind, at_name));
+            } else if reader.at == before.at {
+                reader.step();
+            }
+            match self.outlines.last_mut() {
+                Some(last) => last.span = reader.span_from(last_start),
+                None => self.report(before.span(), "a declaration was expected here"),
+            }
+        }
+    }
+
+    fn report(&mut self, span: Span, message: &str) {
+        self.flaw.get_or_insert_with(|| Flaw { span, message: message.to_owned(), past_limit: false });
+    }
+}
+
+fn lex_file(text: &str, language: Language) -> Lexed {
+    let refusal = |flaw| Lexed { tokens: Vec::new(), flaw: Some(flaw) };
+    if let Some(flaw) = excess(text) {
+        return refusal(flaw);
+    }
+    let has_shebang = text.trim_start_matches('\u{feff}').starts_with("#!");
+    let span = Span::new(if has_shebang { text.find('\n').unwrap_or(text.len()) } else { 0 }, text.len());
+    let lexed = lex(text, span, language);
+    match lexed.flaw {
+        None => lexed,
+        Some(flaw) if flaw.past_limit => refusal(flaw),
+        Some(flaw) => {
+            let recovered = lex_by_margin(text, span, language);
+            Lexed { tokens: recovered.tokens, flaw: recovered.flaw.or(Some(flaw)) }
+        }
+    }
+}
+
+fn excess(text: &str) -> Option<Flaw> {
+    let flaw = |start, message| Some(Flaw { span: Span::new(start, start), message, past_limit: true });
+    if text.len() > MAX_FILE_BYTES {
+        return flaw(0, format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    let mut start = 0;
+    while let Some(window) = text.as_bytes().get(start..=start + MAX_LINE_BYTES) {
+        match memchr::memrchr2(b'\n', b'\r', window) {
+            Some(offset) => start += offset + 1,
+            None => return flaw(start, format!("this line is longer than {} MiB", MAX_LINE_BYTES >> 20)),
+        }
+    }
+    None
+}
+
+fn outline(kind: DeclarationKind, mut at_name: Reader) -> Outline {
+    let (name, name_span) = at_name.declared_name();
+    Outline { name, kind, span: name_span, name_span, parsed: OnceLock::new() }
+}
+
+/// Reads what follows `import`.
+fn import(reader: &mut Reader, language: Language) -> Option<Import> {
+    let start = reader.at - 1;
+    if language == Language::Java {
+        reader.eat("static");
+    }
+    let path = dotted_text(reader);
+    let (parent, name) = if reader.eat(".") {
+        reader.expect("*");
+        (&*path, None)
+    } else {
+        let (parent, name) = path.rsplit_once('.').unwrap_or(("", &path));
+        (parent, Some(Name::new(name)))
+    };
+    let alias = reader.eat("as").then(|| reader.declared_name().0);
+    (!reader.is_broken).then(|| Import { parent: Name::new(parent), name, alias, span: reader.span_from(start) })
+}
+
+/// Reads `a.b.c`. A keyword that starts a line is not the rest of a half-typed name.
+fn dotted_text<'a>(reader: &mut Reader<'a>) -> Cow<'a, str> {
+    let is_part = |at: Reader| {
+        at.is_word() && !(at.starts_line() && matches!(at.peek(), "import" | "class" | "object" | "fun" | "val"))
+    };
+    let start = reader.at;
+    if !is_part(*reader) {
+        reader.is_broken = true;
+        return Cow::Borrowed("");
+    }
+    let mut length = reader.peek().len();
+    reader.step();
+    while reader.is(".") && is_part(reader.ahead()) {
+        reader.step();
+        length += 1 + reader.peek().len();
+        reader.step();
+    }
+    let written = reader.span_from(start).of(reader.text);
+    if written.len() == length && !written.contains('`') {
+        return Cow::Borrowed(written);
+    }
+    let parts: Vec<_> = reader.over(start..reader.at).dotted_path().into_iter().map(Name::as_str).collect();
+    Cow::Owned(parts.join("."))
+}
