@@ -1,0 +1,95 @@
+//! When a verdict agrees with what real Koin did.
+
+use crate::koinlint::{Finding, Severity, Verdict};
+use crate::run::{Fault, FaultKind, Outcome};
+
+pub struct Comparison {
+    pub name: String,
+    pub outcome: Outcome,
+    pub disagreements: Vec<String>,
+}
+
+/// Each exception that has no finding, and each finding that predicts an exception that did not happen.
+pub fn disagreements(outcome: &Outcome, verdict: &Verdict) -> Vec<String> {
+    let missed = outcome.thrown.iter().filter(|fault| !verdict.findings.iter().any(|finding| explains(finding, fault)));
+    let confirmed =
+        |finding: &Finding| outcome.thrown.iter().chain(&outcome.swept).any(|fault| explains(finding, fault));
+    let invented = verdict.findings.iter().filter(|finding| predicts_exception(finding) && !confirmed(finding));
+    let missed = missed.map(|fault| format!("missed: {:?} {} {}", fault.kind, fault.subject, fault.qualifier));
+    let invented =
+        invented.map(|finding| format!("false {}: line {}: {}", finding.check, finding.line, finding.message));
+    missed.chain(invented).collect()
+}
+
+fn predicts_exception(finding: &Finding) -> bool {
+    finding.severity == Severity::Error || finding.check == "missing-property"
+}
+
+fn explains(finding: &Finding, fault: &Fault) -> bool {
+    let is_error = finding.severity == Severity::Error;
+    let class = finding.class.as_deref().unwrap_or_default();
+    let same_class = fault.subject.split(' ').any(|subject| kotlin_name(subject) == class);
+    match (fault.kind, finding.check.as_str()) {
+        (FaultKind::Missing, "missing-binding" | "scope-mismatch") => {
+            is_error && same_class && finding.qualifier.as_deref().unwrap_or_default() == fault.qualifier
+        }
+        (FaultKind::Parameter, "parameter-mismatch") | (FaultKind::Override, "overridden-definition") => {
+            is_error && same_class
+        }
+        (FaultKind::Cycle, "dependency-cycle") => is_error && names_a_member(finding, &fault.subject),
+        (FaultKind::Property, "missing-property") => finding.message.contains(&fault.subject),
+        (FaultKind::Cast, "parameter-mismatch" | "invalid-binding" | "generic-collision") => true,
+        // A fixture that gets the wrong instance says so with `check`.
+        (FaultKind::Other, "overridden-definition" | "generic-collision") => fault.subject.contains("wrong instance"),
+        _ => false,
+    }
+}
+
+/// An overflow in a `main` does not tell its classes.
+fn names_a_member(finding: &Finding, members: &str) -> bool {
+    let words: Vec<_> = finding.message.split(|letter: char| !letter.is_alphanumeric()).collect();
+    members.is_empty() || members.split(' ').any(|member| words.contains(&member.rsplit('.').next().unwrap_or(member)))
+}
+
+fn kotlin_name(jvm_class: &str) -> String {
+    match jvm_class {
+        "java.lang.Integer" => "kotlin.Int".into(),
+        "java.util.List" => "kotlin.collections.List".into(),
+        "java.lang.String" | "java.lang.Long" | "java.lang.Boolean" | "java.lang.Double" => {
+            jvm_class.replace("java.lang", "kotlin")
+        }
+        _ => jvm_class.replace('$', "."),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn missing(class: &str) -> Outcome {
+        let fault = Fault { kind: FaultKind::Missing, subject: class.into(), qualifier: String::new() };
+        Outcome { thrown: vec![fault], ..Outcome::default() }
+    }
+
+    fn reporting(class: &str, severity: Severity) -> Verdict {
+        let (check, class) = ("missing-binding".into(), Some(class.into()));
+        let finding =
+            Finding { check, severity, message: String::new(), class, qualifier: None, file: String::new(), line: 1 };
+        Verdict { findings: vec![finding], unknown: Vec::new() }
+    }
+
+    #[test]
+    fn an_error_of_the_same_class_agrees() {
+        assert!(disagreements(&missing("shop.Cart$Line"), &reporting("shop.Cart.Line", Severity::Error)).is_empty());
+    }
+
+    #[test]
+    fn an_error_of_another_class_is_both_a_miss_and_a_false_alarm() {
+        assert_eq!(disagreements(&missing("shop.Cart"), &reporting("shop.Till", Severity::Error)).len(), 2);
+    }
+
+    #[test]
+    fn a_warning_does_not_explain_a_crash() {
+        assert_eq!(disagreements(&missing("shop.Cart"), &reporting("shop.Cart", Severity::Warning)).len(), 1);
+    }
+}

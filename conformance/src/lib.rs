@@ -1,0 +1,13 @@
+//! Compiles Kotlin with the real compiler, runs it on real Koin, and compares the outcome with koinlint's findings.
+//!
+//! koinlint is known here only as a binary that prints JSON.
+
+pub mod agreement;
+pub mod compile;
+pub mod fixtures;
+pub mod koinlint;
+pub mod random;
+pub mod rivals;
+pub mod run;
+pub mod sources;
+pub mod toolchain;
