@@ -1,0 +1,105 @@
+//! The rules at work on the extractor's facts.
+
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow};
+use datalog::{Engine, RelationId, Row, Symbols, Value};
+use extractor::{FactChange, Name, Relation};
+
+use super::{Derive, Settings};
+use crate::checks::Rules;
+
+/// A dataflow's threads share its rows by hashing. More than this many spend their gain on that.
+const MAX_WORKERS: usize = 4;
+
+/// Lets the engine's rows hold the extractor's names.
+pub struct Names;
+
+impl Symbols for Names {
+    fn intern(&self, text: &str) -> Value {
+        Name::new(text).number()
+    }
+
+    fn resolve(&self, symbol: Value) -> &str {
+        Name::from_number(symbol).as_str()
+    }
+}
+
+pub struct Derivation {
+    pub rules: Arc<Rules>,
+    pub engine: Engine,
+    /// The engine's input for each of the extractor's relations.
+    inputs: Vec<RelationId>,
+}
+
+impl Derivation {
+    /// Returns at once, while the engine builds its dataflow.
+    pub fn start(rules: Arc<Rules>, settings: &Settings) -> anyhow::Result<Self> {
+        let inputs = Relation::ALL.iter().map(|input| find(&rules, input.name())).collect::<Result<_, _>>()?;
+        let options = datalog::Options {
+            workers: rayon::current_num_threads().min(MAX_WORKERS),
+            keep_intermediates: settings.keep_intermediates,
+            ..datalog::Options::default()
+        };
+        let engine = Engine::new(&rules.program, &outputs(&rules, settings)?, Arc::new(Names), &options);
+        Ok(Self { rules, engine, inputs })
+    }
+
+    /// Gives the number of rows of outputs that the facts changed.
+    pub fn commit(&mut self, facts: &[FactChange]) -> anyhow::Result<usize> {
+        for (fact, change) in facts {
+            let input = self.inputs[fact.relation as usize];
+            for _ in 0..change.unsigned_abs() {
+                match change.is_positive() {
+                    true => self.engine.insert(input, fact.columns()),
+                    false => self.engine.remove(input, fact.columns()),
+                }
+            }
+        }
+        let changes = self.engine.commit().map_err(|error| {
+            let diagnostic = datalog::Diagnostic::error(error.span, error.message);
+            anyhow!(crate::report::rule_mistakes(self.rules.program.sources(), &[diagnostic]))
+        })?;
+        Ok(changes.len())
+    }
+
+    /// The id of a relation that the built-in rules declare.
+    pub fn relation(&self, name: &str) -> RelationId {
+        self.rules.program.find(name).unwrap_or_else(|| panic!("the built-in rules declare `{name}`"))
+    }
+
+    pub fn rows(&self, relation: &str) -> impl Iterator<Item = &Row> {
+        self.engine.rows(self.relation(relation))
+    }
+
+    /// The rows that have this name in this column.
+    pub fn rows_where(&self, relation: &str, column: usize, name: Name) -> impl Iterator<Item = &Row> {
+        self.engine.rows_where(self.relation(relation), column, name.number())
+    }
+}
+
+fn find(rules: &Rules, name: &str) -> anyhow::Result<RelationId> {
+    rules.program.find(name).with_context(|| format!("there is no relation `{name}`"))
+}
+
+fn outputs(rules: &Rules, settings: &Settings) -> anyhow::Result<Vec<RelationId>> {
+    let (mut outputs, mut names) = (Vec::new(), vec!["wants_reach"]);
+    match &settings.derive {
+        Derive::Everything => outputs.extend(rules.program.relations().map(|(id, _)| id)),
+        Derive::Only(named) => names.extend(named.iter().map(String::as_str)),
+        Derive::Verdict(named) => {
+            names.extend(named.iter().map(String::as_str).chain(crate::verdict::RELATIONS));
+            outputs.extend(rules.running_checks(settings).flat_map(|check| check.relations()));
+        }
+    }
+    for name in settings.enabled.iter().chain(&settings.disabled) {
+        rules.check(name)?;
+    }
+    for name in names {
+        outputs.push(find(rules, name)?);
+    }
+    outputs.retain(|&output| !rules.program.relation(output).is_input);
+    outputs.sort();
+    outputs.dedup();
+    Ok(outputs)
+}

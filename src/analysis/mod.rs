@@ -1,0 +1,142 @@
+//! The one live analysis behind every command. `check` is its first step, and `watch` and `lsp` keep it open.
+
+mod derivation;
+mod root;
+mod settings;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::bail;
+use extractor::{FactChange, FileChange, Name, Workspace};
+
+pub use derivation::{Derivation, Names};
+pub use root::{Reading, Root, Trouble, has_build_script};
+pub use settings::{Derive, Settings};
+
+use crate::checks::Rules;
+use crate::verdict::Places;
+
+pub struct Analysis {
+    pub settings: Settings,
+    pub workspace: Workspace,
+    pub derivation: Derivation,
+    /// What the last update did.
+    pub work: Work,
+    paths: BTreeSet<String>,
+    /// Why each of these paths could not be read.
+    troubles: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Work {
+    pub phases: Vec<(&'static str, Duration)>,
+    pub changed_facts: usize,
+    /// Among the rows that were asked for.
+    pub changed_rows: usize,
+}
+
+impl Work {
+    pub fn time<T>(&mut self, phase: &'static str, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        self.phases.push((phase, start.elapsed()));
+        result
+    }
+}
+
+/// Gives rayon's threads the stack that linking needs. Only the first call in a process has an effect.
+pub fn start_threads(jobs: Option<usize>) {
+    _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).stack_size(extractor::STACK_SIZE).build_global();
+}
+
+/// Runs work that recurses as deep as the analysed code on one of rayon's threads.
+fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    start_threads(None);
+    rayon::scope(|_| work())
+}
+
+impl Analysis {
+    /// Analyses the files on disk.
+    pub fn open(root: &Root, settings: Settings) -> anyhow::Result<Self> {
+        Self::start(settings, |settings| Rules::load(&settings.rule_folders).map(Arc::new), || root.read_all())
+    }
+
+    /// Compiles the rules and builds their dataflow while the files are read and linked.
+    pub fn start(
+        settings: Settings,
+        rules: impl FnOnce(&Settings) -> anyhow::Result<Arc<Rules>> + Send,
+        read: impl FnOnce() -> Reading,
+    ) -> anyhow::Result<Self> {
+        start_threads(None);
+        let (mut work, mut workspace) = (Work::default(), Workspace::new(settings.workspace.clone()));
+        let (derivation, facts, paths, troubles) = std::thread::scope(|threads| {
+            let derivation = threads.spawn(|| Derivation::start(rules(&settings)?, &settings));
+            let Reading { files, troubles } = work.time("read files", read);
+            let paths = files.iter().map(|file| file.path.clone()).collect();
+            let facts = work.time("extract facts", || with_deep_stack(|| workspace.apply(files)));
+            let derivation = work.time("wait for the rules", || derivation.join());
+            (derivation.unwrap_or_else(|panic| std::panic::resume_unwind(panic)), facts, paths, troubles)
+        });
+        let troubles = troubles.into_iter().map(|trouble| (trouble.path, trouble.reason)).collect();
+        let mut analysis = Self { settings, workspace, derivation: derivation?, work, paths, troubles };
+        analysis.derive(&facts)?;
+        Ok(analysis)
+    }
+
+    /// Takes in changed files. After an error the analysis is of no further use.
+    pub fn update(&mut self, changes: Vec<FileChange>) -> anyhow::Result<()> {
+        self.work = Work::default();
+        for change in &changes {
+            match change.text {
+                Some(_) => self.paths.insert(change.path.clone()),
+                None => self.paths.remove(&change.path),
+            };
+        }
+        let facts = self.work.time("extract facts", || with_deep_stack(|| self.workspace.apply(changes)));
+        self.derive(&facts)
+    }
+
+    fn derive(&mut self, facts: &[FactChange]) -> anyhow::Result<()> {
+        self.work.changed_facts = facts.len();
+        self.work.changed_rows = self.work.time("run the rules", || self.derivation.commit(facts))?;
+
+        let pair = |row: &datalog::Row| (Name::from_number(row[0]), Name::from_number(row[1]));
+        let wanted: Vec<_> = self.derivation.rows("wants_reach").map(pair).collect();
+        let answers = self.work.time("trace callers", || with_deep_stack(|| self.workspace.answer_reach(&wanted)));
+        if !answers.is_empty() {
+            self.work.changed_facts += answers.len();
+            self.work.changed_rows += self.work.time("run the rules again", || self.derivation.commit(&answers))?;
+        }
+        Ok(())
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.derivation.rules
+    }
+
+    /// The number of files that were read, build scripts and tests included.
+    pub fn file_count(&self) -> usize {
+        self.paths.len()
+    }
+
+    /// Fails unless there is Kotlin and all of it was read, since any answer could otherwise be wrong.
+    pub fn ensure_whole(&self) -> anyhow::Result<()> {
+        let places = Places::new(self);
+        let unread = self.troubles.iter().map(|(path, reason)| format!("cannot read {path}: {reason}"));
+        let refusals = self.workspace.refusals();
+        let refused = refusals.iter().map(|(place, reason)| format!("{}: {reason}", places.locate(*place)));
+        let reasons: Vec<_> = unread.chain(refused).collect();
+        if !reasons.is_empty() {
+            bail!(reasons.join("\n"));
+        }
+        if !self.workspace.production_files().any(|file| self.workspace.path(file).ends_with(".kt")) {
+            match self.paths.iter().any(|path| path.ends_with(".kt")) {
+                true => bail!("no Kotlin source found outside tests and build logic, so nothing was checked"),
+                false => bail!("no Kotlin source found, so nothing was checked"),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! The folder or file that is analysed, and which of its files count.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{fs, io};
+
+use anyhow::{Context, ensure};
+use extractor::FileChange;
+use ignore::{DirEntry, WalkBuilder, WalkState};
+
+use crate::files::read_text;
+
+const BUILD_SCRIPTS: [&str; 5] = ["build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle", "pom.xml"];
+const OUTPUT_FOLDERS: [&str; 4] = ["build", "target", "out", "bin"];
+
+#[derive(Clone, Debug)]
+pub struct Root {
+    folder: PathBuf,
+    only_file: Option<String>,
+}
+
+/// What was read, sorted by path.
+#[derive(Default)]
+pub struct Reading {
+    pub files: Vec<FileChange>,
+    pub troubles: Vec<Trouble>,
+}
+
+/// A file or folder that could not be read. There is no verdict while there is one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Trouble {
+    pub path: String,
+    pub reason: String,
+    pub vanished: bool,
+}
+
+impl Root {
+    pub fn new(path: &Path) -> anyhow::Result<Self> {
+        let whole = fs::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
+        if whole.is_dir() {
+            return Ok(Self { folder: whole, only_file: None });
+        }
+        let name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        ensure!(name.ends_with(".kt"), "{} is neither a folder nor a Kotlin file", path.display());
+        Ok(Self { folder: whole.parent().unwrap_or(&whole).to_owned(), only_file: Some(name) })
+    }
+
+    /// The absolute folder that paths are relative to.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// An absolute path as the analysis spells it, if it is inside the root.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let text = path.strip_prefix(&self.folder).ok()?.to_string_lossy();
+        Some(if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() })
+    }
+
+    pub fn read_all(&self) -> Reading {
+        self.read_under(self.only_file.as_deref().unwrap_or(""))
+    }
+
+    /// Reads the inputs at or under a relative path, on as many threads as rayon has.
+    pub fn read_under(&self, path: &str) -> Reading {
+        let start = self.folder.join(path);
+        let reading = Mutex::new(Reading::default());
+        let add = |entry| {
+            let outcome = self.read_entry(entry);
+            let mut reading = reading.lock().unwrap_or_else(PoisonError::into_inner);
+            match outcome {
+                Ok(file) => reading.files.extend(file),
+                Err(trouble) => reading.troubles.push(trouble),
+            }
+            WalkState::Continue
+        };
+        if start.is_dir() {
+            self.walker(&start).threads(rayon::current_num_threads()).build_parallel().run(|| Box::new(add));
+        } else {
+            self.walker(&start).build().for_each(|entry| _ = add(entry));
+        }
+        let mut reading = reading.into_inner().unwrap_or_else(PoisonError::into_inner);
+        reading.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        reading.troubles.sort();
+        reading
+    }
+
+    /// Ignore files are not obeyed: the compiler builds an untracked source too.
+    fn walker(&self, start: &Path) -> WalkBuilder {
+        let root = self.clone();
+        let mut walker = WalkBuilder::new(start);
+        walker.standard_filters(false).follow_links(true);
+        walker.filter_entry(move |entry| !is_folder(entry) || !root.skips_folder(entry.path()));
+        walker
+    }
+
+    /// Hidden folders and build output. A package or a project may have an output folder's name.
+    fn skips_folder(&self, folder: &Path) -> bool {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let is_project = |folder: &Path| folder.join("src").is_dir() || has_build_script(folder);
+        let is_output = || folder.parent().is_some_and(is_project) && !has_build_script(folder);
+        name.starts_with('.') || name == "node_modules" || (OUTPUT_FOLDERS.contains(&&*name) && is_output())
+    }
+
+    fn read_entry(&self, entry: Result<DirEntry, ignore::Error>) -> Result<Option<FileChange>, Trouble> {
+        let entry = match entry {
+            Ok(entry) if is_folder(&entry) => return Ok(None),
+            Ok(entry) => entry,
+            Err(error) => return self.walk_trouble(&error).map_or(Ok(None), Err),
+        };
+        let Some(path) = self.relative(entry.path()).filter(|path| extractor::is_input(path)) else { return Ok(None) };
+        match read_input(&entry) {
+            Ok(text) => Ok(Some(FileChange { path, text: Some(text) })),
+            Err(error) => Err(Trouble::new(path, &error)),
+        }
+    }
+
+    /// A dangling link matters only if it has an input's name.
+    fn walk_trouble(&self, error: &ignore::Error) -> Option<Trouble> {
+        match error {
+            ignore::Error::WithDepth { err, .. } => self.walk_trouble(err),
+            ignore::Error::Loop { child, .. } if self.skips_folder(child) => None,
+            ignore::Error::Loop { child, .. } => {
+                let reason = "this symbolic link leads to a folder that contains it".to_owned();
+                Some(Trouble { path: self.relative(child)?, reason, vanished: false })
+            }
+            ignore::Error::WithPath { path, err } => {
+                let trouble = Trouble::new(self.relative(path)?, err.io_error().unwrap_or(&io::Error::other(err.clone())));
+                let harmless = trouble.vanished && path.is_symlink() && !extractor::is_input(&trouble.path);
+                (!harmless).then_some(Trouble { vanished: trouble.vanished && !path.is_symlink(), ..trouble })
+            }
+            other => Some(Trouble { path: String::new(), reason: other.to_string(), vanished: false }),
+        }
+    }
+}
+
+impl Trouble {
+    fn new(path: String, error: &io::Error) -> Self {
+        let vanished = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
+        Self { path, reason: error.to_string(), vanished }
+    }
+}
+
+pub fn has_build_script(folder: &Path) -> bool {
+    BUILD_SCRIPTS.iter().any(|script| folder.join(script).is_file())
+}
+
+fn is_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
+}
+
+fn read_input(entry: &DirEntry) -> io::Result<String> {
+    // Opening a pipe would wait for ever.
+    if !entry.file_type().is_some_and(|kind| kind.is_file()) {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    read_text(entry.path())
+}

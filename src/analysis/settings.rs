@@ -1,0 +1,35 @@
+//! What an analysis is asked to do.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub workspace: extractor::Options,
+    /// Folders of custom checks.
+    pub rule_folders: Vec<PathBuf>,
+    /// Checks to run although they are off by default.
+    pub enabled: BTreeSet<String>,
+    pub disabled: BTreeSet<String>,
+    pub derive: Derive,
+    /// Keeps the rows of every relation on the way to those in `derive`, which row counts and proofs need.
+    pub keep_intermediates: bool,
+    /// Files and folders, present or not, that these settings come from. A live analysis restarts when one changes.
+    pub origins: Vec<PathBuf>,
+}
+
+/// The relations to derive. A run pays only for these.
+#[derive(Clone, Debug)]
+pub enum Derive {
+    /// What a verdict reads, and the named relations.
+    Verdict(Vec<String>),
+    /// The named relations alone.
+    Only(Vec<String>),
+    Everything,
+}
+
+impl Default for Derive {
+    fn default() -> Self {
+        Self::Verdict(Vec::new())
+    }
+}

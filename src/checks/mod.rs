@@ -1,0 +1,94 @@
+//! The rules as a compiled program, and the checks that their attributes declare. See `docs/custom-checks.md`.
+
+mod arguments;
+mod declaration;
+mod template;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow};
+use datalog::{Diagnostic, Program, Source};
+
+pub use declaration::{Chain, Check, Detail, Join, Reporter};
+pub use template::{Form, Template};
+
+use crate::analysis::Settings;
+use crate::files::read_text;
+use crate::report::rule_mistakes;
+
+/// The path and text of each file under `rules/`.
+const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+
+pub struct Rules {
+    pub program: Program,
+    /// Sorted by name.
+    pub checks: Vec<Check>,
+    /// About custom rules only.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Rules {
+    /// The built-in rules, and the `.dl` files in these folders.
+    pub fn load(folders: &[PathBuf]) -> anyhow::Result<Self> {
+        let mut custom = Vec::new();
+        for folder in folders {
+            custom.extend(read_folder(folder).with_context(|| format!("cannot read the rules in {}", folder.display()))?);
+        }
+        Self::compile(custom)
+    }
+
+    pub fn compile(custom: Vec<Source>) -> anyhow::Result<Self> {
+        let embedded = EMBEDDED.iter().filter(|(name, _)| name.ends_with(".dl"));
+        let mut sources: Vec<_> = embedded.map(|&(name, text)| Source::new(name, text)).collect();
+        let built_in = sources.len();
+        sources.extend(custom);
+
+        let refuse = |mistakes: Vec<Diagnostic>| anyhow!(rule_mistakes(&sources, &mistakes));
+        let (program, mut warnings) = Program::compile(&sources).map_err(refuse)?;
+        let checks = declaration::read(&program).map_err(|mistake| refuse(vec![*mistake]))?;
+        warnings.retain(|warning| warning.span.source.0 >= built_in);
+        Ok(Self { program, checks, warnings })
+    }
+
+    /// The check with this name, or an error that suggests one.
+    pub fn check(&self, name: &str) -> anyhow::Result<&Check> {
+        self.checks.iter().find(|check| check.name == name).with_context(|| {
+            let names = self.checks.iter().map(|check| check.name.as_str());
+            match closest(name, names.clone()) {
+                Some(meant) => format!("there is no check `{name}`; did you mean `{meant}`?"),
+                None => format!("there is no check `{name}`; there are {}", names.collect::<Vec<_>>().join(", ")),
+            }
+        })
+    }
+
+    pub fn running_checks<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = &'a Check> {
+        self.checks.iter().filter(|check| {
+            (check.on_by_default || settings.enabled.contains(&check.name)) && !settings.disabled.contains(&check.name)
+        })
+    }
+
+    /// A check's manual in Markdown: the `.md` file beside it, or else its `///` comment.
+    pub fn page(&self, check: &Check) -> String {
+        let path = Path::new(&self.program.source(check.source).name).with_extension("md");
+        let embedded = EMBEDDED.iter().find(|(name, _)| Path::new(name) == path).map(|(_, text)| (*text).to_owned());
+        embedded.or_else(|| read_text(&path).ok()).unwrap_or_else(|| format!("# {}\n\n{}\n", check.name, check.summary))
+    }
+}
+
+/// The candidate that a mistyped word most likely stands for.
+pub fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let distances = candidates.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate));
+    distances.min().filter(|(distance, _)| *distance <= word.len().div_ceil(3)).map(|(_, candidate)| candidate)
+}
+
+fn read_folder(folder: &Path) -> anyhow::Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    for entry in ignore::WalkBuilder::new(folder).standard_filters(false).hidden(true).follow_links(true).build() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|extension| extension == "dl") && path.is_file() {
+            sources.push(Source::new(path.to_string_lossy(), read_text(&path)?));
+        }
+    }
+    sources.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(sources)
+}

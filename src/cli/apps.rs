@@ -1,0 +1,86 @@
+//! `koinlint apps`.
+
+use std::io::{self, Write};
+
+use extractor::Application;
+use extractor::build::{Layout, Processor, Project, Version};
+
+use super::{Outcome, Target, print};
+use crate::analysis::Derive;
+use crate::report::{counted, printable};
+use crate::verdict::{self, ApplicationSummary, Places};
+
+/// Show the applications and the build as they were understood, and why
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    target: Target,
+    /// Also list each application's source sets, and every project
+    #[arg(long)]
+    all: bool,
+}
+
+pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
+    let analysis = arguments.target.analyse(|settings| settings.derive = Derive::Only(vec!["graph_size".into()]))?;
+    let (applications, layout) = (analysis.workspace.applications(), analysis.workspace.layout());
+    let summaries = verdict::applications(&Places::new(&analysis));
+    let project_of = |application: &Application| layout.compilations[application.compilation.0 as usize].project;
+    let starts_koin = |index| applications.iter().any(|application| project_of(application).0 == index);
+    print(|out| {
+        for (application, summary) in applications.iter().zip(&summaries) {
+            write_application(application, summary, layout, arguments.all, out)?;
+        }
+        for (project, index) in layout.projects.iter().zip(0..) {
+            if arguments.all || starts_koin(index) || !project.absent_dependencies.is_empty() {
+                write_project(project, out)?;
+            }
+        }
+        let hint = if arguments.all { "" } else { " (--all shows each)" };
+        writeln!(out, "{} in {}{hint}", counted(applications.len(), "application"), counted(layout.projects.len(), "project"))
+    })?;
+    Ok(Outcome::Passed)
+}
+
+fn write_application(
+    application: &Application,
+    summary: &ApplicationSummary,
+    layout: &Layout,
+    all: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let compilation = &layout.compilations[application.compilation.0 as usize];
+    let callers: Vec<_> = application.callers.iter().map(|caller| caller.as_str()).collect();
+    let (modules, definitions) = (summary.modules as usize, summary.definitions as usize);
+    let mut lines = vec![
+        format!("starts Koin at {}:{}", summary.file, summary.line),
+        format!("through {}", callers.join(" → ")),
+        format!("loads {} with {}", counted(modules, "module"), counted(definitions, "definition")),
+        format!("compiles {} for {:?}", counted(compilation.source_sets.len(), "source set"), compilation.platform),
+    ];
+    let source_sets = compilation.source_sets.iter().filter(|_| all).map(|id| &layout.source_sets[id.0 as usize]);
+    lines.extend(source_sets.map(|set| format!("  {} {}", layout.projects[set.project.0 as usize].name, set.name)));
+    write_section(&format!("Application {}", summary.name), &lines, out)
+}
+
+fn write_project(project: &Project, out: &mut dyn Write) -> io::Result<()> {
+    let number = |version: Option<Version>| {
+        version.map_or("of an unknown version".to_owned(), |Version(major, minor, patch)| format!("{major}.{minor}.{patch}"))
+    };
+    let mut lines = vec![format!("in {}/", if project.folder.is_empty() { "." } else { &project.folder })];
+    lines.push(format!("Koin {}", number(project.koin.version)));
+    lines.extend(project.koin.processor.map(|processor| match processor {
+        Processor::Ksp(version) => format!("KSP annotations {}", number(version)),
+        Processor::CompilerPlugin(version) => format!("compiler plugin {}", number(version)),
+    }));
+    lines.extend(project.supports_tests.then(|| "only supports tests".to_owned()));
+    lines.extend(project.absent_dependencies.iter().map(|absent| format!("depends on {absent}, whose sources are absent")));
+    lines.extend(project.evidence.iter().cloned());
+    write_section(&format!("Project {}", project.name), &lines, out)
+}
+
+fn write_section(title: &str, lines: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let bold = anstyle::Style::new().bold();
+    writeln!(out, "{bold}{}{bold:#}", printable(title))?;
+    lines.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
+    writeln!(out)
+}

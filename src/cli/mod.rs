@@ -1,0 +1,58 @@
+//! The command line. A command is one file with `Arguments` and `run`, and one line in `commands!`.
+
+mod apps;
+mod check;
+mod explain;
+mod facts;
+mod output;
+mod target;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+pub use output::{print, print_error};
+pub use target::Target;
+
+/// How a command that did its job ends. One that could not gives an error, and the exit status 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Passed = 0,
+    Failed = 1,
+}
+
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        /// Checks Koin dependency graphs from source, with no build.
+        #[derive(Parser)]
+        #[command(name = "koinlint", version)]
+        enum Command {
+            $($variant($module::Arguments),)*
+        }
+
+        impl Command {
+            fn run(self) -> anyhow::Result<Outcome> {
+                match self {
+                    $(Self::$variant(arguments) => $module::run(arguments),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Check => check,
+    Apps => apps,
+    Explain => explain,
+    Facts => facts,
+}
+
+pub fn run() -> ExitCode {
+    match Command::parse().run() {
+        Ok(outcome) => ExitCode::from(outcome as u8),
+        Err(error) => {
+            print_error(&error);
+            ExitCode::from(2)
+        }
+    }
+}

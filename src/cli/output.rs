@@ -1,0 +1,26 @@
+//! Standard output and error. Colours pass only to a terminal, and obey `NO_COLOR` and `CLICOLOR_FORCE`.
+
+use std::io::{self, BufWriter, Write};
+
+use anstyle::AnsiColor;
+use anyhow::Context;
+
+use crate::report::{RuleMistakes, printable};
+
+/// Writes a result. Gives false, and no error, if the reader has left, as `head` does.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<bool> {
+    let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        result => result.map(|()| true).context("cannot write the output"),
+    }
+}
+
+pub fn print_error(error: &anyhow::Error) {
+    let (mut out, style) = (anstream::stderr(), AnsiColor::Red.on_default().bold());
+    // There is nowhere left to report a failure to write here.
+    _ = match error.downcast_ref::<RuleMistakes>() {
+        Some(mistakes) => writeln!(out, "{mistakes}"),
+        None => format!("{error:#}").lines().try_for_each(|line| writeln!(out, "{style}error{style:#}: {}", printable(line))),
+    };
+}

@@ -1,0 +1,34 @@
+//! Reading and writing single files.
+
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+/// Larger files are refused before they are read.
+const MAX_FILE_MEGABYTES: u64 = 64;
+
+/// A file's text. Bytes that are not UTF-8 become U+FFFD.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let file = std::fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_FILE_MEGABYTES << 20 {
+        return Err(io::Error::other(format!("it is larger than the limit of {MAX_FILE_MEGABYTES} MB")));
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(MAX_FILE_MEGABYTES << 20).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+/// Replaces a file in one step, so that a failure leaves the old one whole. It keeps the old one's permissions.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
+    let write = || {
+        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(contents)?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.persist(path).map(drop).map_err(io::Error::from)
+    };
+    write().map_err(|error| anyhow::anyhow!("cannot write {}: {error}", path.display()))
+}

@@ -1,0 +1,64 @@
+//! A verdict in each format. A format is one file with a `write` function, and one line in `formats!`.
+
+pub mod human;
+mod json;
+mod mistakes;
+mod snippet;
+pub mod timings;
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+pub use mistakes::{RuleMistakes, rule_mistakes};
+pub use snippet::printable;
+
+use crate::analysis::Analysis;
+use crate::verdict::Verdict;
+
+/// All that a format may draw on.
+pub struct Subject<'a> {
+    pub analysis: &'a Analysis,
+    pub verdict: &'a Verdict,
+    pub elapsed: Duration,
+    pub list_unknown: bool,
+}
+
+macro_rules! formats {
+    ($($(#[$doc:meta])* $variant:ident => $module:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+        pub enum Format {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Format {
+            pub fn write(self, subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+                match self {
+                    $(Self::$variant => $module::write(subject, out),)*
+                }
+            }
+        }
+    };
+}
+
+formats! {
+    /// Source excerpts, grouped by cause
+    Human => human,
+    /// One object on one line
+    Json => json,
+}
+
+/// `1 error`, `1,868 lookups`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{} {stem}ies", with_commas(count)),
+        _ => format!("{} {noun}s", with_commas(count)),
+    }
+}
+
+pub fn with_commas(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
+    }
+}

@@ -1,0 +1,190 @@
+//! Makes findings of the rows of a check.
+
+use std::collections::BTreeSet;
+
+use datalog::{ColumnType, RelationId, Row, Value};
+use extractor::{Name, Place};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::places::{split_key, without_version};
+use super::{Finding, Location, Places, Related, Role, Severity, chain};
+use crate::checks::{Check, Detail, Form, Join, Reporter, Template};
+
+/// One row of a `@check` relation.
+pub(super) struct Report<'a> {
+    pub reporter: &'a Reporter,
+    pub row: &'a Row,
+    severity: Severity,
+    applications: Vec<&'static str>,
+}
+
+impl Report<'_> {
+    pub fn name(&self, column: usize) -> Name {
+        Name::from_number(self.row[column])
+    }
+
+    pub fn owns(&self, join: &Join, row: &Row) -> bool {
+        join.equal.iter().all(|&(own, finding)| row[own] == self.row[finding])
+    }
+}
+
+pub(super) fn findings(places: &Places, check: &Check) -> Vec<Finding> {
+    let mut sites: FxHashMap<(Option<Place>, String), Vec<Report>> = FxHashMap::default();
+    for reporter in &check.reporters {
+        for row in places.analysis.derivation.engine.rows(reporter.relation) {
+            let name = |column: usize| Name::from_number(row[column]);
+            let own_severity = reporter.own_severity.and_then(|column| Severity::named(name(column).as_str()));
+            let graph = reporter.graph.map(name);
+            let report = Report {
+                reporter,
+                row,
+                severity: own_severity.or(reporter.severity).unwrap_or(check.severity),
+                applications: graph.map(|graph| places.graph_names(graph)).unwrap_or_default(),
+            };
+            let place = places.place(name(reporter.at)).or_else(|| places.place(graph?));
+            sites.entry((place, subject(places, &report))).or_default().push(report);
+        }
+    }
+    let finish = |((place, subject), reports): ((_, String), _)| merge(places, check, place, &subject, reports);
+    sites.into_iter().map(finish).collect()
+}
+
+/// What tells two findings at one place apart.
+fn subject(places: &Places, report: &Report) -> String {
+    let reporter = report.reporter;
+    if let Some(key) = reporter.key {
+        return report.name(key).to_string();
+    }
+    let special = [Some(reporter.at), reporter.graph, reporter.own_severity];
+    let columns = places.analysis.rules().program.relation(reporter.relation).columns.iter().enumerate();
+    let others = columns.filter(|(index, column)| column.kind != ColumnType::Number && !special.contains(&Some(*index)));
+    others.map(|(index, _)| without_version(report.name(index).as_str()) + "\n").collect()
+}
+
+/// The gravest report of the first application speaks for all. Its copies in that application add their details.
+fn merge(places: &Places, check: &Check, place: Option<Place>, subject: &str, mut reports: Vec<Report>) -> Finding {
+    reports.sort_by_cached_key(|report| {
+        let text = row_text(places, report.reporter.relation, report.row);
+        (std::cmp::Reverse(report.severity), report.applications.first().copied(), report.reporter.relation, text)
+    });
+    let first = &reports[0];
+    let reporter = first.reporter;
+    let fill = |template: &Template| fill(places, template, reporter.relation, first.row);
+    let key = reporter.key.map(|key| split_key(first.name(key).as_str()));
+    let applications: BTreeSet<_> = reports.iter().flat_map(|report| &report.applications).collect();
+    let mut finding = Finding {
+        check: check.name.clone(),
+        severity: first.severity,
+        message: fill(&reporter.message),
+        type_name: key.map(|(class, _)| class.to_owned()).filter(|class| class != "?"),
+        qualifier: key.and_then(|(_, qualifier)| qualifier.map(str::to_owned)),
+        location: place.map_or_else(Location::nowhere, |place| places.locate(place)),
+        label: reporter.label.as_ref().map(fill),
+        related: Vec::new(),
+        chain: None,
+        notes: Vec::new(),
+        help: None,
+        applications: applications.into_iter().map(|name| (*name).to_owned()).collect(),
+        fingerprint: fingerprint(places, check, subject, &reports),
+    };
+    let speaking = reports.iter().filter(|other| {
+        (other.severity, &other.applications) == (first.severity, &first.applications)
+            && std::ptr::eq(other.reporter, reporter)
+    });
+    add_parameter(places, first, &mut finding);
+    add_details(places, &speaking.collect::<Vec<_>>(), &mut finding);
+    chain::add(places, first, &mut finding);
+    finding.help = finding.help.or_else(|| reporter.help.as_ref().map(fill));
+
+    let mut seen = FxHashSet::from_iter([finding.location.clone()]);
+    finding.related.retain(|related| seen.insert(related.location.clone()));
+    finding
+}
+
+fn add_parameter(places: &Places, report: &Report, finding: &mut Finding) {
+    let description = places.analysis.workspace.describe(report.name(report.reporter.at));
+    let Some(parameter) = description.and_then(|description| description.parameter) else { return };
+    finding.label.get_or_insert_with(|| format!("for parameter `{}` of `{}`", parameter.name, parameter.owner));
+    let (location, message) = (places.locate(parameter.place), "needed for this parameter".to_owned());
+    finding.related.push(Related { location, message, role: Role::Parameter });
+}
+
+/// One row of a detail, in words.
+#[derive(PartialEq)]
+struct Worded {
+    related: Option<Related>,
+    because: Option<String>,
+    note: Option<String>,
+    help: Option<String>,
+}
+
+fn add_details(places: &Places, reports: &[&Report], finding: &mut Finding) {
+    let mut cause = None;
+    for detail in &reports[0].reporter.details {
+        for worded in detail_rows(places, detail, reports) {
+            finding.related.extend(worded.related);
+            cause = cause.or(worded.because);
+            finding.help = finding.help.take().or(worded.help);
+            let note = worded.note.filter(|note| !finding.notes.contains(note));
+            finding.notes.extend(note);
+        }
+    }
+    if let Some(cause) = cause {
+        finding.message = format!("{}: {cause}", finding.message);
+    }
+}
+
+fn detail_rows(places: &Places, detail: &Detail, reports: &[&Report]) -> Vec<Worded> {
+    let (engine, join) = (&places.analysis.derivation.engine, &detail.join);
+    // Most rows share their graph, so any other column is a better index.
+    let indexed = join.equal.iter().find(|(_, column)| Some(*column) != reports[0].reporter.graph);
+    let &(own, column) = indexed.unwrap_or(&join.equal[0]);
+    let rows = reports.iter().flat_map(|report| {
+        engine.rows_where(join.relation, own, report.row[column]).filter(|row| report.owns(join, row))
+    });
+    let mut worded: Vec<_> = rows.map(|row| word(places, detail, row)).collect();
+    worded.sort_by(|a, b| a.order().cmp(&b.order()));
+    worded.dedup();
+    worded.truncate(detail.limit.unwrap_or(usize::MAX));
+    worded
+}
+
+impl Worded {
+    fn order(&self) -> impl Ord {
+        let related = self.related.as_ref().map(|related| (related.location.order(), &related.message));
+        (related, &self.because, &self.note, &self.help)
+    }
+}
+
+fn word(places: &Places, detail: &Detail, row: &Row) -> Worded {
+    let fill = |template: &Template| fill(places, template, detail.join.relation, row);
+    let related = detail.related.as_ref().and_then(|(at, label)| {
+        let location = places.location(Name::from_number(row[*at]))?;
+        Some(Related { location, message: fill(label), role: Role::Detail })
+    });
+    let (because, note, help) = (detail.because.as_ref(), detail.note.as_ref(), detail.help.as_ref());
+    Worded { related, because: because.map(fill), note: note.map(fill), help: help.map(fill) }
+}
+
+fn fill(places: &Places, template: &Template, relation: RelationId, row: &Row) -> String {
+    let columns = &places.analysis.rules().program.relation(relation).columns;
+    template.fill(|column, form| places.show(&columns[column], row[column], form))
+}
+
+/// Orders rows the same way in every run, which their numbers do not.
+fn row_text(places: &Places, relation: RelationId, row: &[Value]) -> Vec<String> {
+    let columns = places.analysis.rules().program.relation(relation).columns.iter().zip(row);
+    columns.map(|(column, &value)| without_version(&places.show(column, value, Form::Full))).collect()
+}
+
+/// FNV-1a, which unlike the standard hashers is the same in every release and on every machine.
+fn fingerprint(places: &Places, check: &Check, subject: &str, reports: &[Report]) -> String {
+    let site = |report: &Report| {
+        let id = report.name(report.reporter.at);
+        let original = places.analysis.derivation.rows_where("copy_of", 0, id).map(|row| Name::from_number(row[1])).next();
+        without_version(original.unwrap_or(id).as_str())
+    };
+    let text = format!("{}\n{}\n{subject}", check.name, reports.iter().map(site).min().unwrap_or_default());
+    let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    format!("{hash:016x}")
+}

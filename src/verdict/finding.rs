@@ -1,0 +1,105 @@
+//! A finding as data. Each format is a small renderer of it.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Note, Self::Warning, Self::Error].into_iter().find(|severity| severity.name() == name)
+    }
+}
+
+/// A place, cut to its first line. Lines and columns start at 1, and columns count characters.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Location {
+    /// Relative to the root, with `/`.
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    /// The column after the last character.
+    pub end_column: u32,
+    #[serde(skip)]
+    pub bytes: Range<usize>,
+}
+
+impl Location {
+    /// For a finding about something that stands in no file.
+    pub fn nowhere() -> Self {
+        Self { file: ".".to_owned(), line: 1, column: 1, end_column: 1, bytes: 0..0 }
+    }
+
+    pub fn order(&self) -> (&str, u32, u32, u32) {
+        (&self.file, self.line, self.column, self.end_column)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub check: String,
+    pub severity: Severity,
+    pub message: String,
+    /// Fully qualified, without type arguments.
+    #[serde(rename = "type")]
+    pub type_name: Option<String>,
+    pub qualifier: Option<String>,
+    #[serde(flatten)]
+    pub location: Location,
+    /// The text at the location.
+    pub label: Option<String>,
+    pub related: Vec<Related>,
+    pub chain: Option<Route>,
+    pub notes: Vec<String>,
+    pub help: Option<String>,
+    pub applications: Vec<String>,
+    pub fingerprint: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Related {
+    #[serde(flatten)]
+    pub location: Location,
+    pub message: String,
+    #[serde(skip)]
+    pub role: Role,
+}
+
+/// Why a place is related, for formats that have no room for all of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Detail,
+    /// The parameter that the finding's lookup fills.
+    Parameter,
+    /// A step of the chain.
+    Step,
+}
+
+/// The way to a finding, as the names along it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Route {
+    pub title: String,
+    pub names: Vec<String>,
+}

@@ -1,0 +1,128 @@
+//! Turns the ids in rows into places and words.
+
+use std::cell::RefCell;
+
+use datalog::{Column, ColumnType, Value};
+use extractor::{FileId, Name, Place};
+use rustc_hash::FxHashMap;
+
+use super::Location;
+use crate::analysis::Analysis;
+use crate::checks::Form;
+
+/// Good until the analysis is next updated.
+pub struct Places<'a> {
+    pub analysis: &'a Analysis,
+    line_starts: RefCell<FxHashMap<FileId, Vec<usize>>>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(analysis: &'a Analysis) -> Self {
+        Self { analysis, line_starts: RefCell::default() }
+    }
+
+    pub fn locate(&self, place: Place) -> Location {
+        let workspace = &self.analysis.workspace;
+        let text = workspace.source(place.file).text.as_str();
+        let mut line_starts = self.line_starts.borrow_mut();
+        let starts = line_starts.entry(place.file).or_insert_with(|| starts_of_lines(text));
+        let start = text.floor_char_boundary(place.span.start as usize).max(starts[0]);
+        let whole = &text[start..text.floor_char_boundary(place.span.end as usize).max(start)];
+        let first_line = whole.lines().next().unwrap_or_default();
+        let line = starts.partition_point(|&line_start| line_start <= start);
+        let column = text[starts[line - 1]..start].chars().count() as u32 + 1;
+        Location {
+            file: workspace.path(place.file).to_owned(),
+            line: line as u32,
+            column,
+            end_column: column + first_line.chars().count() as u32,
+            bytes: start..start + first_line.len(),
+        }
+    }
+
+    /// Where an id stands. A graph stands at its start call.
+    pub fn place(&self, id: Name) -> Option<Place> {
+        let workspace = &self.analysis.workspace;
+        let start = || workspace.applications().iter().find(|application| application.graph == id);
+        workspace.describe(id).or_else(|| workspace.describe(start()?.start)).map(|description| description.place)
+    }
+
+    pub fn location(&self, id: Name) -> Option<Location> {
+        self.place(id).map(|place| self.locate(place))
+    }
+
+    pub fn label(&self, id: Name) -> &'static str {
+        self.analysis.workspace.describe(id).map_or(id, |description| description.label).as_str()
+    }
+
+    /// The applications, or the library, that a graph stands for. Sorted.
+    pub fn graph_names(&self, graph: Name) -> Vec<&'static str> {
+        let rows = self.analysis.derivation.rows_where("graph_name", 0, graph);
+        let mut names: Vec<_> = rows.map(|row| Name::from_number(row[1]).as_str()).collect();
+        names.sort_unstable();
+        names
+    }
+
+    pub fn show(&self, column: &Column, value: Value, form: Form) -> String {
+        if column.kind == ColumnType::Number {
+            return (value as i32).to_string();
+        }
+        let name = Name::from_number(value);
+        match (form, column.kind.name()) {
+            (Form::Full, _) => name.to_string(),
+            (Form::File, _) => self.location(name).unwrap_or_else(Location::nowhere).file,
+            (_, "Graph") => list_applications(&self.graph_names(name)),
+            (_, "Type" | "Key" | "Scope") => readable_key(name.as_str()),
+            (_, "Project") => name.to_string(),
+            _ => self.label(name).to_owned(),
+        }
+    }
+}
+
+/// The first line starts after a byte order mark.
+pub fn starts_of_lines(text: &str) -> Vec<usize> {
+    let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
+    [first].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1)).collect()
+}
+
+/// A key's type and qualifier.
+pub fn split_key(key: &str) -> (&str, Option<&str>) {
+    key.split_once(" @").map_or((key, None), |(class, qualifier)| (class, Some(qualifier)))
+}
+
+/// `a.b.Outer.Inner @a.b.Fast` as `Outer.Inner @Fast`.
+pub fn readable_key(key: &str) -> String {
+    match split_key(key) {
+        (class, None) => without_package(class).to_owned(),
+        (class, Some(qualifier)) => format!("{} @{}", without_package(class), without_package(qualifier)),
+    }
+}
+
+fn without_package(name: &str) -> &str {
+    let segments = [0].into_iter().chain(name.match_indices('.').map(|(dot, _)| dot + 1));
+    segments.map(|start| &name[start..]).find(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(name)
+}
+
+/// `:app [debug]` and `:app [release]` as `:app [debug, release]`. The names must be sorted.
+pub fn list_applications(names: &[impl AsRef<str>]) -> String {
+    let parts: Vec<_> = names.iter().map(|name| split_variant(name.as_ref())).collect();
+    let groups = parts.chunk_by(|a, b| a.0 == b.0 && a.1.is_some() && b.1.is_some()).map(|group| {
+        match group.iter().filter_map(|(_, variant)| *variant).collect::<Vec<_>>().join(", ") {
+            variants if variants.is_empty() => group[0].0.to_owned(),
+            variants => format!("{} [{variants}]", group[0].0),
+        }
+    });
+    groups.collect::<Vec<_>>().join(", ")
+}
+
+fn split_variant(name: &str) -> (&str, Option<&str>) {
+    let parts = name.strip_suffix(']').and_then(|name| name.rsplit_once(" ["));
+    parts.map_or((name, None), |(project, variant)| (project, Some(variant)))
+}
+
+/// An id without the `~2` that tells its versions in several variants apart.
+pub fn without_version(id: &str) -> String {
+    let mut pieces = id.split('~');
+    let first = pieces.next().unwrap_or_default();
+    [first].into_iter().chain(pieces.map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_digit()))).collect()
+}

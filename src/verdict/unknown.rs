@@ -1,0 +1,62 @@
+//! The lookups about which nothing can be said, and why.
+
+use datalog::Row;
+use extractor::Name;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{Location, Places};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Unknown {
+    #[serde(flatten)]
+    pub location: Location,
+    pub reason: String,
+    /// What would settle it.
+    pub help: &'static str,
+}
+
+/// One for each unknown site. Of several causes, the first by its place is given.
+pub(super) fn list(places: &Places) -> Vec<Unknown> {
+    let mut sites: FxHashMap<_, Vec<&Row>> = FxHashMap::default();
+    for row in places.analysis.derivation.rows("unknown_site") {
+        sites.entry(row[0]).or_default().push(row);
+    }
+    let order = |a: &Unknown, b: &Unknown| (a.location.order(), &a.reason).cmp(&(b.location.order(), &b.reason));
+    let first = |rows: Vec<&Row>| rows.into_iter().map(|row| explain(places, row)).min_by(order);
+    let mut unknown: Vec<_> = sites.into_values().filter_map(first).collect();
+    unknown.sort_by(order);
+    unknown
+}
+
+fn explain(places: &Places, row: &Row) -> Unknown {
+    let [lookup, reason, cause] = [1, 2, 3].map(|column| Name::from_number(row[column]));
+    let wanted = places.label(lookup);
+    let at = || places.location(cause).map(|at| format!(" at {}:{}", at.file, at.line)).unwrap_or_default();
+    let (reason, help) = match reason.as_str() {
+        "lookup-type" => (cause.to_string(), "give the lookup a type argument, as in `get<Type>()`"),
+        "definition-type" => (
+            format!("the definition{} may provide `{wanted}`, but its type cannot be told", at()),
+            "give that definition a type argument, as in `single<Type> { … }`",
+        ),
+        "definition-qualifier" => (
+            format!("the definition{} provides `{wanted}` under a qualifier that cannot be told", at()),
+            "make that definition's qualifier a constant",
+        ),
+        "lookup-qualifier" => {
+            (format!("the qualifier of this `{wanted}` cannot be told"), "make the lookup's qualifier a constant")
+        }
+        "parameters" => (
+            format!("a `parametersOf` value whose type cannot be told may supply `{wanted}`"),
+            "declare the type of the value that is passed",
+        ),
+        "provided" => {
+            (format!("`{wanted}` is expected from outside the sources"), "define it in a module that is in sight")
+        }
+        _ => (
+            format!("`{wanted}` may come from code{} that cannot be followed: {}", at(), places.label(cause)),
+            "name the modules directly, or bring their sources into the checked folder",
+        ),
+    };
+    Unknown { location: places.location(lookup).unwrap_or_else(Location::nowhere), reason, help }
+}
