@@ -10,7 +10,8 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use crate::files::read_text;
 
-const BUILD_SCRIPTS: [&str; 5] = ["build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle", "pom.xml"];
+const BUILD_SCRIPTS: [&str; 5] =
+    ["build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle", "pom.xml"];
 const OUTPUT_FOLDERS: [&str; 4] = ["build", "target", "out", "bin"];
 
 #[derive(Clone, Debug)]
@@ -124,7 +125,8 @@ impl Root {
                 Some(Trouble { path: self.relative(child)?, reason, vanished: false })
             }
             ignore::Error::WithPath { path, err } => {
-                let trouble = Trouble::new(self.relative(path)?, err.io_error().unwrap_or(&io::Error::other(err.clone())));
+                let trouble =
+                    Trouble::new(self.relative(path)?, err.io_error().unwrap_or(&io::Error::other(err.clone())));
                 let harmless = trouble.vanished && path.is_symlink() && !extractor::is_input(&trouble.path);
                 (!harmless).then_some(Trouble { vanished: trouble.vanished && !path.is_symlink(), ..trouble })
             }

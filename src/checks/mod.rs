@@ -32,7 +32,8 @@ impl Rules {
     pub fn load(folders: &[PathBuf]) -> anyhow::Result<Self> {
         let mut custom = Vec::new();
         for folder in folders {
-            custom.extend(read_folder(folder).with_context(|| format!("cannot read the rules in {}", folder.display()))?);
+            custom
+                .extend(read_folder(folder).with_context(|| format!("cannot read the rules in {}", folder.display()))?);
         }
         Self::compile(custom)
     }

@@ -36,7 +36,12 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             }
         }
         let hint = if arguments.all { "" } else { " (--all shows each)" };
-        writeln!(out, "{} in {}{hint}", counted(applications.len(), "application"), counted(layout.projects.len(), "project"))
+        writeln!(
+            out,
+            "{} in {}{hint}",
+            counted(applications.len(), "application"),
+            counted(layout.projects.len(), "project")
+        )
     })?;
     Ok(Outcome::Passed)
 }
@@ -64,7 +69,9 @@ fn write_application(
 
 fn write_project(project: &Project, out: &mut dyn Write) -> io::Result<()> {
     let number = |version: Option<Version>| {
-        version.map_or("of an unknown version".to_owned(), |Version(major, minor, patch)| format!("{major}.{minor}.{patch}"))
+        version.map_or("of an unknown version".to_owned(), |Version(major, minor, patch)| {
+            format!("{major}.{minor}.{patch}")
+        })
     };
     let mut lines = vec![format!("in {}/", if project.folder.is_empty() { "." } else { &project.folder })];
     lines.push(format!("Koin {}", number(project.koin.version)));
@@ -73,7 +80,9 @@ fn write_project(project: &Project, out: &mut dyn Write) -> io::Result<()> {
         Processor::CompilerPlugin(version) => format!("compiler plugin {}", number(version)),
     }));
     lines.extend(project.supports_tests.then(|| "only supports tests".to_owned()));
-    lines.extend(project.absent_dependencies.iter().map(|absent| format!("depends on {absent}, whose sources are absent")));
+    lines.extend(
+        project.absent_dependencies.iter().map(|absent| format!("depends on {absent}, whose sources are absent")),
+    );
     lines.extend(project.evidence.iter().cloned());
     write_section(&format!("Project {}", project.name), &lines, out)
 }

@@ -32,7 +32,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let verdict = Verdict::of(&analysis)?;
     analysis.work.phases.push(("make findings", analysed.elapsed()));
 
-    let subject = Subject { analysis: &analysis, verdict: &verdict, elapsed: start.elapsed(), list_unknown: arguments.unknown };
+    let subject =
+        Subject { analysis: &analysis, verdict: &verdict, elapsed: start.elapsed(), list_unknown: arguments.unknown };
     print(|out| arguments.format.write(&subject, out))?;
     if arguments.timings {
         _ = report::timings::write(&subject, &mut anstream::stderr());

@@ -38,7 +38,8 @@ fn place_lines(analysis: &Analysis) -> Vec<String> {
     let (workspace, places) = (&analysis.workspace, Places::new(analysis));
     let descriptions = workspace.production_files().flat_map(|file| workspace.descriptions_in(file));
     let lines = descriptions.map(|description| {
-        let (id, label, at) = (description.id.to_string(), description.label.to_string(), places.locate(description.place));
+        let (id, label, at) =
+            (description.id.to_string(), description.label.to_string(), places.locate(description.place));
         line([id, at.file, at.line.to_string(), at.column.to_string(), label].into_iter())
     });
     lines.collect()

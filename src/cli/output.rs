@@ -21,6 +21,8 @@ pub fn print_error(error: &anyhow::Error) {
     // There is nowhere left to report a failure to write here.
     _ = match error.downcast_ref::<RuleMistakes>() {
         Some(mistakes) => writeln!(out, "{mistakes}"),
-        None => format!("{error:#}").lines().try_for_each(|line| writeln!(out, "{style}error{style:#}: {}", printable(line))),
+        None => format!("{error:#}")
+            .lines()
+            .try_for_each(|line| writeln!(out, "{style}error{style:#}: {}", printable(line))),
     };
 }

@@ -31,7 +31,10 @@ pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
 pub fn write_findings(analysis: &Analysis, findings: &[Finding], out: &mut dyn Write) -> io::Result<()> {
     let mut causes: FxHashMap<_, Vec<&Finding>> = FxHashMap::default();
     for finding in findings {
-        causes.entry((finding.severity, &finding.check, &finding.message, &finding.type_name)).or_default().push(finding);
+        causes
+            .entry((finding.severity, &finding.check, &finding.message, &finding.type_name))
+            .or_default()
+            .push(finding);
     }
     let mut groups: Vec<_> = causes.into_iter().collect();
     groups.sort_by_key(|(cause, group)| (cause.0, group[0].location.order(), *cause));
@@ -51,8 +54,10 @@ fn excerpt<'a>(analysis: &'a Analysis, group: &[&'a Finding]) -> Excerpt<'a> {
     };
     let shown = group.iter().take(SHOWN_FINDINGS);
     let own = shown.filter_map(|finding| mark(&finding.location, finding.label.as_deref().unwrap_or("here"), true));
-    let on_own_line = |location: &Location| (&location.file, location.line) == (&first.location.file, first.location.line);
-    let related = first.related.iter().filter(|related| related.role == Role::Detail && !on_own_line(&related.location));
+    let on_own_line =
+        |location: &Location| (&location.file, location.line) == (&first.location.file, first.location.line);
+    let related =
+        first.related.iter().filter(|related| related.role == Role::Detail && !on_own_line(&related.location));
     let related = related.take(SHOWN_RELATED).filter_map(|related| mark(&related.location, &related.message, false));
     let mut marks: Vec<_> = own.chain(related).collect();
     // Each file is shown once, from the top down, where its first mark falls.
@@ -99,8 +104,10 @@ fn arrows(route: &Route) -> String {
 
 /// `1 error in 2 applications · 1,868 of 1,900 lookups resolved, 19 unknown`.
 pub fn summary(verdict: &Verdict, unknown_listed: bool) -> String {
-    let counts = [Severity::Error, Severity::Warning, Severity::Note].map(|severity| (severity, verdict.count(severity)));
-    let found: Vec<_> = counts.iter().filter(|count| count.1 > 0).map(|count| counted(count.1, count.0.name())).collect();
+    let counts =
+        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| (severity, verdict.count(severity)));
+    let found: Vec<_> =
+        counts.iter().filter(|count| count.1 > 0).map(|count| counted(count.1, count.0.name())).collect();
     let found = if found.is_empty() { "No findings".to_owned() } else { found.join(", ") };
     let checked = [(verdict.applications.len(), "application"), (verdict.libraries.len(), "library")];
     let checked: Vec<_> = checked.iter().filter(|part| part.0 > 0).map(|part| counted(part.0, part.1)).collect();

@@ -18,7 +18,8 @@ pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     let total = |counts: &[(_, usize)]| counts.iter().map(|count| count.1).sum::<usize>();
     let totals = [("all facts", total(&facts)), ("all derived rows", total(&derived))];
     writeln!(out, "\n{:>10}  {:>14}", "rows", "per definition")?;
-    for (name, rows) in totals.into_iter().chain(derived.iter().map(|(relation, rows)| (relation.name.as_str(), *rows))) {
+    for (name, rows) in totals.into_iter().chain(derived.iter().map(|(relation, rows)| (relation.name.as_str(), *rows)))
+    {
         writeln!(out, "{:>10}  {:>14.2}  {name}", with_commas(rows), rows as f64 / definitions as f64)?;
     }
     Ok(())

@@ -57,7 +57,8 @@ fn subject(places: &Places, report: &Report) -> String {
     }
     let special = [Some(reporter.at), reporter.graph, reporter.own_severity];
     let columns = places.analysis.rules().program.relation(reporter.relation).columns.iter().enumerate();
-    let others = columns.filter(|(index, column)| column.kind != ColumnType::Number && !special.contains(&Some(*index)));
+    let others =
+        columns.filter(|(index, column)| column.kind != ColumnType::Number && !special.contains(&Some(*index)));
     others.map(|(index, _)| without_version(report.name(index).as_str()) + "\n").collect()
 }
 
@@ -181,10 +182,13 @@ fn row_text(places: &Places, relation: RelationId, row: &[Value]) -> Vec<String>
 fn fingerprint(places: &Places, check: &Check, subject: &str, reports: &[Report]) -> String {
     let site = |report: &Report| {
         let id = report.name(report.reporter.at);
-        let original = places.analysis.derivation.rows_where("copy_of", 0, id).map(|row| Name::from_number(row[1])).next();
+        let original =
+            places.analysis.derivation.rows_where("copy_of", 0, id).map(|row| Name::from_number(row[1])).next();
         without_version(original.unwrap_or(id).as_str())
     };
     let text = format!("{}\n{}\n{subject}", check.name, reports.iter().map(site).min().unwrap_or_default());
-    let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let hash = text
+        .bytes()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
     format!("{hash:016x}")
 }

@@ -60,7 +60,8 @@ impl Verdict {
         findings.sort_by(|a, b| order(a).cmp(&order(b)));
         let unknown = unknown::list(&places);
         let summary = summarize(analysis, unknown.len());
-        let verdict = Self { applications: applications(&places), libraries: libraries(analysis), findings, unknown, summary };
+        let verdict =
+            Self { applications: applications(&places), libraries: libraries(analysis), findings, unknown, summary };
         verdict.ensure_subject(&analysis.settings.workspace)?;
         Ok(verdict)
     }
@@ -93,7 +94,13 @@ pub fn applications(places: &Places) -> Vec<ApplicationSummary> {
         let start = places.location(application.start).unwrap_or_else(Location::nowhere);
         let size = places.analysis.derivation.rows_where("graph_size", 0, application.graph).next();
         let (modules, definitions) = size.map_or((0, 0), |row| (row[1], row[2]));
-        ApplicationSummary { name: application.name.to_string(), file: start.file, line: start.line, modules, definitions }
+        ApplicationSummary {
+            name: application.name.to_string(),
+            file: start.file,
+            line: start.line,
+            modules,
+            definitions,
+        }
     };
     places.analysis.workspace.applications().iter().map(summary).collect()
 }
