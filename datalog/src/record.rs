@@ -28,6 +28,12 @@ impl Packed {
         Self(u64::from(a) << 32 | u64::from(b), u64::from(c) << 32 | u64::from(d))
     }
 
+    /// The same order as one number, which compares without branches.
+    #[inline]
+    pub fn rank(self) -> u128 {
+        u128::from(self.0) << 64 | u128::from(self.1)
+    }
+
     #[inline]
     pub fn values(self) -> [Value; INLINE] {
         [(self.0 >> 32) as Value, self.0 as Value, (self.1 >> 32) as Value, self.1 as Value]

@@ -9,17 +9,19 @@ use differential_dataflow::operators::iterate::Variable;
 use rustc_hash::FxHashMap;
 use timely::container::CapacityContainerBuilder;
 use timely::dataflow::channels::pact::Pipeline;
-use timely::dataflow::operators::Inspect;
 use timely::dataflow::operators::generic::builder_rc::OperatorBuilder;
+use timely::dataflow::operators::{Exchange, Inspect};
 use timely::dataflow::{InputHandle, Scope};
 use timely::order::Product;
 
+use super::antijoin::antijoin;
 use super::indexed::{self, Index, Pairing};
 use super::machine::Machine;
+use super::streaming::Feed;
 use super::{Epoch, Round, Shared, Stream, Time, Updates, algorithm, streaming};
 use crate::RelationId;
 use crate::plan::{Node, NodeId, Transform};
-use crate::record::{Diff, Record};
+use crate::record::{Diff, Record, route};
 
 pub type Input = InputHandle<Epoch, CapacityContainerBuilder<Updates<Epoch>>>;
 
@@ -58,7 +60,13 @@ pub fn build(scope: Scope<'_, Epoch>, shared: &Arc<Shared>) -> Ports {
             }
             Node::Input(relation) => ports.inputs.entry(*relation).or_default().to_stream(scope),
             Node::Unit => ports.unit.insert(Input::new()).to_stream(scope),
-            Node::Distinct(input) => streaming::distinct(built.stream(input)),
+            Node::Distinct(input) if scope.peers() == 1 => streaming::distinct(scope, built.feeds(input)),
+            Node::Distinct(input) => {
+                streaming::distinct(scope, vec![(built.stream(input).exchange(|update| route(update.0)), Vec::new())])
+            }
+            Node::Antijoin { left, right, transform } => {
+                antijoin(built.index(left), built.index(right), Machine::new(shared, id, transform))
+            }
             Node::Algorithm { algorithm, edges, group_width } => {
                 algorithm::run(built.stream(edges), *algorithm, *group_width, shared.symbols.clone())
             }
@@ -83,8 +91,27 @@ impl<'scope, T: Time> Built<'scope, T> {
         Self { scope, shared: shared.clone(), streams: FxHashMap::default(), indexes: FxHashMap::default() }
     }
 
-    fn stream(&self, id: &NodeId) -> Stream<'scope, T> {
+    /// A union is built only when some reader cannot do its work as well, since each operator slows every commit.
+    fn stream(&mut self, id: &NodeId) -> Stream<'scope, T> {
+        if !self.streams.contains_key(id) {
+            let union = streaming::union(self.scope, self.feeds(id));
+            self.streams.insert(*id, union);
+        }
         self.streams[id].clone()
+    }
+
+    /// What sums to a stream: the stream itself if it is built, and else the feeds of the union that it is.
+    fn feeds(&mut self, id: &NodeId) -> Vec<Feed<'scope, T>> {
+        if let Some(stream) = self.streams.get(id) {
+            return vec![(stream.clone(), Vec::new())];
+        }
+        let shared = self.shared.clone();
+        let Node::Union(feeds) = &shared.plan.graph.entries[id.0].node else { unreachable!("only unions wait") };
+        let machines = |transforms: &[Transform]| match transforms {
+            [only] if only.is_identity() => Vec::new(),
+            _ => transforms.iter().map(|transform| Machine::new(&shared, *id, transform)).collect(),
+        };
+        feeds.iter().map(|(input, transforms)| (self.stream(input), machines(transforms))).collect()
     }
 
     fn index(&self, id: &NodeId) -> Index<'scope, T> {
@@ -98,17 +125,13 @@ impl<'scope, T: Time> Built<'scope, T> {
     /// Builds a node that is the same inside a recursion and outside.
     fn add(&mut self, id: NodeId, node: &Node) {
         match node {
-            Node::Union(feeds) => {
-                let machines = |transforms: &[Transform]| match transforms {
-                    [only] if only.is_identity() => None,
-                    _ => Some(transforms.iter().map(|transform| Machine::new(&self.shared, id, transform)).collect()),
-                };
-                let feeds =
-                    feeds.iter().map(|(input, transforms)| (self.stream(input), machines(transforms))).collect();
-                self.streams.insert(id, streaming::union(self.scope, feeds));
-            }
+            Node::Union(_) => {}
             Node::Arrange(input) => {
-                self.indexes.insert(id, indexed::arrange(self.stream(input)));
+                let feed = match <[_; 1]>::try_from(self.feeds(input)) {
+                    Ok([only]) if self.scope.peers() == 1 => only,
+                    _ => (self.stream(input), Vec::new()),
+                };
+                self.indexes.insert(id, indexed::arrange(feed));
             }
             Node::Reduce(input, reduction) => {
                 self.indexes.insert(id, indexed::reduce(self.index(input), *reduction, self.shared.symbols.clone()));
@@ -147,11 +170,12 @@ impl Built<'_, Epoch> {
         });
     }
 
-    fn collect_outputs(&self, outbox: Rc<RefCell<Outbox>>) {
+    fn collect_outputs(&mut self, outbox: Rc<RefCell<Outbox>>) {
+        let outputs = self.shared.plan.outputs.clone();
+        let streams: Vec<_> = outputs.iter().map(|(relation, id)| (*relation, self.stream(id))).collect();
         let mut builder = OperatorBuilder::new("Outputs".to_owned(), self.scope);
-        let outputs = self.shared.plan.outputs.iter();
         let mut inputs: Vec<_> =
-            outputs.map(|(relation, id)| (*relation, builder.new_input(self.stream(id), Pipeline))).collect();
+            streams.into_iter().map(|(relation, stream)| (relation, builder.new_input(stream, Pipeline))).collect();
         if inputs.is_empty() {
             outbox.borrow_mut().open_epoch = Epoch::MAX;
         }
@@ -171,8 +195,9 @@ impl Built<'_, Epoch> {
 }
 
 impl Built<'_, Round> {
-    fn add_in_loop(&mut self, id: NodeId, outer: &Built<'_, Epoch>) {
-        let graph = &outer.shared.plan.graph;
+    fn add_in_loop(&mut self, id: NodeId, outer: &mut Built<'_, Epoch>) {
+        let shared = self.shared.clone();
+        let graph = &shared.plan.graph;
         let node = &graph.entries[id.0].node;
         match node {
             Node::Variable(_) => {}
@@ -189,7 +214,6 @@ impl Built<'_, Round> {
                         .entry(*input)
                         .or_insert_with(|| outer.stream(input).as_collection().enter(self.scope).inner);
                 }
-                self.add(id, node);
             }
             _ => self.add(id, node),
         }

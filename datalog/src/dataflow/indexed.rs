@@ -5,27 +5,28 @@ use std::sync::Arc;
 use differential_dataflow::operators::arrange::arrangement::arrange_core;
 use differential_dataflow::operators::arrange::{Arranged, TraceAgent};
 use differential_dataflow::operators::join::join_traces;
-use differential_dataflow::trace::implementations::{ValBatcher, ValBuilder, ValSpine};
 use differential_dataflow::trace::{BatchCursor, Cursor, Navigable, TraceReader};
 use timely::container::{CapacityContainerBuilder, PushInto};
 use timely::dataflow::channels::pact::Exchange;
 
 use super::machine::Machine;
+use super::storage::{Builder, Narrow, Sorter, Spine};
+use super::streaming::Feed;
 use super::{Stream, Time, Updates};
 use crate::plan::Reduction;
 use crate::record::{Diff, Packed, Record, route};
 use crate::{Symbols, Value, builtin};
 
-type Spine<T> = ValSpine<Packed, Packed, T, Diff>;
 pub type Index<'scope, T> = Arranged<'scope, TraceAgent<Spine<T>>>;
 
-pub fn arrange<T: Time>(stream: Stream<'_, T>) -> Index<'_, T> {
+/// The machines run after the exchange, so there may be some only if there is one worker.
+pub fn arrange<T: Time>((stream, machines): Feed<'_, T>) -> Index<'_, T> {
     let by_key = Exchange::new(|update: &(Record, T, Diff)| route(update.0.0));
-    arrange_core::<_, _, ValBatcher<Packed, Packed, T, Diff>, Spine<T>>(stream, by_key, "Arrange", ValBatcher::new)
+    arrange_core::<_, _, Sorter<T>, Spine<T>>(stream, by_key, "Arrange", |_, _| Sorter::new(machines))
 }
 
 pub fn flatten<T: Time>(index: Index<'_, T>) -> Stream<'_, T> {
-    index.as_collection(|key, value| (*key, *value)).inner
+    index.as_collection(|key, value| (key, value)).inner
 }
 
 pub struct Pairing {
@@ -43,14 +44,14 @@ pub fn join<'scope, T: Time, Second>(
 ) -> Stream<'scope, T>
 where
     Second: TraceReader<Batch: Navigable, Time = T> + 'static,
-    for<'a> BatchCursor<Second>: Cursor<Key<'a> = &'a Packed, Val<'a> = &'a Packed, Time = T, Diff = Diff>,
+    for<'a> BatchCursor<Second>: Cursor<Key<'a> = Packed, Val<'a> = Packed, Time = T, Diff = Diff>,
 {
-    join_traces::<_, _, Vec<Packed>, _, CapacityContainerBuilder<Updates<T>>>(
+    join_traces::<_, _, Narrow, _, CapacityContainerBuilder<Updates<T>>>(
         first,
         second,
         "Join",
         move |key, a, b, time, a_diff, b_diff, output| {
-            let parts = if pairing.is_swapped { [*key, *b, *a] } else { [*key, *a, *b] };
+            let parts = if pairing.is_swapped { [key, b, a] } else { [key, a, b] };
             if let Some((record, diff)) = pairing.machine.join(parts, *a_diff, *b_diff) {
                 output.push_into((record, time, diff * pairing.sign));
             }
@@ -59,22 +60,22 @@ where
 }
 
 pub fn reduce<T: Time>(index: Index<'_, T>, reduction: Reduction, symbols: Arc<dyn Symbols>) -> Index<'_, T> {
-    index.reduce_abelian::<_, ValBuilder<Packed, Packed, T, Diff>, Spine<T>, _, _>(
+    index.reduce_abelian::<_, Builder<T>, Spine<T>, _, _>(
         "Reduce",
         move |_, group, output| fold(reduction, group, &*symbols, output),
         |batch, key, updates| {
             batch.clear();
-            batch.extend(updates.drain(..).map(|(value, time, diff)| ((*key, value), time, diff)));
+            batch.extend(updates.drain(..).map(|(value, time, diff)| ((key, value), time, diff)));
         },
     )
 }
 
-fn fold(reduction: Reduction, group: &[(&Packed, Diff)], symbols: &dyn Symbols, output: &mut Vec<(Packed, Diff)>) {
+fn fold(reduction: Reduction, group: &[(Packed, Diff)], symbols: &dyn Symbols, output: &mut Vec<(Packed, Diff)>) {
     let single = |value: Value| Packed::new([value, 0, 0, 0]);
     let targets = group.iter().map(|(packed, _)| packed.values()[0]);
     let by = |order| move |left: &Value, right: &Value| builtin::compare(order, *left, *right, symbols);
     match reduction {
-        Reduction::Distinct => output.extend(group.iter().map(|(value, _)| (**value, 1))),
+        Reduction::Distinct => output.extend(group.iter().map(|(value, _)| (*value, 1))),
         Reduction::Sum => {
             let terms = targets.zip(group).map(|(target, (_, count))| target.wrapping_mul(*count as Value));
             output.extend([(single(terms.fold(0, Value::wrapping_add)), 1), (single(0), -1)]);

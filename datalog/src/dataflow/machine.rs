@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Shared;
 use super::limits::{Halt, Limit};
+use super::{Shared, Time, Updates};
 use crate::Value;
 use crate::builtin::{Evaluator, NoValue};
 use crate::plan::{NodeId, Operation, Transform};
@@ -22,6 +22,20 @@ pub struct Machine {
     evaluator: Evaluator,
     registers: Vec<Value>,
     joined: u64,
+}
+
+/// Replaces each update with what the machines make of it. With no machines it stays as it is.
+pub fn transform<T: Time>(machines: &mut [Machine], updates: &mut Updates<T>) {
+    let run = |machine: &mut Machine, (key, value): Record| machine.run([key, value, Packed::default()]);
+    match machines {
+        [] => {}
+        [machine] => updates.retain_mut(|update| run(machine, update.0).map(|record| update.0 = record).is_some()),
+        _ => {
+            for (record, time, diff) in std::mem::take(updates) {
+                updates.extend(machines.iter_mut().filter_map(|machine| Some((run(machine, record)?, time, diff))));
+            }
+        }
+    }
 }
 
 impl Machine {

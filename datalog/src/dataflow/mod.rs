@@ -3,12 +3,14 @@
 //! A commit is complete on every worker before the next one's facts are sent, so only one epoch is ever in flight.
 
 mod algorithm;
+mod antijoin;
 mod build;
 mod cycles;
 mod indexed;
 mod limits;
 mod machine;
 mod preorder;
+mod storage;
 mod streaming;
 mod worker;
 

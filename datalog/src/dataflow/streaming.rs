@@ -1,20 +1,32 @@
-//! Operators that pass updates on as they come. Timely leaves them asleep in a commit that brings them none.
+//! The operator that passes updates on as they come. Timely leaves it asleep in a commit that brings it none.
 
 use rustc_hash::FxHashMap;
 use timely::dataflow::Scope;
-use timely::dataflow::channels::pact::{Exchange, Pipeline};
-use timely::dataflow::operators::generic::Operator;
+use timely::dataflow::channels::pact::Pipeline;
 use timely::dataflow::operators::generic::builder_rc::OperatorBuilder;
 use timely::progress::operate::FrontierInterest;
 
-use super::machine::Machine;
-use super::{Epoch, Stream, Time, Updates};
-use crate::record::{Diff, Packed, Record, change_of_presence, route};
+use super::machine::{self, Machine};
+use super::{Stream, Time, Updates};
+use crate::record::{Diff, Record, change_of_presence};
 
-/// Sums streams, each through its machines. `None` passes a stream as it is.
-pub fn union<'scope, T: Time>(
+/// A stream, and the machines that each of its updates goes through, if any.
+pub type Feed<'scope, T> = (Stream<'scope, T>, Vec<Machine>);
+
+pub fn union<'scope, T: Time>(scope: Scope<'scope, T>, feeds: Vec<Feed<'scope, T>>) -> Stream<'scope, T> {
+    merge(scope, feeds, None)
+}
+
+/// A union with counts reduced to one, for feeds that bring equal records to the same worker, outside a recursion.
+/// With a single epoch in flight, a table of counts does that without sorting or history.
+pub fn distinct<'scope, T: Time>(scope: Scope<'scope, T>, feeds: Vec<Feed<'scope, T>>) -> Stream<'scope, T> {
+    merge(scope, feeds, Some(FxHashMap::default()))
+}
+
+fn merge<'scope, T: Time>(
     scope: Scope<'scope, T>,
-    feeds: Vec<(Stream<'scope, T>, Option<Vec<Machine>>)>,
+    feeds: Vec<Feed<'scope, T>>,
+    mut counts: Option<FxHashMap<Record, Diff>>,
 ) -> Stream<'scope, T> {
     let mut builder = OperatorBuilder::new("Union".to_owned(), scope);
     let mut inputs = Vec::new();
@@ -28,8 +40,12 @@ pub fn union<'scope, T: Time>(
             let mut output = output.activate();
             for (input, machines) in &mut inputs {
                 input.for_each(|capability, updates| {
-                    if let Some(machines) = machines {
-                        transform(machines, updates);
+                    machine::transform(machines, updates);
+                    if let Some(counts) = &mut counts {
+                        updates.retain_mut(|(record, _, diff)| {
+                            *diff = change_of_presence(counts, *record, *diff);
+                            *diff != 0
+                        });
                     }
                     if !updates.is_empty() {
                         output.give(&capability, updates);
@@ -39,34 +55,4 @@ pub fn union<'scope, T: Time>(
         }
     });
     stream
-}
-
-fn transform<T: Time>(machines: &mut [Machine], updates: &mut Updates<T>) {
-    let run = |machine: &mut Machine, (key, value): Record| machine.run([key, value, Packed::default()]);
-    if let [machine] = machines {
-        updates.retain_mut(|update| run(machine, update.0).map(|record| update.0 = record).is_some());
-    } else {
-        for (record, time, diff) in std::mem::take(updates) {
-            updates.extend(machines.iter_mut().filter_map(|machine| Some((run(machine, record)?, time, diff))));
-        }
-    }
-}
-
-/// Reduces counts to one. With a single epoch in flight, a table of counts does that without sorting or history.
-pub fn distinct(stream: Stream<'_, Epoch>) -> Stream<'_, Epoch> {
-    let by_record = Exchange::new(|update: &(Record, Epoch, Diff)| route(update.0));
-    stream.unary(by_record, "Distinct", |_, _| {
-        let mut counts = FxHashMap::<Record, Diff>::default();
-        move |input, output| {
-            input.for_each(|capability, updates: &mut Updates<Epoch>| {
-                updates.retain_mut(|(record, _, diff)| {
-                    *diff = change_of_presence(&mut counts, *record, *diff);
-                    *diff != 0
-                });
-                if !updates.is_empty() {
-                    output.session(&capability).give_container(updates);
-                }
-            });
-        }
-    })
 }

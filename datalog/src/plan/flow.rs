@@ -11,6 +11,7 @@ use crate::record::INLINE;
 pub enum Origin {
     Stream(NodeId),
     Join { left: NodeId, right: NodeId, negated: bool },
+    Antijoin { left: NodeId, right: NodeId },
 }
 
 /// An operator whose transform is still being written.
@@ -55,20 +56,12 @@ impl Branch {
     fn feed(&self, graph: &mut Graph, key: &[Variable], value: &[Variable]) -> (NodeId, Transform) {
         let registers = |variables: &[Variable]| variables.iter().map(|variable| self.registers[variable]).collect();
         let transform = Transform { key: registers(key), value: registers(value), ..self.transform.clone() };
-        match self.origin {
-            Origin::Stream(stream) => (stream, transform),
-            Origin::Join { left, right, negated } => {
-                let (key, value) = (key.len(), value.len());
-                let widths = [key, value, 0];
-                let identity = Transform {
-                    widths,
-                    operations: Vec::new(),
-                    key: (0..key).collect(),
-                    value: (key..key + value).collect(),
-                };
-                (graph.add(Node::Join { left, right, negated, transform }), identity)
-            }
-        }
+        let operator = match self.origin {
+            Origin::Stream(stream) => return (stream, transform),
+            Origin::Join { left, right, negated } => Node::Join { left, right, negated, transform },
+            Origin::Antijoin { left, right } => Node::Antijoin { left, right, transform },
+        };
+        (graph.add(operator), Transform::identity(key.len(), value.len()))
     }
 }
 

@@ -30,6 +30,12 @@ pub enum Node {
         negated: bool,
         transform: Transform,
     },
+    /// The rows of `left` whose key is not in `right`, outside a recursion.
+    Antijoin {
+        left: NodeId,
+        right: NodeId,
+        transform: Transform,
+    },
     Algorithm {
         algorithm: Algorithm,
         edges: NodeId,

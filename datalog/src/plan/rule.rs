@@ -1,7 +1,7 @@
 //! Plans one rule as a chain of joins, in the order written.
 
 use super::flow::{Branch, Flow, Origin};
-use super::{Node, NodeId, Planner, Reduction, Transform};
+use super::{Graph, Node, NodeId, Planner, Reduction, Transform};
 use crate::ir::{Aggregate, Atom, Expression, Fold, Predicate, Rule, Step, Test, Variable};
 use crate::record::INLINE;
 
@@ -37,7 +37,6 @@ struct Chain<'a, 'b> {
 
 /// The rows so far, indexed for a join.
 struct Indexed {
-    stream: NodeId,
     index: NodeId,
     carried: Vec<Variable>,
 }
@@ -106,7 +105,7 @@ impl Chain<'_, '_> {
         if key.is_empty() && carried.is_empty() && !self.counts_matter {
             stream = graph.distinct(stream);
         }
-        Indexed { stream, index: graph.add(Node::Arrange(stream)), carried }
+        Indexed { index: graph.add(Node::Arrange(stream)), carried }
     }
 
     fn join(&mut self, flow: &Flow, atom: &Atom, key: Vec<Variable>, live: &[Variable]) -> Flow {
@@ -117,26 +116,31 @@ impl Chain<'_, '_> {
         Flow::new(vec![Branch::new(origin, [&key, &left.carried, &right.carried])])
     }
 
-    /// All rows, minus those that join with the atom.
     fn subtract(&mut self, flow: &Flow, atom: &Atom, key: Vec<Variable>, live: &[Variable]) -> Flow {
         let left = self.index(flow, &key, live);
-        let has_wildcard = atom.terms.contains(&None);
-        let rows = self.scan(atom, !has_wildcard);
+        let rows = self.scan(atom, false);
         let graph = &mut self.planner.graph;
         let keys = rows.stream(graph, &key, &[]);
-        let keys = if has_wildcard { graph.distinct(keys) } else { keys };
-        let matched = Origin::Join { left: left.index, right: graph.add(Node::Arrange(keys)), negated: true };
-        Flow::new(
-            [Origin::Stream(left.stream), matched].map(|origin| Branch::new(origin, [&key, &left.carried, &[]])).into(),
-        )
+        let origins = if graph.is_in_loop(left.index) {
+            // All rows, minus those that join.
+            let keys = graph.distinct(keys);
+            let matched = Origin::Join { left: left.index, right: graph.add(Node::Arrange(keys)), negated: true };
+            vec![Origin::Stream(graph.add(Node::Flatten(left.index))), matched]
+        } else {
+            vec![Origin::Antijoin { left: left.index, right: graph.add(Node::Arrange(keys)) }]
+        };
+        Flow::new(origins.into_iter().map(|origin| Branch::new(origin, [&key, &left.carried, &[]])).collect())
     }
 
     fn aggregate(&mut self, flow: &Flow, aggregate: &Aggregate, live: &[Variable]) -> Flow {
         let group = &aggregate.group[..];
         let left = self.index(flow, group, live);
-        let mut unmatched = Branch::new(Origin::Stream(left.stream), [group, &left.carried, &[]]);
+        let unmatched = |graph: &mut Graph| {
+            Branch::new(Origin::Stream(graph.add(Node::Flatten(left.index))), [group, &left.carried, &[]])
+        };
         let seeds = (!aggregate.stands_alone).then(|| {
-            let groups = Flow::new(vec![unmatched.clone()]).stream(&mut self.planner.graph, group, &[]);
+            let groups =
+                Flow::new(vec![unmatched(&mut self.planner.graph)]).stream(&mut self.planner.graph, group, &[]);
             Flow::new(vec![Branch::new(Origin::Stream(self.planner.graph.distinct(groups)), [group, &[], &[]])])
         });
         let reduction = match aggregate.fold {
@@ -155,6 +159,7 @@ impl Chain<'_, '_> {
             Origin::Join { left: left.index, right: graph.add(Node::Reduce(targets, reduction)), negated: false };
         let mut branches = vec![Branch::new(origin, [group, &left.carried, &[aggregate.result]])];
         if reduction == Reduction::Sum {
+            let mut unmatched = unmatched(graph);
             unmatched.bind(aggregate.result, &Expression::Number(0), self.planner.symbols);
             branches.push(unmatched);
         }

@@ -22,14 +22,21 @@ pub enum Operation {
 }
 
 impl Transform {
+    pub fn identity(key: usize, value: usize) -> Self {
+        Self {
+            widths: [key, value, 0],
+            operations: Vec::new(),
+            key: (0..key).collect(),
+            value: (key..key + value).collect(),
+        }
+    }
+
     pub fn register_count(&self) -> usize {
         let pushes = self.operations.iter().filter(|operation| matches!(operation, Operation::Push(_)));
         self.widths.iter().sum::<usize>() + pushes.count()
     }
 
     pub fn is_identity(&self) -> bool {
-        self.operations.is_empty()
-            && self.widths == [self.key.len(), self.value.len(), 0]
-            && self.key.iter().chain(&self.value).copied().eq(0..self.register_count())
+        *self == Self::identity(self.key.len(), self.value.len())
     }
 }
