@@ -1,5 +1,8 @@
 //! The projects, source sets and compilations of a repository.
 
+use rustc_hash::FxHashMap;
+
+use super::files::Files;
 use crate::Name;
 use crate::syntax::SourceFile;
 
@@ -18,6 +21,10 @@ pub struct Layout {
     pub source_sets: Vec<SourceSet>,
     /// Every production source set is in at least one.
     pub compilations: Vec<Compilation>,
+    /// What was left out of every project, a sentence each.
+    pub notes: Vec<String>,
+    /// The nearest of these above a file decides its source set.
+    pub(super) folders: FxHashMap<String, Option<SourceSetId>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -105,19 +112,14 @@ pub struct Compilation {
 }
 
 impl Layout {
-    /// Reads the build files that [`is_build_file`] picks. Sources tell what the scripts do not.
+    /// Reads the build files that [`is_build_file`](super::is_build_file) picks. Sources tell what the scripts do not.
     /// Paths are relative to the root, with `/`, and sorted.
-    pub fn read(_build_files: &[(&str, &str)], _sources: &[(&str, &SourceFile)]) -> Self {
-        todo!()
+    pub fn read(build_files: &[(&str, &str)], sources: &[(&str, &SourceFile)]) -> Self {
+        super::assemble::layout(&Files::new(build_files, sources))
     }
 
     /// The source set of a source file, or `None` for tests, build logic and other code that no application runs.
-    pub fn source_set_of(&self, _path: &str) -> Option<SourceSetId> {
-        todo!()
+    pub fn source_set_of(&self, path: &str) -> Option<SourceSetId> {
+        *super::path::ancestors(path).skip(1).find_map(|folder| self.folders.get(folder))?
     }
-}
-
-/// Whether [`Layout::read`] wants the text of this file, which is not a `.kt` or `.java` file.
-pub fn is_build_file(_path: &str) -> bool {
-    todo!()
 }

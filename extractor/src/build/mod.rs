@@ -1,5 +1,22 @@
 //! What Gradle and Maven would compile, read from their files and never run.
 
+mod assemble;
+mod compilations;
+mod declared;
+mod files;
+mod folders;
+mod gradle;
+mod graph;
+mod imports;
+mod koin_setup;
 mod layout;
+mod manifest;
+mod maven;
+mod path;
+mod script;
+mod shape;
+mod target;
+mod variant;
 
+pub use files::is_build_file;
 pub use layout::*;

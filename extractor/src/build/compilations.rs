@@ -1,0 +1,203 @@
+//! One compilation for each project, target and variant, with the source sets of all that it runs with.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::declared::{Declared, Kind, Role, Usage, camel_case};
+use super::graph::Graph;
+use super::target::Target;
+use super::variant::Variant;
+use super::{Compilation, Platform, ProjectId, SourceSetId};
+
+/// For each name of a project's source set, the source sets that hold its files.
+pub type SetsByName = FxHashMap<String, Vec<SourceSetId>>;
+
+/// What a compilation asks of every project that it runs with, as Gradle's attributes do.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Request {
+    preset: String,
+    /// It tells two targets of one preset apart.
+    target_name: String,
+    variant: Option<Variant>,
+}
+
+/// What one project gives for a request.
+struct Selection {
+    sets: Vec<SourceSetId>,
+    dependencies: Vec<usize>,
+}
+
+struct Plan {
+    request: usize,
+    target: Target,
+    variant: String,
+    /// A further source set of a JVM project, which builds on `main`.
+    extra_set: Option<String>,
+}
+
+struct Planner<'p> {
+    projects: &'p [Declared],
+    sets: &'p [SetsByName],
+    graph: &'p Graph,
+    requests: Vec<(Request, OnceLock<Vec<OnceLock<Selection>>>)>,
+}
+
+pub fn plan(projects: &[Declared], sets: &[SetsByName], graph: &Graph) -> Vec<Compilation> {
+    let mut numbers = FxHashMap::default();
+    let mut requests = Vec::new();
+    let mut number = |request: Request| {
+        *numbers.entry(request).or_insert_with_key(|request| {
+            requests.push((request.clone(), OnceLock::new()));
+            requests.len() - 1
+        })
+    };
+    let plans: Vec<_> = projects.iter().zip(sets).map(|(project, sets)| plans_of(project, sets, &mut number)).collect();
+    let planner = Planner { projects, sets, graph, requests };
+    plans.par_iter().enumerate().flat_map_iter(|(project, plans)| planner.compile(project, plans)).collect()
+}
+
+fn plans_of(project: &Declared, sets: &SetsByName, number: &mut impl FnMut(Request) -> usize) -> Vec<Plan> {
+    let makes_something = project.role != Role::Library || project.exports_to_swift || project.targets.iter().any(|it| it.is_runnable);
+    if project.role == Role::BuildLogic || sets.is_empty() && !makes_something {
+        return Vec::new();
+    }
+    let targets = match project.kind {
+        Kind::Multiplatform => project.targets.clone(),
+        Kind::Android => vec![Target::new("android", "android")],
+        _ => vec![Target::new("jvm", "jvm")],
+    };
+    let mut plans = Vec::new();
+    for target in targets {
+        let variants = if target.has_variants { project.variants.combinations() } else { Vec::new() };
+        let mut add = |variant: Option<Variant>, extra_set: Option<&String>| {
+            let name = variant.as_ref().map(Variant::name).or(extra_set.cloned()).unwrap_or_default();
+            let request = number(Request { preset: target.preset.clone(), target_name: target.name.clone(), variant });
+            plans.push(Plan { request, target: target.clone(), variant: name, extra_set: extra_set.cloned() });
+        };
+        if variants.is_empty() {
+            add(None, None);
+        }
+        variants.into_iter().for_each(|variant| add(Some(variant), None));
+        if project.kind == Kind::Jvm {
+            let mut extra: Vec<_> = sets.keys().filter(|name| *name != "main" && !name.contains('/')).collect();
+            extra.sort();
+            extra.into_iter().for_each(|name| add(None, Some(name)));
+        }
+    }
+    plans
+}
+
+impl Planner<'_> {
+    fn compile(&self, index: usize, plans: &[Plan]) -> Vec<Compilation> {
+        let project = &self.projects[index];
+        let mut merged: Vec<(Compilation, Vec<&Plan>)> = Vec::new();
+        for plan in plans {
+            let platform = plan.target.platform();
+            let is_exported = plan.target.is_exported || project.exports_to_swift && platform == Platform::Apple;
+            let is_runnable = is_exported || plan.target.is_runnable || match project.role {
+                Role::AndroidApplication => platform == Platform::Android,
+                Role::JvmApplication => platform == Platform::Jvm,
+                role => role == Role::Loose,
+            };
+            let source_sets = self.closure(index, plan);
+            // An application's variants keep their names, which its authors know them by.
+            let is_same = |(known, plans): &&mut (Compilation, Vec<&Plan>)| {
+                known.platform == platform && known.source_sets == source_sets && (!is_runnable || plans[0].variant == plan.variant)
+            };
+            match merged.iter_mut().find(is_same) {
+                Some((known, plans)) => {
+                    known.is_runnable |= is_runnable;
+                    known.is_exported |= is_exported;
+                    plans.push(plan);
+                }
+                None if source_sets.is_empty() => {}
+                None => {
+                    let (project, variant) = (ProjectId(index as u32), String::new());
+                    merged.push((Compilation { project, variant, platform, source_sets, is_runnable, is_exported }, vec![plan]));
+                }
+            }
+        }
+        let names: Vec<_> = merged.iter().map(|(_, plans)| name(project, plans, &merged)).collect();
+        merged.into_iter().zip(names).map(|((compilation, _), variant)| Compilation { variant, ..compilation }).collect()
+    }
+
+    /// A project's source sets for a plan, then those of its run-time dependencies, the nearest first.
+    fn closure(&self, project: usize, plan: &Plan) -> Vec<SourceSetId> {
+        let (request, selections) = &self.requests[plan.request];
+        let selections = selections.get_or_init(|| self.projects.iter().map(|_| OnceLock::new()).collect());
+        let extra = self.select(project, plan.extra_set.as_slice());
+        let mut is_reached = vec![false; self.projects.len()];
+        let (mut sets, mut queue, mut next) = (extra.sets, Vec::new(), 0);
+        let mut reach = |queue: &mut Vec<usize>, projects: &[usize]| {
+            queue.extend(projects.iter().filter(|&&it| !std::mem::replace(&mut is_reached[it], true)));
+        };
+        reach(&mut queue, &[project]);
+        reach(&mut queue, &extra.dependencies);
+        while let Some(&current) = queue.get(next) {
+            next += 1;
+            let selection = selections[current].get_or_init(|| self.select(current, &set_names(&self.projects[current], request)));
+            sets.extend(&selection.sets);
+            reach(&mut queue, &selection.dependencies);
+        }
+        // A folder that projects share comes with each of them.
+        let mut is_listed = vec![false; sets.iter().max().map_or(0, |it| it.0 as usize + 1)];
+        sets.retain(|set| !std::mem::replace(&mut is_listed[set.0 as usize], true));
+        sets
+    }
+
+    fn select(&self, project: usize, names: &[String]) -> Selection {
+        let sets = names.iter().filter_map(|name| self.sets[project].get(name)).flatten().copied().collect();
+        let edges = self.graph.edges[project].iter().filter(|edge| edge.usage != Usage::CompileOnly && names.contains(&edge.set));
+        Selection { sets, dependencies: edges.map(|edge| edge.to).collect() }
+    }
+}
+
+/// The names of a project's source sets for a request, the most specific first.
+fn set_names(project: &Declared, request: &Request) -> Vec<String> {
+    let variant_sets = || {
+        let variant = project.variants.matching(request.variant.as_ref().unwrap_or(&Variant::default()));
+        variant.source_sets()
+    };
+    if project.kind != Kind::Multiplatform {
+        let mut names = if project.kind == Kind::Android { variant_sets() } else { Vec::new() };
+        names.push("main".to_owned());
+        return names;
+    }
+    let wanted = Target::new(&request.target_name, &request.preset);
+    let tests: [&dyn Fn(&Target) -> bool; 4] = [
+        &|it| it.preset == wanted.preset && it.name == wanted.name,
+        &|it| it.preset == wanted.preset,
+        &|it| it.family() == wanted.family(),
+        // Android takes a JVM library, unless the library's own Android target may be out of sight.
+        &|it| it.preset == "jvm" && wanted.preset == "android" && !project.gaps.structure,
+    ];
+    let target = tests.iter().find_map(|test| project.targets.iter().find(|it| test(it))).unwrap_or(&wanted);
+    let mut names = Vec::new();
+    if target.has_variants {
+        names.extend(variant_sets().into_iter().flat_map(|name| [camel_case([target.name.as_str(), &name]), name]));
+    }
+    let mut shared = target.source_sets(project);
+    let has_android = project.targets.iter().any(|it| it.has_variants);
+    if target.preset == "android" || target.preset == "jvm" && !has_android {
+        shared.insert(1, "main".to_owned());
+    }
+    names.extend(shared);
+    names
+}
+
+/// As much of the target and the variant as tells a compilation from its project's others.
+fn name(project: &Declared, plans: &[&Plan], all: &[(Compilation, Vec<&Plan>)]) -> String {
+    let first = plans[0];
+    let others = || all.iter().map(|(_, plans)| plans[0]).filter(|other| !std::ptr::eq(*other, first));
+    let has_sibling_variant = others().any(|other| other.target.name == first.target.name);
+    let variant = if has_sibling_variant { first.variant.as_str() } else { "" };
+    if project.kind != Kind::Multiplatform || others().next().is_none() {
+        return variant.to_owned();
+    }
+    let family = first.target.family();
+    let is_whole_family = !others().any(|other| other.target.family() == family && other.target.name != first.target.name);
+    let target = if first.target.name == first.target.preset && is_whole_family { family } else { &first.target.name };
+    format!("{target} {variant}").trim_end().to_owned()
+}

@@ -1,0 +1,108 @@
+//! A settings script: the projects, included builds and version catalogs of a build.
+
+use std::collections::BTreeMap;
+
+use super::evaluator::Evaluator;
+use super::place::Place;
+use super::value::{Message, Value};
+use crate::build::path;
+use crate::build::script::Action;
+
+#[derive(Default)]
+pub struct Settings {
+    /// By project path.
+    pub projects: BTreeMap<String, Descriptor>,
+    pub included_builds: Vec<String>,
+    /// `group:artifact`, the folder of an included build, and the path of the project there that replaces it.
+    pub substitutions: Vec<(String, String, String)>,
+    /// The name and file of each declared catalog.
+    pub catalogs: Vec<(String, String)>,
+    /// There may be more projects.
+    pub is_partial: bool,
+    pub has_plugins: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Descriptor {
+    pub folder: String,
+    pub build_file: Option<String>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn settings_member(&mut self, place: Place<'a>, message: &Message<'a>) -> Option<Value<'a>> {
+        match (place, message.name) {
+            (Place::Settings, "include" | "includeFlat") => self.include(message),
+            (Place::Settings, "includeBuild") => {
+                let folder = Value::computed(&path::join(self.folder, message.text()?)).text()?;
+                self.settings.included_builds.push(folder.to_owned());
+                return self.enter(Place::IncludedBuild(folder), message);
+            }
+            (Place::Settings, "project" | "findProject") => return Some(self.other_project(message)),
+            (Place::Settings, "rootProject") => return Some(Value::Project(":")),
+            (Place::Settings, "settings" | "providers" | "layout" | "pluginManagement" | "dependencyResolutionManagement")
+            | (Place::IncludedBuild(_), "dependencySubstitution") => return self.enter(place, message),
+            (Place::Settings, "versionCatalogs") => return self.enter(Place::CatalogDeclarations, message),
+            (Place::Settings, "repositories") => {}
+            (Place::Settings, "plugins") => self.settings.has_plugins = true,
+            (Place::Settings, "apply") if message.named("from").is_some() => return self.apply(message),
+            (Place::Settings, _) => return self.shared_member(self.folder, message),
+            (Place::CatalogDeclaration(name), "from") => {
+                self.settings.catalogs.push((name.to_owned(), path::join(self.folder, message.text()?)));
+            }
+            (Place::IncludedBuild(_), "module") => return Some(message.argument(0)),
+            (Place::IncludedBuild(build), "substitute") => {
+                self.settings.substitutions.push((message.text()?.to_owned(), build.to_owned(), String::new()));
+                return Some(Value::Place(place));
+            }
+            (Place::IncludedBuild(_), "using" | "with") => {
+                let Value::Project(project) = message.argument(0) else { return None };
+                self.settings.substitutions.last_mut()?.2 = project.to_owned();
+            }
+            _ => return None,
+        }
+        Some(Value::Unknown)
+    }
+
+    fn include(&mut self, message: &Message<'a>) {
+        let base = if message.name == "includeFlat" { path::join(self.folder, "..") } else { self.folder.to_owned() };
+        for value in self.flatten(message.values()) {
+            let Some(name) = value.text().map(|name| name.trim_start_matches(':')) else {
+                self.settings.is_partial = true;
+                continue;
+            };
+            let descriptor = Descriptor { folder: path::join(&base, &name.replace(':', "/")), build_file: None };
+            self.settings.projects.entry(format!(":{name}")).or_insert(descriptor);
+        }
+    }
+
+    /// A member of `project(":path")` in a settings script.
+    pub fn descriptor_member(&mut self, project: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
+        if message.action == Action::Read {
+            return match (message.name, project) {
+                ("name", _) if project != ":" => project.rsplit(':').next().map(Value::Text),
+                ("projectDir", ":") => Some(Value::computed(&format!("/{}", self.folder))),
+                ("children", _) => {
+                    let is_child = |path: &&String| path.rsplit_once(':').is_some_and(|it| it.0 == project.trim_end_matches(':'));
+                    let children = self.settings.projects.keys().filter(is_child);
+                    let children: Vec<_> = children.map(|path| Value::Project(super::value::keep(path))).collect();
+                    Some(self.list(children))
+                }
+                _ => None,
+            };
+        }
+        let is_known = self.settings.projects.contains_key(project);
+        match (message.name, message.text().filter(|_| is_known)) {
+            ("projectDir" | "setProjectDir", Some(folder)) => {
+                self.settings.projects.get_mut(project)?.folder = path::join(self.folder, folder);
+            }
+            ("projectDir" | "setProjectDir", None) => self.settings.is_partial = true,
+            ("buildFileName", Some(name)) => self.settings.projects.get_mut(project)?.build_file = Some(name.to_owned()),
+            ("name", Some(name)) => {
+                let descriptor = self.settings.projects.remove(project)?;
+                self.settings.projects.insert(format!("{}:{name}", project.rsplit_once(':')?.0), descriptor);
+            }
+            _ => return None,
+        }
+        Some(Value::Unknown)
+    }
+}

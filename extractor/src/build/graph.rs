@@ -1,0 +1,143 @@
+//! The dependencies between projects, resolved from their declarations.
+
+use rustc_hash::FxHashMap;
+
+use super::declared::{Declared, Notation, Role, Usage, has_word, module, squash};
+use super::files::Files;
+use super::folders::is_test_set;
+use super::path;
+
+pub struct Edge {
+    /// The source set of the dependent project whose code gets it.
+    pub set: String,
+    pub usage: Usage,
+    pub to: usize,
+}
+
+pub struct Graph {
+    /// For each project, its production dependencies.
+    pub edges: Vec<Vec<Edge>>,
+    pub absent: Vec<Vec<String>>,
+    /// For each project, the others whose tests use it.
+    tested_with: Vec<Vec<usize>>,
+}
+
+struct Names<'p> {
+    by_path: FxHashMap<(&'p str, &'p str), usize>,
+    by_accessor: FxHashMap<(&'p str, String), usize>,
+    by_folder: FxHashMap<&'p str, usize>,
+    /// By composite and artifact name.
+    by_artifact: FxHashMap<(&'p str, &'p str), Vec<usize>>,
+}
+
+impl<'p> Names<'p> {
+    fn new(projects: &'p [Declared]) -> Self {
+        let indexed = || projects.iter().enumerate().filter(|(_, project)| project.role != Role::Loose);
+        let mut by_artifact = FxHashMap::<_, Vec<_>>::default();
+        for (index, project) in indexed() {
+            let name = project.path.rsplit(':').next().filter(|it| !it.is_empty()).unwrap_or(path::file_name(&project.folder));
+            by_artifact.entry((project.composite.as_str(), name)).or_default().push(index);
+        }
+        let paths = indexed().flat_map(|(index, it)| {
+            let others = it.other_names.iter().map(|(build, path)| (build, path));
+            others.chain([(&it.build, &it.path)]).map(move |(build, path)| ((build.as_str(), path.as_str()), index))
+        });
+        Self {
+            by_path: paths.clone().collect(),
+            by_accessor: paths.map(|((build, path), index)| ((build, squash(path)), index)).collect(),
+            by_folder: indexed().map(|(index, it)| (it.folder.as_str(), index)).collect(),
+            by_artifact,
+        }
+    }
+
+    fn project(&self, from: &Declared, path: &str) -> Option<usize> {
+        let build = from.build.as_str();
+        // With the settings out of sight, the root is some way down the real paths.
+        let suffixes = path.match_indices(':').map(|(at, _)| &path[at..]).take(if from.gaps.structure { 16 } else { 1 });
+        suffixes.into_iter().find_map(|path| self.by_path.get(&(build, path)).or_else(|| self.by_accessor.get(&(build, squash(path)))).copied())
+    }
+
+    /// The project of an included build, or of the same Maven reactor, that makes this library.
+    fn maker(&self, from: &Declared, coordinates: &str, projects: &[Declared]) -> Option<usize> {
+        let (group, artifact) = module(coordinates).split_once(':')?;
+        let candidates = self.by_artifact.get(&(from.composite.as_str(), artifact))?;
+        candidates.iter().copied().find(|&it| projects[it].build != from.build && projects[it].group == group)
+    }
+}
+
+impl Graph {
+    pub fn resolve(projects: &[Declared], files: &Files<'_>) -> Self {
+        let names = Names::new(projects);
+        let submodules = files.absent_submodules();
+        let is_absent: Vec<_> = projects.iter().map(|it| !files.has_any_in(&it.folder)).collect();
+        let mut graph = Self { edges: Vec::new(), absent: Vec::new(), tested_with: vec![Vec::new(); projects.len()] };
+        for (index, project) in projects.iter().enumerate() {
+            let (mut edges, mut absent) = (Vec::new(), Vec::new());
+            for dependency in project.dependencies.iter().filter(|it| !matches!(it.usage, Usage::Processor | Usage::Platform)) {
+                let (to, name) = match &dependency.notation {
+                    Notation::Project(path) => (names.project(project, path), Some(path)),
+                    Notation::Folder(folder) => (names.by_folder.get(folder.as_str()).copied(), Some(folder)),
+                    Notation::Library(coordinates) => (names.maker(project, coordinates, projects), None),
+                    Notation::Alias(_) => continue,
+                };
+                let is_for_tests = is_test_set(&dependency.set) && !project.variants.explains(&dependency.set);
+                match to.filter(|&to| !is_absent[to]) {
+                    Some(to) if to == index => {}
+                    Some(to) if is_for_tests => graph.tested_with[to].push(index),
+                    Some(to) => edges.push(Edge { set: dependency.set.clone(), usage: dependency.usage, to }),
+                    None if is_for_tests => {}
+                    None => absent.extend(name.cloned()),
+                }
+            }
+            let folders = project.sets.iter().filter(|(name, _)| !is_test_set(name)).flat_map(|(_, set)| &set.folders);
+            let is_lost = |folder: &&String| folder.starts_with("..") || submodules.iter().any(|it| path::below(it, folder).is_some());
+            absent.extend(folders.filter(is_lost).cloned());
+            absent.sort();
+            absent.dedup();
+            graph.edges.push(edges);
+            graph.absent.push(absent);
+        }
+        graph
+    }
+
+    /// The projects on a project's compile class path in any variant, itself included, in order.
+    pub fn seen_by(&self, project: usize) -> Vec<usize> {
+        let mut is_seen = vec![false; self.edges.len()];
+        is_seen[project] = true;
+        let mut seen = vec![project];
+        let mut next = 0;
+        while let Some(&current) = seen.get(next) {
+            next += 1;
+            for edge in &self.edges[current] {
+                let is_visible = edge.usage == Usage::Api || current == project && edge.usage != Usage::RuntimeOnly;
+                if is_visible && !std::mem::replace(&mut is_seen[edge.to], true) {
+                    seen.push(edge.to);
+                }
+            }
+        }
+        seen.sort_unstable();
+        seen
+    }
+
+    /// For each project, whether it exists to help tests.
+    pub fn test_support(&self, projects: &[Declared], has_sources: impl Fn(usize) -> bool) -> Vec<bool> {
+        const SIGNS: [&str; 11] =
+            ["test", "tests", "testing", "fake", "fakes", "fixtures", "mocks", "benchmark", "benchmarks", "macrobenchmark", "baselineprofile"];
+        let is_candidate = |(index, project): (usize, &Declared)| match project.role {
+            Role::Tests => true,
+            // A library whose only user is a project of tests is what they test.
+            Role::Library => has_word(&project.path, &SIGNS) || self.tested_with[index].iter().any(|&user| has_sources(user)),
+            _ => false,
+        };
+        let mut supports: Vec<_> = projects.iter().enumerate().map(is_candidate).collect();
+        let mut production: Vec<_> = (0..projects.len()).filter(|&index| !supports[index]).collect();
+        while let Some(project) = production.pop() {
+            for edge in &self.edges[project] {
+                if projects[edge.to].role != Role::Tests && std::mem::take(&mut supports[edge.to]) {
+                    production.push(edge.to);
+                }
+            }
+        }
+        supports
+    }
+}

@@ -1,0 +1,153 @@
+//! Maven modules: their parents, properties, dependencies and source folders.
+
+use roxmltree::{Document, Node};
+use rustc_hash::FxHashMap;
+
+use super::declared::{Declared, Kind, Notation, Role, Usage};
+use super::files::Files;
+use super::path;
+
+/// Bounds a chain of parents, and of properties that name one another.
+const MAX_STEPS: usize = 16;
+
+struct Pom<'d> {
+    folder: &'d str,
+    root: Node<'d, 'd>,
+}
+
+fn children<'d>(node: Node<'d, 'd>, name: &'static str) -> impl Iterator<Item = Node<'d, 'd>> {
+    node.children().filter(move |child| child.tag_name().name() == name)
+}
+
+fn text<'d>(node: Node<'d, 'd>, name: &str) -> Option<&'d str> {
+    node.children().find(|child| child.tag_name().name() == name)?.text().map(str::trim)
+}
+
+/// The modules in folders for which `is_taken` is false.
+pub fn read(files: &Files<'_>, is_taken: impl Fn(&str) -> bool) -> Vec<Declared> {
+    let texts = files.named("pom.xml").filter(|(folder, _)| !is_taken(folder));
+    let documents: Vec<_> = texts.map(|(folder, text)| (folder, Document::parse(text.trim_start()))).collect();
+    let poms: Vec<_> = documents.iter().filter_map(|(folder, it)| Some(Pom { folder, root: it.as_ref().ok()?.root_element() })).collect();
+    let by_folder: FxHashMap<_, _> = poms.iter().map(|pom| (pom.folder, pom)).collect();
+    let mut by_artifact = FxHashMap::<_, Vec<_>>::default();
+    poms.iter().for_each(|pom| by_artifact.entry(text(pom.root, "artifactId").unwrap_or_default()).or_default().push(pom));
+    let declare = |(folder, document): &(&str, Result<Document, _>)| {
+        let build = path::ancestors(folder).filter(|it| by_folder.contains_key(it)).last().unwrap_or(folder);
+        let path = format!(":{}", path::below(build, folder).unwrap_or_default().replace('/', ":"));
+        let (folder, build, composite) = (folder.to_string(), build.to_owned(), build.to_owned());
+        let mut project = Declared { build, composite, path, folder, kind: Kind::Jvm, ..Declared::default() };
+        let file = path::join(&project.folder, "pom.xml");
+        match (by_folder.get(project.folder.as_str()), document) {
+            (_, Err(error)) => {
+                (project.gaps.structure, project.gaps.dependencies) = (true, true);
+                project.note(format!("{file} is not well-formed: {error}."));
+            }
+            (pom, Ok(_)) => {
+                project.note(format!("Its build file is {file}."));
+                pom.into_iter().for_each(|pom| Module::new(pom, &by_artifact).declare(&mut project));
+            }
+        }
+        project
+    };
+    documents.iter().map(declare).collect()
+}
+
+type ByArtifact<'m, 'd> = FxHashMap<&'d str, Vec<&'m Pom<'d>>>;
+
+/// A POM, followed by those of its ancestors that are in sight.
+struct Module<'m, 'd> {
+    lineage: Vec<&'m Pom<'d>>,
+    by_artifact: &'m ByArtifact<'m, 'd>,
+}
+
+/// The POM with this artifact id that is nearest to a folder.
+fn nearest<'m, 'd>(by_artifact: &ByArtifact<'m, 'd>, artifact: &str, folder: &str) -> Option<&'m Pom<'d>> {
+    let shared = |pom: &&Pom| pom.folder.split('/').zip(folder.split('/')).take_while(|(left, right)| left == right).count();
+    by_artifact.get(artifact)?.iter().copied().max_by_key(shared)
+}
+
+impl<'d> Pom<'d> {
+    fn own_or_parents(&self, name: &str) -> Option<&'d str> {
+        text(self.root, name).or_else(|| text(children(self.root, "parent").next()?, name))
+    }
+}
+
+impl<'m, 'd> Module<'m, 'd> {
+    fn new(pom: &'m Pom<'d>, by_artifact: &'m ByArtifact<'m, 'd>) -> Self {
+        let parent = |pom: &&Pom<'d>| nearest(by_artifact, text(children(pom.root, "parent").next()?, "artifactId")?, pom.folder);
+        Self { lineage: std::iter::successors(Some(pom), parent).take(MAX_STEPS).collect(), by_artifact }
+    }
+
+    fn sections(&self, name: &'static str) -> impl Iterator<Item = Node<'d, 'd>> {
+        self.lineage.iter().flat_map(move |pom| children(pom.root, name))
+    }
+
+    fn expand(&self, text: &str) -> String {
+        let mut expanded = text.to_owned();
+        for _ in 0..MAX_STEPS {
+            let Some((before, (name, after))) = expanded.split_once("${").and_then(|it| Some((it.0, it.1.split_once('}')?))) else { break };
+            let value = match name.trim_start_matches("project.").trim_start_matches("parent.") {
+                "basedir" => Some("."),
+                "build.directory" => Some("target"),
+                field @ ("groupId" | "version") => self.lineage[0].own_or_parents(field),
+                _ => self.sections("properties").find_map(|properties| self::text(properties, name)),
+            };
+            let Some(value) = value else { break };
+            expanded = format!("{before}{value}{after}");
+        }
+        expanded
+    }
+
+    fn declare(&self, project: &mut Declared) {
+        let managed = self.sections("dependencyManagement").flat_map(|it| children(it, "dependencies"));
+        for dependency in managed.flat_map(|it| children(it, "dependency")) {
+            project.depend("main", Usage::Platform, Notation::Library(self.coordinates(dependency)));
+        }
+        for dependency in self.sections("dependencies").flat_map(|it| children(it, "dependency")) {
+            self.add_dependency(project, dependency);
+        }
+        // A parent that is out of sight may bring dependencies.
+        project.gaps.dependencies |= self.lineage.last().is_some_and(|pom| children(pom.root, "parent").next().is_some());
+        for node in self.sections("build").flat_map(|build| build.descendants()) {
+            let is_for_tests = || node.ancestors().any(|it| it.has_tag_name("execution") && text(it, "id").is_some_and(|id| id.contains("test")));
+            let set = match node.tag_name().name() {
+                "mainClass" => {
+                    project.role = Role::JvmApplication;
+                    continue;
+                }
+                "testSourceDirectory" => "test",
+                "sourceDirectory" | "sourceDir" => if is_for_tests() { "test" } else { "main" },
+                _ => continue,
+            };
+            let folder = path::join(&project.folder, &self.expand(node.text().unwrap_or_default().trim()));
+            project.set(set).folders.push(folder);
+        }
+        if text(self.lineage[0].root, "packaging") == Some("pom") {
+            project.role = Role::Library;
+        }
+    }
+
+    fn coordinates(&self, dependency: Node<'d, 'd>) -> String {
+        ["groupId", "artifactId", "version"].map(|name| self.expand(text(dependency, name).unwrap_or_default())).join(":")
+    }
+
+    fn add_dependency(&self, project: &mut Declared, dependency: Node<'d, 'd>) {
+        let (set, usage) = match text(dependency, "scope") {
+            Some("test") => ("test", Usage::Implementation),
+            Some("provided" | "system") => ("main", Usage::CompileOnly),
+            Some("runtime") => ("main", Usage::RuntimeOnly),
+            _ => ("main", Usage::Api),
+        };
+        let coordinates = self.coordinates(dependency);
+        let mut parts = coordinates.split(':');
+        let (group, artifact) = (parts.next(), parts.next().unwrap_or_default());
+        let sibling = nearest(self.by_artifact, artifact, &project.folder).filter(|it| it.own_or_parents("groupId") == group);
+        let is_own = text(dependency, "version") == Some("${project.version}");
+        let notation = match sibling {
+            Some(sibling) => Notation::Folder(sibling.folder.to_owned()),
+            None if is_own => Notation::Folder(path::join(&project.folder, &format!("../{artifact}"))),
+            None => Notation::Library(coordinates),
+        };
+        project.depend(set, usage, notation);
+    }
+}
