@@ -16,7 +16,8 @@ pub fn layout(files: &Files<'_>) -> Layout {
     let mut layout = Layout::default();
     let mut projects = declared_projects(files, &mut layout.notes);
     let mut found = folders::find(&mut projects, files);
-    let unused: Vec<_> = projects.par_iter_mut().zip(&mut found.sets).flat_map_iter(|(it, sets)| shape::complete(it, sets)).collect();
+    let unused: Vec<_> =
+        projects.par_iter_mut().zip(&mut found.sets).flat_map_iter(|(it, sets)| shape::complete(it, sets)).collect();
     found.excluded.extend(unused);
     let sets = add_source_sets(&mut layout, &mut projects, &found, files);
 
@@ -27,7 +28,10 @@ pub fn layout(files: &Files<'_>) -> Layout {
     drop_uncompiled_folders(&mut layout);
     for compilation in &mut layout.compilations {
         let project = &projects[compilation.project.0 as usize];
-        if project.role == Role::Loose && project.kind == Kind::Android && layout.source_sets.iter().all(|it| it.manifest.is_none()) {
+        if project.role == Role::Loose
+            && project.kind == Kind::Android
+            && layout.source_sets.iter().all(|it| it.manifest.is_none())
+        {
             compilation.platform = super::Platform::Jvm;
         }
     }
@@ -54,7 +58,12 @@ fn declared_projects(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared
     projects
 }
 
-fn add_source_sets(layout: &mut Layout, projects: &mut [Declared], found: &Found, files: &Files<'_>) -> Vec<SetsByName> {
+fn add_source_sets(
+    layout: &mut Layout,
+    projects: &mut [Declared],
+    found: &Found,
+    files: &Files<'_>,
+) -> Vec<SetsByName> {
     let read_all = |(project, sets): (&mut Declared, &std::collections::BTreeMap<_, folders::FoundSet>)| {
         sets.values().map(|set| read_manifest(project, set.manifest.as_ref()?, files)).collect::<Vec<_>>()
     };
@@ -113,23 +122,39 @@ fn describe(projects: Vec<Declared>, graph: Graph, sets: &[SetsByName]) -> Vec<P
     let supports_tests = graph.test_support(&projects, |index| !sets[index].is_empty());
     let mut uses = FxHashMap::<String, usize>::default();
     let details = sees.into_iter().zip(setups).zip(supports_tests).zip(graph.absent);
-    let describe = |(mut project, (((sees, koin), supports_tests), absent_dependencies)): (Declared, (((Vec<_>, _), _), Vec<_>))| {
+    let describe = |(mut project, (((sees, koin), supports_tests), absent_dependencies)): (
+        Declared,
+        (((Vec<_>, _), _), Vec<_>),
+    )| {
         let name = format!("{}{}", project.build, project.path);
         let count = uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
         let name = Name::new(&if *count > 1 { format!("{name} ({count})") } else { name });
         project.evidence.extend(koin_evidence(&koin));
         if supports_tests {
-            project.evidence.push("No production code depends on it, and its name, plugin or users show it is for tests.".to_owned());
+            project.evidence.push(
+                "No production code depends on it, and its name, plugin or users show it is for tests.".to_owned(),
+            );
         }
-        project.evidence.extend(absent_dependencies.iter().map(|it| format!("The sources of its dependency {it} are absent.")));
+        project
+            .evidence
+            .extend(absent_dependencies.iter().map(|it| format!("The sources of its dependency {it} are absent.")));
         let sees = sees.into_iter().map(|index| ProjectId(index as u32)).collect();
-        Project { name, folder: project.folder, sees, koin, supports_tests, absent_dependencies, evidence: project.evidence }
+        Project {
+            name,
+            folder: project.folder,
+            sees,
+            koin,
+            supports_tests,
+            absent_dependencies,
+            evidence: project.evidence,
+        }
     };
     projects.into_iter().zip(details).map(describe).collect()
 }
 
 fn koin_evidence(koin: &KoinSetup) -> impl Iterator<Item = String> {
-    let version = koin.version.map(|Version(major, minor, patch)| format!("The build declares Koin {major}.{minor}.{patch}."));
+    let version =
+        koin.version.map(|Version(major, minor, patch)| format!("The build declares Koin {major}.{minor}.{patch}."));
     let processor = koin.processor.map(|processor| match processor {
         Processor::Ksp(_) => "KSP processes its Koin annotations.".to_owned(),
         Processor::CompilerPlugin(_) => "It applies Koin's compiler plugin.".to_owned(),

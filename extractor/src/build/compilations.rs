@@ -32,7 +32,8 @@ struct Selection {
 struct Plan {
     request: usize,
     target: Target,
-    variant: String,
+    /// The flavors and build type.
+    variant: Vec<String>,
     /// A further source set of a JVM project, which builds on `main`.
     extra_set: Option<String>,
 }
@@ -59,7 +60,8 @@ pub fn plan(projects: &[Declared], sets: &[SetsByName], graph: &Graph) -> Vec<Co
 }
 
 fn plans_of(project: &Declared, sets: &SetsByName, number: &mut impl FnMut(Request) -> usize) -> Vec<Plan> {
-    let makes_something = project.role != Role::Library || project.exports_to_swift || project.targets.iter().any(|it| it.is_runnable);
+    let makes_something =
+        project.role != Role::Library || project.exports_to_swift || project.targets.iter().any(|it| it.is_runnable);
     if project.role == Role::BuildLogic || sets.is_empty() && !makes_something {
         return Vec::new();
     }
@@ -72,7 +74,7 @@ fn plans_of(project: &Declared, sets: &SetsByName, number: &mut impl FnMut(Reque
     for target in targets {
         let variants = if target.has_variants { project.variants.combinations() } else { Vec::new() };
         let mut add = |variant: Option<Variant>, extra_set: Option<&String>| {
-            let name = variant.as_ref().map(Variant::name).or(extra_set.cloned()).unwrap_or_default();
+            let name = variant.iter().flat_map(Variant::parts).map(str::to_owned).chain(extra_set.cloned()).collect();
             let request = number(Request { preset: target.preset.clone(), target_name: target.name.clone(), variant });
             plans.push(Plan { request, target: target.clone(), variant: name, extra_set: extra_set.cloned() });
         };
@@ -96,15 +98,19 @@ impl Planner<'_> {
         for plan in plans {
             let platform = plan.target.platform();
             let is_exported = plan.target.is_exported || project.exports_to_swift && platform == Platform::Apple;
-            let is_runnable = is_exported || plan.target.is_runnable || match project.role {
-                Role::AndroidApplication => platform == Platform::Android,
-                Role::JvmApplication => platform == Platform::Jvm,
-                role => role == Role::Loose,
-            };
+            let is_runnable = is_exported
+                || plan.target.is_runnable
+                || match project.role {
+                    Role::AndroidApplication => platform == Platform::Android,
+                    Role::JvmApplication => platform == Platform::Jvm,
+                    role => role == Role::Loose,
+                };
             let source_sets = self.closure(index, plan);
             // An application's variants keep their names, which its authors know them by.
             let is_same = |(known, plans): &&mut (Compilation, Vec<&Plan>)| {
-                known.platform == platform && known.source_sets == source_sets && (!is_runnable || plans[0].variant == plan.variant)
+                known.platform == platform
+                    && known.source_sets == source_sets
+                    && (!is_runnable || plans[0].variant == plan.variant)
             };
             match merged.iter_mut().find(is_same) {
                 Some((known, plans)) => {
@@ -115,12 +121,19 @@ impl Planner<'_> {
                 None if source_sets.is_empty() => {}
                 None => {
                     let (project, variant) = (ProjectId(index as u32), String::new());
-                    merged.push((Compilation { project, variant, platform, source_sets, is_runnable, is_exported }, vec![plan]));
+                    merged.push((
+                        Compilation { project, variant, platform, source_sets, is_runnable, is_exported },
+                        vec![plan],
+                    ));
                 }
             }
         }
         let names: Vec<_> = merged.iter().map(|(_, plans)| name(project, plans, &merged)).collect();
-        merged.into_iter().zip(names).map(|((compilation, _), variant)| Compilation { variant, ..compilation }).collect()
+        merged
+            .into_iter()
+            .zip(names)
+            .map(|((compilation, _), variant)| Compilation { variant, ..compilation })
+            .collect()
     }
 
     /// A project's source sets for a plan, then those of its run-time dependencies, the nearest first.
@@ -137,7 +150,8 @@ impl Planner<'_> {
         reach(&mut queue, &extra.dependencies);
         while let Some(&current) = queue.get(next) {
             next += 1;
-            let selection = selections[current].get_or_init(|| self.select(current, &set_names(&self.projects[current], request)));
+            let selection =
+                selections[current].get_or_init(|| self.select(current, &set_names(&self.projects[current], request)));
             sets.extend(&selection.sets);
             reach(&mut queue, &selection.dependencies);
         }
@@ -149,7 +163,9 @@ impl Planner<'_> {
 
     fn select(&self, project: usize, names: &[String]) -> Selection {
         let sets = names.iter().filter_map(|name| self.sets[project].get(name)).flatten().copied().collect();
-        let edges = self.graph.edges[project].iter().filter(|edge| edge.usage != Usage::CompileOnly && names.contains(&edge.set));
+        let edges = self.graph.edges[project]
+            .iter()
+            .filter(|edge| edge.usage != Usage::CompileOnly && names.contains(&edge.set));
         Selection { sets, dependencies: edges.map(|edge| edge.to).collect() }
     }
 }
@@ -192,12 +208,20 @@ fn name(project: &Declared, plans: &[&Plan], all: &[(Compilation, Vec<&Plan>)]) 
     let first = plans[0];
     let others = || all.iter().map(|(_, plans)| plans[0]).filter(|other| !std::ptr::eq(*other, first));
     let has_sibling_variant = others().any(|other| other.target.name == first.target.name);
-    let variant = if has_sibling_variant { first.variant.as_str() } else { "" };
+    let variant = if has_sibling_variant { shared_part(plans) } else { String::new() };
     if project.kind != Kind::Multiplatform || others().next().is_none() {
-        return variant.to_owned();
+        return variant;
     }
     let family = first.target.family();
-    let is_whole_family = !others().any(|other| other.target.family() == family && other.target.name != first.target.name);
+    let is_whole_family =
+        !others().any(|other| other.target.family() == family && other.target.name != first.target.name);
     let target = if first.target.name == first.target.preset && is_whole_family { family } else { &first.target.name };
     format!("{target} {variant}").trim_end().to_owned()
+}
+
+/// The flavors and build type that merged variants have in common: `demo` for `demoDebug` and `demoRelease`.
+fn shared_part(plans: &[&Plan]) -> String {
+    let parts = || plans[0].variant.iter().map(String::as_str);
+    let shared = camel_case(parts().filter(|part| plans.iter().all(|plan| plan.variant.iter().any(|it| it == part))));
+    if shared.is_empty() { camel_case(parts()) } else { shared }
 }

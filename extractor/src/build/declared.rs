@@ -124,7 +124,8 @@ impl Declared {
 pub fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(['-', '_', '.', ':', '@']).flat_map(|mut rest| {
         std::iter::from_fn(move || {
-            let boundary = rest.as_bytes().windows(2).position(|at| !at[0].is_ascii_uppercase() && at[1].is_ascii_uppercase());
+            let boundary =
+                rest.as_bytes().windows(2).position(|at| !at[0].is_ascii_uppercase() && at[1].is_ascii_uppercase());
             let (word, after) = rest.split_at(boundary.map_or(rest.len(), |at| at + 1));
             rest = after;
             (!word.is_empty()).then_some(word)

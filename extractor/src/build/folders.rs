@@ -67,7 +67,8 @@ impl<'p> Finder<'p> {
         let mut claims = FxHashMap::<_, Vec<_>>::default();
         for (index, project) in projects.iter().enumerate().filter(|(_, it)| it.role != Role::BuildLogic) {
             for (name, set) in &project.sets {
-                let folders = set.folders.iter().filter(|it| path::below(&path::join(&project.folder, "build"), it).is_none());
+                let folders =
+                    set.folders.iter().filter(|it| path::below(&path::join(&project.folder, "build"), it).is_none());
                 folders.for_each(|folder| claims.entry(folder.as_str()).or_default().push((index, name.as_str())));
             }
         }
@@ -92,18 +93,25 @@ impl<'p> Finder<'p> {
 
     fn visit(&mut self, folder: &str, is_manifest: bool) {
         let owner = path::ancestors(folder).find_map(|it| self.owners.get(it).copied());
-        let conventional = owner.and_then(|owner| Some((owner, conventional_set(&self.projects[owner], folder, is_manifest)?)));
-        let claim = path::ancestors(folder).take_while(|_| !self.claims.is_empty()).find_map(|it| self.claims.get_key_value(it));
+        let conventional =
+            owner.and_then(|owner| Some((owner, conventional_set(&self.projects[owner], folder, is_manifest)?)));
+        let claim = path::ancestors(folder)
+            .take_while(|_| !self.claims.is_empty())
+            .find_map(|it| self.claims.get_key_value(it));
         let claim = claim.map(|(folder, claimants)| (*folder, claimants.clone()));
         match (conventional, claim) {
-            _ if is_output(folder) || owner.is_some_and(|it| self.projects[it].role == Role::BuildLogic) => self.exclude(folder),
+            _ if is_output(folder) || owner.is_some_and(|it| self.projects[it].role == Role::BuildLogic) => {
+                self.exclude(folder)
+            }
             (Some((owner, (name, root))), _) if is_manifest => {
                 if root == folder && !self.is_test(owner, name) {
                     self.set(owner, name).manifest = Some(path::join(folder, MANIFEST));
                 }
             }
             _ if is_manifest => {}
-            (Some((owner, (name, root))), claim) if claim.as_ref().is_none_or(|(claimed, _)| claimed.len() >= root.len()) => {
+            (Some((owner, (name, root))), claim)
+                if claim.as_ref().is_none_or(|(claimed, _)| claimed.len() >= root.len()) =>
+            {
                 let claimants = claim.map(|(_, claimants)| claimants).unwrap_or_default();
                 self.add_conventional(owner, name, root, folder, &claimants);
             }
@@ -123,7 +131,8 @@ impl<'p> Finder<'p> {
         if matches!(content, "resources" | "res" | "assets" | "composeResources") {
             return self.exclude(&path::join(root, content));
         }
-        let borrowers = claimants.iter().filter(|&&(project, set)| (project, set) != (owner, name) && !self.is_test(project, set));
+        let borrowers =
+            claimants.iter().filter(|&&(project, set)| (project, set) != (owner, name) && !self.is_test(project, set));
         let borrowers: Vec<_> = borrowers.map(|&(project, set)| (project, set.to_owned())).collect();
         let is_for_tests = !claimants.is_empty() && claimants.iter().all(|&(project, set)| self.is_test(project, set));
         let is_standard = name.ends_with("Main") || self.projects[owner].variants.explains(name);
@@ -168,11 +177,14 @@ impl<'p> Finder<'p> {
     }
 
     fn finish(mut self, files: &Files<'_>) -> Found {
-        let parents: rustc_hash::FxHashSet<_> = self.projects.iter().flat_map(|it| path::ancestors(&it.folder).skip(1)).collect();
+        let parents: rustc_hash::FxHashSet<_> =
+            self.projects.iter().flat_map(|it| path::ancestors(&it.folder).skip(1)).collect();
         for (index, project) in self.projects.iter().enumerate() {
-            let is_bare = self.found.sets[index].values().all(|set| set.folders.is_empty()) && !parents.contains(project.folder.as_str());
+            let is_bare = self.found.sets[index].values().all(|set| set.folders.is_empty())
+                && !parents.contains(project.folder.as_str());
             if project.role == Role::Loose && (self.has_strays[index] || is_bare) || self.has_strays[index] && is_bare {
-                let is_shared = self.found.sets[index].contains_key("commonMain") || project.kind == super::declared::Kind::Multiplatform;
+                let is_shared = self.found.sets[index].contains_key("commonMain")
+                    || project.kind == super::declared::Kind::Multiplatform;
                 self.set(index, if is_shared { "commonMain" } else { "main" }).folders.insert(project.folder.clone());
             } else {
                 self.exclude(&project.folder);
@@ -190,18 +202,23 @@ impl<'p> Finder<'p> {
 /// The name and root of the source set that a folder is in by the convention `src/<name>/kotlin`.
 fn conventional_set<'f>(project: &Declared, folder: &'f str, is_manifest: bool) -> Option<(&'f str, &'f str)> {
     let relative = path::below(&project.folder, folder)?;
-    let is_plain = |name: &str| matches!(name, "main" | "test" | "androidTest") || name.ends_with("Main") || name.ends_with("Test");
+    let is_plain = |name: &str| {
+        matches!(name, "main" | "test" | "androidTest") || name.ends_with("Main") || name.ends_with("Test")
+    };
     let rest = match relative.strip_prefix("src/") {
         Some(rest) => rest,
         None if project.role != Role::Loose => return None,
         None => match relative.split_once("/src/") {
             Some((_, rest)) => rest,
             // The root may be a `src` folder itself.
-            None => Some(relative).filter(|it| it.split('/').nth(1).is_some_and(|it| matches!(it, "kotlin" | "java")))?,
+            None => {
+                Some(relative).filter(|it| it.split('/').nth(1).is_some_and(|it| matches!(it, "kotlin" | "java")))?
+            }
         },
     };
     let mut parts = rest.split('/');
     let (name, content) = (parts.next()?, parts.next());
-    let is_set = is_manifest || matches!(content, Some("kotlin" | "java")) || is_plain(name) || project.variants.explains(name);
+    let is_set =
+        is_manifest || matches!(content, Some("kotlin" | "java")) || is_plain(name) || project.variants.explains(name);
     is_set.then(|| (name, &folder[..folder.len() - rest.len() + name.len()]))
 }

@@ -35,7 +35,8 @@ impl<'p> Names<'p> {
         let indexed = || projects.iter().enumerate().filter(|(_, project)| project.role != Role::Loose);
         let mut by_artifact = FxHashMap::<_, Vec<_>>::default();
         for (index, project) in indexed() {
-            let name = project.path.rsplit(':').next().filter(|it| !it.is_empty()).unwrap_or(path::file_name(&project.folder));
+            let name =
+                project.path.rsplit(':').next().filter(|it| !it.is_empty()).unwrap_or(path::file_name(&project.folder));
             by_artifact.entry((project.composite.as_str(), name)).or_default().push(index);
         }
         let paths = indexed().flat_map(|(index, it)| {
@@ -53,8 +54,11 @@ impl<'p> Names<'p> {
     fn project(&self, from: &Declared, path: &str) -> Option<usize> {
         let build = from.build.as_str();
         // With the settings out of sight, the root is some way down the real paths.
-        let suffixes = path.match_indices(':').map(|(at, _)| &path[at..]).take(if from.gaps.structure { 16 } else { 1 });
-        suffixes.into_iter().find_map(|path| self.by_path.get(&(build, path)).or_else(|| self.by_accessor.get(&(build, squash(path)))).copied())
+        let suffixes =
+            path.match_indices(':').map(|(at, _)| &path[at..]).take(if from.gaps.structure { 16 } else { 1 });
+        suffixes.into_iter().find_map(|path| {
+            self.by_path.get(&(build, path)).or_else(|| self.by_accessor.get(&(build, squash(path)))).copied()
+        })
     }
 
     /// The project of an included build, or of the same Maven reactor, that makes this library.
@@ -73,9 +77,15 @@ impl Graph {
         let mut graph = Self { edges: Vec::new(), absent: Vec::new(), tested_with: vec![Vec::new(); projects.len()] };
         for (index, project) in projects.iter().enumerate() {
             let (mut edges, mut absent) = (Vec::new(), Vec::new());
-            for dependency in project.dependencies.iter().filter(|it| !matches!(it.usage, Usage::Processor | Usage::Platform)) {
+            for dependency in
+                project.dependencies.iter().filter(|it| !matches!(it.usage, Usage::Processor | Usage::Platform))
+            {
                 let (to, name) = match &dependency.notation {
-                    Notation::Project(path) => (names.project(project, path), Some(path)),
+                    Notation::Project(path) => {
+                        // The `path` at an accessor's end is a project's name or else its property.
+                        let unwrapped = || names.project(project, path.strip_suffix(":path")?);
+                        (names.project(project, path).or_else(unwrapped), Some(path))
+                    }
                     Notation::Folder(folder) => (names.by_folder.get(folder.as_str()).copied(), Some(folder)),
                     Notation::Library(coordinates) => (names.maker(project, coordinates, projects), None),
                     Notation::Alias(_) => continue,
@@ -90,7 +100,9 @@ impl Graph {
                 }
             }
             let folders = project.sets.iter().filter(|(name, _)| !is_test_set(name)).flat_map(|(_, set)| &set.folders);
-            let is_lost = |folder: &&String| folder.starts_with("..") || submodules.iter().any(|it| path::below(it, folder).is_some());
+            let is_lost = |folder: &&String| {
+                folder.starts_with("..") || submodules.iter().any(|it| path::below(it, folder).is_some())
+            };
             absent.extend(folders.filter(is_lost).cloned());
             absent.sort();
             absent.dedup();
@@ -121,12 +133,25 @@ impl Graph {
 
     /// For each project, whether it exists to help tests.
     pub fn test_support(&self, projects: &[Declared], has_sources: impl Fn(usize) -> bool) -> Vec<bool> {
-        const SIGNS: [&str; 11] =
-            ["test", "tests", "testing", "fake", "fakes", "fixtures", "mocks", "benchmark", "benchmarks", "macrobenchmark", "baselineprofile"];
+        const SIGNS: [&str; 11] = [
+            "test",
+            "tests",
+            "testing",
+            "fake",
+            "fakes",
+            "fixtures",
+            "mocks",
+            "benchmark",
+            "benchmarks",
+            "macrobenchmark",
+            "baselineprofile",
+        ];
         let is_candidate = |(index, project): (usize, &Declared)| match project.role {
             Role::Tests => true,
             // A library whose only user is a project of tests is what they test.
-            Role::Library => has_word(&project.path, &SIGNS) || self.tested_with[index].iter().any(|&user| has_sources(user)),
+            Role::Library => {
+                has_word(&project.path, &SIGNS) || self.tested_with[index].iter().any(|&user| has_sources(user))
+            }
             _ => false,
         };
         let mut supports: Vec<_> = projects.iter().enumerate().map(is_candidate).collect();

@@ -22,7 +22,8 @@ pub fn infer(projects: &mut [Declared], graph: &mut Graph, sets: &[SourceSet], s
     let composites: Vec<_> = projects.iter().map(|it| Name::new(&it.composite)).collect();
     let mut files = vec![Vec::new(); projects.len()];
     // The value is `None` where several projects declare it: they are alternatives.
-    let mut declarers = FxHashMap::<Key, Option<usize>>::with_capacity_and_hasher(3 * sources.len(), Default::default());
+    let mut declarers =
+        FxHashMap::<Key, Option<usize>>::with_capacity_and_hasher(3 * sources.len(), Default::default());
     for &(set, source) in sources {
         let project = project_of(set);
         files[project].push((set, source));
@@ -35,7 +36,9 @@ pub fn infer(projects: &mut [Declared], graph: &mut Graph, sets: &[SourceSet], s
         let mut seen = None;
         let mut found = Vec::new();
         let mut known = FxHashSet::default();
-        for (set, import) in files[project].iter().flat_map(|(set, source)| source.imports.iter().map(move |it| (*set, it))) {
+        for (set, import) in
+            files[project].iter().flat_map(|(set, source)| source.imports.iter().map(move |it| (*set, it)))
+        {
             if let Some(&Some(to)) = declarers.get(&(composites[project], import.parent, import.name))
                 && seen.get_or_insert_with(|| graph.seen_by(project)).binary_search(&to).is_err()
                 && projects[to].role == Role::Library
@@ -47,7 +50,8 @@ pub fn infer(projects: &mut [Declared], graph: &mut Graph, sets: &[SourceSet], s
         }
         found
     };
-    let found: Vec<_> = (0..projects.len()).into_par_iter().filter(|&it| is_open(&projects[it])).flat_map_iter(infer_for).collect();
+    let found: Vec<_> =
+        (0..projects.len()).into_par_iter().filter(|&it| is_open(&projects[it])).flat_map_iter(infer_for).collect();
     for (project, set, to, package) in found {
         // Gradle allows no cycle, so the import must mean a library's class of the same name.
         if graph.edges[to].iter().any(|edge| edge.to == project) {

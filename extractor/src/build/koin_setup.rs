@@ -16,7 +16,8 @@ pub fn is_relevant(coordinates: &str) -> bool {
 impl Version {
     /// Reads `4.1`, `4.1.0-RC1` and `[4.1.0, 5[`.
     fn parse(text: &str) -> Option<Self> {
-        let mut numbers = text.trim_start_matches('[').split(['.', '-', ',', '@', '!', ']']).map_while(|it| it.parse().ok());
+        let mut numbers =
+            text.trim_start_matches('[').split(['.', '-', ',', '@', '!', ']']).map_while(|it| it.parse().ok());
         Some(Self(numbers.next()?, numbers.next()?, numbers.next().unwrap_or(0)))
     }
 }
@@ -40,7 +41,8 @@ fn own(project: &Declared) -> Own {
             _ => continue,
         };
         let module = module(coordinates);
-        let version = coordinates.get(module.len() + 1..).and_then(Version::parse).filter(|_| module.contains(":koin-"));
+        let version =
+            coordinates.get(module.len() + 1..).and_then(Version::parse).filter(|_| module.contains(":koin-"));
         // The annotations had versions of their own, up to 2.x, before they moved into Koin.
         let is_separate = ["annotations", "ksp", "jsr330"].iter().any(|part| module.contains(part));
         if is_separate && version < Some(Version(3, 0, 0)) {

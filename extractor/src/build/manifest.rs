@@ -9,7 +9,11 @@ const ANDROID: &str = "http://schemas.android.com/apk/res/android";
 const TOOLS: &str = "http://schemas.android.com/tools";
 
 /// `find_class` completes a name like `.ui.Home` where the namespace is not known.
-pub fn read(text: &str, namespace: Option<&str>, find_class: impl Fn(&str) -> Option<Name>) -> Result<Manifest, roxmltree::Error> {
+pub fn read(
+    text: &str,
+    namespace: Option<&str>,
+    find_class: impl Fn(&str) -> Option<Name>,
+) -> Result<Manifest, roxmltree::Error> {
     let document = Document::parse(text.trim_start())?;
     let root = document.root_element();
     let package = namespace.or(root.attribute("package"));
@@ -30,7 +34,9 @@ pub fn read(text: &str, namespace: Option<&str>, find_class: impl Fn(&str) -> Op
         match node.tag_name().name() {
             "application" => manifest.application = class(node),
             "activity" | "service" | "receiver" | "provider" => manifest.components.extend(class(node)),
-            "meta-data" if attribute(node, "value") == Some("androidx.startup") => manifest.components.extend(class(node)),
+            "meta-data" if attribute(node, "value") == Some("androidx.startup") => {
+                manifest.components.extend(class(node))
+            }
             _ => {}
         }
     }

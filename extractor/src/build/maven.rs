@@ -27,10 +27,14 @@ fn text<'d>(node: Node<'d, 'd>, name: &str) -> Option<&'d str> {
 pub fn read(files: &Files<'_>, is_taken: impl Fn(&str) -> bool) -> Vec<Declared> {
     let texts = files.named("pom.xml").filter(|(folder, _)| !is_taken(folder));
     let documents: Vec<_> = texts.map(|(folder, text)| (folder, Document::parse(text.trim_start()))).collect();
-    let poms: Vec<_> = documents.iter().filter_map(|(folder, it)| Some(Pom { folder, root: it.as_ref().ok()?.root_element() })).collect();
+    let poms: Vec<_> = documents
+        .iter()
+        .filter_map(|(folder, it)| Some(Pom { folder, root: it.as_ref().ok()?.root_element() }))
+        .collect();
     let by_folder: FxHashMap<_, _> = poms.iter().map(|pom| (pom.folder, pom)).collect();
     let mut by_artifact = FxHashMap::<_, Vec<_>>::default();
-    poms.iter().for_each(|pom| by_artifact.entry(text(pom.root, "artifactId").unwrap_or_default()).or_default().push(pom));
+    poms.iter()
+        .for_each(|pom| by_artifact.entry(text(pom.root, "artifactId").unwrap_or_default()).or_default().push(pom));
     let declare = |(folder, document): &(&str, Result<Document, _>)| {
         let build = path::ancestors(folder).filter(|it| by_folder.contains_key(it)).last().unwrap_or(folder);
         let path = format!(":{}", path::below(build, folder).unwrap_or_default().replace('/', ":"));
@@ -62,7 +66,8 @@ struct Module<'m, 'd> {
 
 /// The POM with this artifact id that is nearest to a folder.
 fn nearest<'m, 'd>(by_artifact: &ByArtifact<'m, 'd>, artifact: &str, folder: &str) -> Option<&'m Pom<'d>> {
-    let shared = |pom: &&Pom| pom.folder.split('/').zip(folder.split('/')).take_while(|(left, right)| left == right).count();
+    let shared =
+        |pom: &&Pom| pom.folder.split('/').zip(folder.split('/')).take_while(|(left, right)| left == right).count();
     by_artifact.get(artifact)?.iter().copied().max_by_key(shared)
 }
 
@@ -74,7 +79,9 @@ impl<'d> Pom<'d> {
 
 impl<'m, 'd> Module<'m, 'd> {
     fn new(pom: &'m Pom<'d>, by_artifact: &'m ByArtifact<'m, 'd>) -> Self {
-        let parent = |pom: &&Pom<'d>| nearest(by_artifact, text(children(pom.root, "parent").next()?, "artifactId")?, pom.folder);
+        let parent = |pom: &&Pom<'d>| {
+            nearest(by_artifact, text(children(pom.root, "parent").next()?, "artifactId")?, pom.folder)
+        };
         Self { lineage: std::iter::successors(Some(pom), parent).take(MAX_STEPS).collect(), by_artifact }
     }
 
@@ -85,7 +92,11 @@ impl<'m, 'd> Module<'m, 'd> {
     fn expand(&self, text: &str) -> String {
         let mut expanded = text.to_owned();
         for _ in 0..MAX_STEPS {
-            let Some((before, (name, after))) = expanded.split_once("${").and_then(|it| Some((it.0, it.1.split_once('}')?))) else { break };
+            let Some((before, (name, after))) =
+                expanded.split_once("${").and_then(|it| Some((it.0, it.1.split_once('}')?)))
+            else {
+                break;
+            };
             let value = match name.trim_start_matches("project.").trim_start_matches("parent.") {
                 "basedir" => Some("."),
                 "build.directory" => Some("target"),
@@ -107,16 +118,26 @@ impl<'m, 'd> Module<'m, 'd> {
             self.add_dependency(project, dependency);
         }
         // A parent that is out of sight may bring dependencies.
-        project.gaps.dependencies |= self.lineage.last().is_some_and(|pom| children(pom.root, "parent").next().is_some());
+        project.gaps.dependencies |=
+            self.lineage.last().is_some_and(|pom| children(pom.root, "parent").next().is_some());
         for node in self.sections("build").flat_map(|build| build.descendants()) {
-            let is_for_tests = || node.ancestors().any(|it| it.has_tag_name("execution") && text(it, "id").is_some_and(|id| id.contains("test")));
+            let is_for_tests = || {
+                node.ancestors()
+                    .any(|it| it.has_tag_name("execution") && text(it, "id").is_some_and(|id| id.contains("test")))
+            };
             let set = match node.tag_name().name() {
                 "mainClass" => {
                     project.role = Role::JvmApplication;
                     continue;
                 }
                 "testSourceDirectory" => "test",
-                "sourceDirectory" | "sourceDir" => if is_for_tests() { "test" } else { "main" },
+                "sourceDirectory" | "sourceDir" => {
+                    if is_for_tests() {
+                        "test"
+                    } else {
+                        "main"
+                    }
+                }
                 _ => continue,
             };
             let folder = path::join(&project.folder, &self.expand(node.text().unwrap_or_default().trim()));
@@ -128,7 +149,9 @@ impl<'m, 'd> Module<'m, 'd> {
     }
 
     fn coordinates(&self, dependency: Node<'d, 'd>) -> String {
-        ["groupId", "artifactId", "version"].map(|name| self.expand(text(dependency, name).unwrap_or_default())).join(":")
+        ["groupId", "artifactId", "version"]
+            .map(|name| self.expand(text(dependency, name).unwrap_or_default()))
+            .join(":")
     }
 
     fn add_dependency(&self, project: &mut Declared, dependency: Node<'d, 'd>) {
@@ -141,7 +164,8 @@ impl<'m, 'd> Module<'m, 'd> {
         let coordinates = self.coordinates(dependency);
         let mut parts = coordinates.split(':');
         let (group, artifact) = (parts.next(), parts.next().unwrap_or_default());
-        let sibling = nearest(self.by_artifact, artifact, &project.folder).filter(|it| it.own_or_parents("groupId") == group);
+        let sibling =
+            nearest(self.by_artifact, artifact, &project.folder).filter(|it| it.own_or_parents("groupId") == group);
         let is_own = text(dependency, "version") == Some("${project.version}");
         let notation = match sibling {
             Some(sibling) => Notation::Folder(sibling.folder.to_owned()),

@@ -12,7 +12,10 @@ pub fn complete(project: &mut Declared, sets: &mut BTreeMap<String, FoundSet>) -
     if project.kind == Kind::Untold {
         project.kind = if names.iter().any(|name| name.ends_with("Main")) {
             Kind::Multiplatform
-        } else if sets.values().any(|set| set.manifest.is_some()) || project.namespace.is_some() || names.iter().any(|it| it != "main") {
+        } else if sets.values().any(|set| set.manifest.is_some())
+            || project.namespace.is_some()
+            || names.iter().any(|it| it != "main")
+        {
             Kind::Android
         } else {
             Kind::Jvm
@@ -25,7 +28,7 @@ pub fn complete(project: &mut Declared, sets: &mut BTreeMap<String, FoundSet>) -
         unused.retain(|name| !compiled.contains(name) && !attach_by_name(project, name));
     }
     if project.kind == Kind::Android || project.targets.iter().any(|target| target.has_variants) {
-        unused.retain(|name| !complete_variants(project, name));
+        unused.retain(|name| !complete_variants(project, name, !sets[name].folders.is_empty()));
     } else {
         unused.retain(|name| project.kind == Kind::Multiplatform && !(name == "main" && has_jvm_target(project)));
     }
@@ -47,7 +50,9 @@ fn complete_targets(project: &mut Declared, sets: &[String]) {
             let set = format!("{}Main", target.name);
             if !project.targets.iter().any(|known| known.source_sets(project).contains(&set)) {
                 project.note(format!("The target {} is inferred from the folder {set}.", target.name));
-                project.targets.push(Target { has_variants: target.has_variants && project.role != Role::Loose, ..target });
+                project
+                    .targets
+                    .push(Target { has_variants: target.has_variants && project.role != Role::Loose, ..target });
             }
         }
     }
@@ -57,7 +62,9 @@ fn complete_targets(project: &mut Declared, sets: &[String]) {
     if project.targets.is_empty() {
         // Shared sets such as `appleMain` still say what they are for.
         let described = ["android", "jvm", "ios", "js"].map(|preset| Target::new(preset, preset));
-        project.targets.extend(described.into_iter().filter(|it| sets.iter().any(|set| it.is_described_by(set))).take(1));
+        project
+            .targets
+            .extend(described.into_iter().filter(|it| sets.iter().any(|set| it.is_described_by(set))).take(1));
     }
     if project.targets.is_empty() {
         project.targets.push(Target::new("jvm", "jvm"));
@@ -66,7 +73,9 @@ fn complete_targets(project: &mut Declared, sets: &[String]) {
 
 /// Hangs a shared source set that nothing was seen to depend on above the targets that its name speaks of.
 fn attach_by_name(project: &mut Declared, set: &str) -> bool {
-    let may_be_wired = project.gaps.structure || project.gaps.followed_logic || project.sets.contains_key(set);
+    let may_be_wired = project.gaps.structure || project.gaps.followed_logic || project.sets.contains_key(set)
+        // It builds on the file systems of macOS and Windows.
+        || set.eq_ignore_ascii_case("iosMain");
     if !set.ends_with("Main") || !may_be_wired {
         return false;
     }
@@ -87,21 +96,24 @@ fn attach_by_name(project: &mut Declared, set: &str) -> bool {
 }
 
 /// Whether a variant compiles this source set, perhaps after it is taken as a flavor's.
-fn complete_variants(project: &mut Declared, set: &str) -> bool {
+fn complete_variants(project: &mut Declared, set: &str, has_sources: bool) -> bool {
     let is_multiplatform = project.kind == Kind::Multiplatform;
     let name = set.strip_prefix("android").filter(|rest| is_multiplatform && !rest.is_empty()).unwrap_or(set);
     let variants = &mut project.variants;
     if variants.explains(name) {
         return true;
     }
-    let may_have_more = variants.is_partial || project.gaps.structure || project.gaps.followed_logic && variants.flavors.is_empty();
-    if !may_have_more || set.ends_with("Main") {
+    let may_have_more = variants.is_partial
+        || project.gaps.structure
+        || variants.flavors.is_empty() && (project.gaps.followed_logic || project.gaps.dependencies);
+    if !may_have_more || !has_sources || set.ends_with("Main") {
         return false;
     }
     let build_type = words(name).last().filter(|last| matches!(*last, "Debug" | "Release")).unwrap_or_default();
     let flavor = super::declared::lower_initial(&name[..name.len().saturating_sub(build_type.len())]);
     // Flavors that the build declares in full leave only a build type for the folder to be.
-    if variants.flavors.iter().any(|it| !it.dimension.is_empty()) && !variants.is_partial {
+    let has_all_flavors = variants.flavors.iter().any(|it| !it.dimension.is_empty()) && !variants.is_partial;
+    if has_all_flavors || name == "benchmark" {
         variants.build_type(name);
     } else {
         variants.flavor(&flavor);

@@ -81,7 +81,9 @@ impl Target {
         let is_member = |member: &String| *member == self.preset || self.groups().contains(&member.as_str());
         let mut starts = vec![format!("{}Main", self.name)];
         starts.extend(self.groups().iter().map(|group| format!("{group}Main")));
-        starts.extend(project.sets.iter().filter(|(_, set)| set.members.iter().any(is_member)).map(|(name, _)| name.clone()));
+        starts.extend(
+            project.sets.iter().filter(|(_, set)| set.members.iter().any(is_member)).map(|(name, _)| name.clone()),
+        );
         starts.push("commonMain".to_owned());
         // The reverse of the order in which a depth-first walk finishes them.
         let (mut finished, mut entered) = (Vec::new(), rustc_hash::FxHashSet::default());
@@ -110,8 +112,10 @@ impl Target {
             (Platform::Js, _) => &["js", "browser", "skiko", "skia"],
             (Platform::Wasm, _) => &["wasm", "browser", "skiko", "skia"],
         };
-        let is_shared_jvm = self.platform() == Platform::Android && has_word(&set, &["jvm"]) && has_word(&set, &["common", "shared"]);
-        let is_named = has_word(&set, synonyms) || has_word(&set, self.groups()) || has_word(&set, &[&self.name]) || is_shared_jvm;
+        let is_shared_jvm =
+            self.platform() == Platform::Android && has_word(&set, &["jvm"]) && has_word(&set, &["common", "shared"]);
+        let is_named =
+            has_word(&set, synonyms) || has_word(&set, self.groups()) || has_word(&set, &[&self.name]) || is_shared_jvm;
         is_named != matches!(words(&set).next(), Some("non" | "no" | "not"))
     }
 }

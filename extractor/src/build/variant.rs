@@ -66,7 +66,8 @@ impl Variants {
 
     /// The flavors of each dimension, the first dimension first.
     fn flavors_by_dimension(&self) -> Vec<Vec<Choice>> {
-        let mut dimensions: Vec<(&str, Vec<Choice>)> = self.dimensions.iter().map(|it| (it.as_str(), Vec::new())).collect();
+        let mut dimensions: Vec<(&str, Vec<Choice>)> =
+            self.dimensions.iter().map(|it| (it.as_str(), Vec::new())).collect();
         for flavor in self.flavors.iter().take(4 * MAX_VARIANTS) {
             let implied = self.dimensions.first().filter(|_| flavor.dimension.is_empty());
             let dimension = implied.unwrap_or(&flavor.dimension);
@@ -109,8 +110,10 @@ impl Variants {
         let flavors = self.flavors_by_dimension().into_iter().map(|flavors| {
             let dimension = &flavors[0].dimension;
             let same = consumer.flavors.iter().filter(|it| it.dimension == *dimension).flat_map(Choice::preferences);
-            let strategies = consumer.flavors.iter().chain([&consumer.build_type]).flat_map(|it| it.strategies.iter().rev());
-            let missing = strategies.filter(|(name, _)| name == dimension).flat_map(|(_, names)| names).map(String::as_str);
+            let strategies =
+                consumer.flavors.iter().chain([&consumer.build_type]).flat_map(|it| it.strategies.iter().rev());
+            let missing =
+                strategies.filter(|(name, _)| name == dimension).flat_map(|(_, names)| names).map(String::as_str);
             // A dimension that was inferred from folders has no name to match.
             let by_name = consumer.flavors.iter().flat_map(Choice::preferences);
             pick(&flavors, same.chain(missing).chain(by_name)).clone()

@@ -110,7 +110,8 @@ impl<'a> Evaluator<'a> {
     /// What `beforeVariants` and `variantFilter` pass to their blocks.
     fn variant_builder(&mut self, variant: &Variant) -> Value<'a> {
         let flavors = self.list(variant.flavors.iter().map(|it| Value::Place(Place::Flavor(keep(&it.name)))));
-        let pairs = variant.flavors.iter().map(|it| self.list([Value::computed(&it.dimension), Value::computed(&it.name)]));
+        let pairs =
+            variant.flavors.iter().map(|it| self.list([Value::computed(&it.dimension), Value::computed(&it.name)]));
         let pairs: Vec<_> = pairs.collect();
         let fields = vec![
             ("name", Value::computed(&variant.name())),

@@ -22,16 +22,20 @@ pub struct Build<'f> {
 /// The builds in the order of their folders. `notes` learns of the scripts that no build includes.
 pub fn find<'a>(files: &Files<'a>, logic: &'a Logic<'a>, notes: &mut Vec<String>) -> Vec<Build<'a>> {
     let named = |names: [&'static str; 2]| {
-        let found = files.build.iter().map(|(file, _)| *file).filter(move |file| names.contains(&path::file_name(file)));
+        let found =
+            files.build.iter().map(|(file, _)| *file).filter(move |file| names.contains(&path::file_name(file)));
         found.filter(|file| !is_test_data(file))
     };
-    let settings: BTreeMap<_, _> = named(["settings.gradle", "settings.gradle.kts"]).map(|it| (path::parent(it), it)).collect();
-    let mut builds: BTreeMap<_, _> = settings.par_iter().map(|(&folder, file)| (folder, read(files, logic, folder, file))).collect();
+    let settings: BTreeMap<_, _> =
+        named(["settings.gradle", "settings.gradle.kts"]).map(|it| (path::parent(it), it)).collect();
+    let mut builds: BTreeMap<_, _> =
+        settings.par_iter().map(|(&folder, file)| (folder, read(files, logic, folder, file))).collect();
     let mut scripted: Vec<_> = named(["build.gradle", "build.gradle.kts"]).map(path::parent).collect();
     scripted.sort_unstable();
     scripted.dedup();
     let included: FxHashSet<_> = builds.values().flat_map(|it| it.settings.included_builds.clone()).collect();
-    let mut claimed: FxHashSet<_> = builds.values().flat_map(|it| it.settings.projects.values()).map(|it| it.folder.clone()).collect();
+    let mut claimed: FxHashSet<_> =
+        builds.values().flat_map(|it| it.settings.projects.values()).map(|it| it.folder.clone()).collect();
     for folder in scripted {
         if !claimed.insert(folder.to_owned()) {
             continue;
@@ -69,7 +73,8 @@ fn read<'a>(files: &Files<'a>, logic: &'a Logic<'a>, folder: &'a str, file: &str
     evaluator.run_file(file);
     let mut build = Build { folder, settings: evaluator.settings, has_settings: true };
     // Settings that include nothing may leave that to a plugin.
-    build.settings.is_partial |= evaluator.project.gaps.structure || build.settings.projects.is_empty() && build.settings.has_plugins;
+    build.settings.is_partial |=
+        evaluator.project.gaps.structure || build.settings.projects.is_empty() && build.settings.has_plugins;
     build.add(folder);
     build
 }
@@ -82,7 +87,8 @@ pub fn load_properties<'a>(memory: &mut Memory<'a>, files: &Files<'a>, folder: &
 
 impl<'f> Build<'f> {
     fn implied(folder: &'f str) -> Self {
-        let mut build = Self { folder, settings: Settings { is_partial: true, ..Settings::default() }, has_settings: false };
+        let mut build =
+            Self { folder, settings: Settings { is_partial: true, ..Settings::default() }, has_settings: false };
         build.add(folder);
         build
     }
@@ -105,8 +111,10 @@ impl<'f> Build<'f> {
     /// A fresh memory with the build's catalogs.
     pub fn memory<'a>(&self, logic: &'a Logic<'a>) -> Memory<'a> {
         let mut memory = Memory::new();
-        let default = path::ancestors(self.folder).find_map(|it| logic.catalog(&path::join(it, "gradle/libs.versions.toml")));
-        let declared = self.settings.catalogs.iter().filter_map(|(name, file)| Some((name.as_str(), logic.catalog(file)?)));
+        let default =
+            path::ancestors(self.folder).find_map(|it| logic.catalog(&path::join(it, "gradle/libs.versions.toml")));
+        let declared =
+            self.settings.catalogs.iter().filter_map(|(name, file)| Some((name.as_str(), logic.catalog(file)?)));
         for (name, catalog) in default.map(|catalog| ("libs", catalog)).into_iter().chain(declared) {
             memory.put(Memory::CATALOGS, super::value::keep(name), Value::Catalog(catalog));
         }
@@ -117,7 +125,8 @@ impl<'f> Build<'f> {
 impl Descriptor {
     pub fn script(&self, files: &Files<'_>) -> Option<String> {
         let own_name = path::file_name(&self.folder);
-        let names = self.build_file.clone().into_iter().chain(["build.gradle".to_owned(), "build.gradle.kts".to_owned()]);
+        let names =
+            self.build_file.clone().into_iter().chain(["build.gradle".to_owned(), "build.gradle.kts".to_owned()]);
         let names = names.chain([".gradle.kts", ".gradle"].into_iter().map(|suffix| format!("{own_name}{suffix}")));
         names.map(|name| path::join(&self.folder, &name)).find(|file| is_script(file) && files.text(file).is_some())
     }

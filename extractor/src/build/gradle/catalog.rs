@@ -61,7 +61,9 @@ impl Catalog {
     fn version(&self, version: Option<&Value>) -> String {
         let text = version.and_then(|version| match version.get("ref").and_then(Value::as_str) {
             Some(alias) => self.find("versions")?.find(alias)?.entries.first().map(String::as_str),
-            None => ["prefer", "strictly", "require"].iter().find_map(|key| version.get(key)).unwrap_or(version).as_str(),
+            None => {
+                ["prefer", "strictly", "require"].iter().find_map(|key| version.get(key)).unwrap_or(version).as_str()
+            }
         });
         text.unwrap_or_default().to_owned()
     }

@@ -1,11 +1,11 @@
 //! Dependency declarations, and the catalog entries that they name.
 
 use super::catalog::Catalog;
-use crate::build::declared::lower_initial;
 use super::evaluator::Evaluator;
 use super::place::Place;
 use super::value::{HOLE, Message, Value};
-use crate::build::declared::{Notation, Usage, squash};
+use crate::build::declared::lower_initial;
+use crate::build::declared::{Notation, Role, Usage, squash};
 use crate::build::script::Action;
 
 /// Marks the coordinates of a bill of materials.
@@ -41,9 +41,13 @@ impl<'a> Evaluator<'a> {
                 Some(coordinates) => Value::computed(&format!("{PLATFORM}{coordinates}")),
                 None => Value::Null,
             },
+            "gradleApi" => {
+                self.project.role = Role::BuildLogic;
+                Value::Null
+            }
             "create" | "variantOf" => message.argument(0),
             // These give nothing that could be a project's production code or one of Koin's libraries.
-            "testFixtures" | "kotlin" | "npm" | "devNpm" | "gradleApi" | "constraints" | "classpath" | "modules" => Value::Null,
+            "testFixtures" | "kotlin" | "npm" | "devNpm" | "constraints" | "classpath" | "modules" => Value::Null,
             "add" | "addProvider" => {
                 match message.argument(0).partial_text() {
                     Some(name) => self.add_dependencies(set, name, message.values().get(1..)?),
@@ -79,7 +83,11 @@ impl<'a> Evaluator<'a> {
 
     fn add_dependencies(&mut self, block_set: &str, name: &str, arguments: &[(&'a str, Value<'a>)]) {
         let Some((named_set, usage)) = configuration(name) else { return };
-        let set = [named_set, block_set, "main"].into_iter().find(|set| !set.is_empty()).map(lower_initial).unwrap_or_default();
+        let set = [named_set, block_set, "main"]
+            .into_iter()
+            .find(|set| !set.is_empty())
+            .map(lower_initial)
+            .unwrap_or_default();
         let is_production = usage != Usage::Processor && !crate::build::folders::is_test_set(&set);
         if set.contains(HOLE) && is_production {
             return self.miss_dependency();
@@ -107,10 +115,12 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Value::Text(text) => {
-                let (usage, coordinates) = text.strip_prefix(PLATFORM).map_or((usage, text), |it| (Usage::Platform, it));
+                let (usage, coordinates) =
+                    text.strip_prefix(PLATFORM).map_or((usage, text), |it| (Usage::Platform, it));
                 self.add_library(set, usage, coordinates);
                 // A file may be any library.
-                return !coordinates.starts_with('/') && !coordinates.split(':').take(2).any(|part| part.contains(HOLE));
+                return !coordinates.starts_with('/')
+                    && !coordinates.split(':').take(2).any(|part| part.contains(HOLE));
             }
             Value::Alias(alias) => {
                 self.project.depend(set, usage, Notation::Alias(squash(alias)));

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::evaluator::Evaluator;
 use super::place::Place;
 use super::value::{Item, Items, MAX_ITEMS, Memory, Message, Scope, Value};
-use crate::build::declared::lower_initial;
+use crate::build::declared::{Role, lower_initial};
 use crate::build::script::{Action, Class, Function, Node, Parameter};
 
 /// How many supertypes and enclosing classes to search for a member.
@@ -27,7 +27,8 @@ impl<'a> Evaluator<'a> {
                 return self.use_variable(at, binding.value, message, receivers.first().copied());
             }
             if binding.name == "this" {
-                receivers.extend(std::iter::successors(Some(binding.value), |&it| self.enclosing(it)).take(MAX_CLASSES));
+                receivers
+                    .extend(std::iter::successors(Some(binding.value), |&it| self.enclosing(it)).take(MAX_CLASSES));
             }
             at = binding.outer;
         }
@@ -132,11 +133,18 @@ impl<'a> Evaluator<'a> {
         if self.is_settings {
             // Settings are short, and a project that is missed is costly: look into every block.
             self.doubting(true, |this| this.configure(Value::Unknown, message.block()));
-            self.settings.is_partial |= is_implicit && message.action == Action::Call && self.doubt == 0 && may_include(message);
+            self.settings.is_partial |=
+                is_implicit && message.action == Action::Call && self.doubt == 0 && may_include(message);
         }
         match receiver {
-            Value::Place(Place::Dependencies(_)) if message.action == Action::Call => self.unknown_configuration(message),
+            Value::Place(Place::Dependencies(_)) if message.action == Action::Call => {
+                self.unknown_configuration(message)
+            }
             Value::Place(Place::Plugins) if is_implicit => self.request_plugin(Value::Text(message.name)),
+            // Desktop packagers copy this block from Compose.
+            _ if message.name == "application" && message.block().is_some() => {
+                self.project.role = self.project.role.max(Role::JvmApplication);
+            }
             _ => {}
         }
         match (receiver, message.action) {
@@ -201,7 +209,9 @@ impl<'a> Evaluator<'a> {
                 let receiver = Place::of_type(function.receiver).map(Value::Place);
                 return Some(self.invoke(Value::Closure(function, scope), receiver, &message.arguments));
             }
-            (Node::Class(class), _) if message.action == Action::Call => return Some(self.construct(class, &message.arguments)),
+            (Node::Class(class), _) if message.action == Action::Call => {
+                return Some(self.construct(class, &message.arguments));
+            }
             (_, Some(value)) => value,
             (Node::Class(class), None) => {
                 Value::Object(class, self.memory.allocate(owner.map(|owner| ("this", owner)).into_iter().collect()))
@@ -245,7 +255,8 @@ impl<'a> Evaluator<'a> {
     fn enum_member(&mut self, class: &'a Class<'a>, fields: Items, message: &Message<'a>) -> Option<Value<'a>> {
         if matches!(message.name, "entries" | "values") && !class.entries.is_empty() {
             let read = |entry: &'a crate::build::script::Step| Message::new(entry.name, Action::Read, &[]);
-            let entries: Vec<_> = class.entries.iter().filter_map(|it| self.enum_entry(class, fields, &read(it))).collect();
+            let entries: Vec<_> =
+                class.entries.iter().filter_map(|it| self.enum_entry(class, fields, &read(it))).collect();
             return Some(self.list(entries));
         }
         self.enum_entry(class, fields, message)
@@ -270,12 +281,19 @@ impl<'a> Evaluator<'a> {
     /// An enum entry as its name, and any other value as it is.
     pub fn entry_name(&self, value: Value<'a>) -> Value<'a> {
         match value {
-            Value::Object(class, fields) if !class.entries.is_empty() => self.memory.get(fields, "name").unwrap_or(value),
+            Value::Object(class, fields) if !class.entries.is_empty() => {
+                self.memory.get(fields, "name").unwrap_or(value)
+            }
             _ => value,
         }
     }
 
-    pub fn bind_parameters(&mut self, parameters: &'a [Parameter<'a>], given: &[Item<'a>], scope: Scope) -> Vec<Item<'a>> {
+    pub fn bind_parameters(
+        &mut self,
+        parameters: &'a [Parameter<'a>],
+        given: &[Item<'a>],
+        scope: Scope,
+    ) -> Vec<Item<'a>> {
         let mut positional: Vec<_> = given.iter().filter(|(name, _)| name.is_empty()).copied().collect();
         let takes_block = parameters.last().is_some_and(|last| !last.is_vararg);
         let block = positional.pop_if(|(_, last)| takes_block && matches!(last, Value::Closure(..)));
@@ -306,7 +324,9 @@ impl<'a> Evaluator<'a> {
 
 fn is_of_type(value: Value<'_>, type_name: &str) -> bool {
     match value {
-        Value::Place(place) => Place::of_type(type_name).is_some_and(|it| std::mem::discriminant(&it) == std::mem::discriminant(&place)),
+        Value::Place(place) => {
+            Place::of_type(type_name).is_some_and(|it| std::mem::discriminant(&it) == std::mem::discriminant(&place))
+        }
         Value::Object(class, _) => class.name == type_name,
         _ => false,
     }

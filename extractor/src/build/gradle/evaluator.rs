@@ -26,6 +26,8 @@ pub struct Evaluator<'a> {
     pub is_settings: bool,
     returned: Option<Value<'a>>,
     may_have_returned: bool,
+    /// The functions being followed, the innermost last.
+    calls: Vec<&'a Function<'a>>,
     fuel: usize,
     depth: u32,
 }
@@ -58,6 +60,7 @@ impl<'a> Evaluator<'a> {
             is_settings: false,
             returned: None,
             may_have_returned: false,
+            calls: Vec::new(),
             fuel: FUEL,
             depth: 0,
         }
@@ -260,6 +263,12 @@ impl<'a> Evaluator<'a> {
     /// Calls a function or a lambda. Gradle's blocks get their subject both as `this` and as `it`.
     pub fn invoke(&mut self, callee: Value<'a>, receiver: Option<Value<'a>>, arguments: &[Item<'a>]) -> Value<'a> {
         let Value::Closure(function, mut scope) = callee else { return Value::Unknown };
+        // Types are not known, so what looks like recursion is mostly a library's function of the same name.
+        if !function.name.is_empty() && self.calls.iter().any(|&caller| std::ptr::eq(caller, function)) {
+            self.settings.is_partial = true;
+            return Value::Unknown;
+        }
+        self.calls.push(function);
         if let Some(receiver) = receiver {
             scope = self.memory.bind(scope, "this", receiver);
         }
@@ -273,6 +282,7 @@ impl<'a> Evaluator<'a> {
         let last = self.deeper(|this| this.run(&function.body, scope));
         let result = if self.may_have_returned { Value::Unknown } else { self.returned.unwrap_or(last) };
         (self.returned, self.may_have_returned) = outer;
+        self.calls.pop();
         result
     }
 

@@ -14,7 +14,9 @@ impl<'a> Evaluator<'a> {
             "sourceSets" => Place::SourceSets,
             "targets" => Place::Targets,
             "extensions" => Place::Extensions,
-            "dependencies" if message.block().is_some() && self.project.kind == Kind::Multiplatform => Place::Dependencies("commonMain"),
+            "dependencies" if message.block().is_some() && self.project.kind == Kind::Multiplatform => {
+                Place::Dependencies("commonMain")
+            }
             "applyDefaultHierarchyTemplate" | "applyHierarchyTemplate" => Place::Group("commonMain"),
             "cocoapods" | "swiftExport" => {
                 self.project.exports_to_swift = true;
@@ -50,7 +52,8 @@ impl<'a> Evaluator<'a> {
             Platform::Jvm => type_name.contains("Jvm"),
             Platform::Js | Platform::Wasm => type_name.contains("Js"),
         };
-        let targets: Vec<_> = self.project.targets.iter().filter(fits).map(|it| Value::Place(Place::Target(keep(&it.name)))).collect();
+        let targets: Vec<_> =
+            self.project.targets.iter().filter(fits).map(|it| Value::Place(Place::Target(keep(&it.name)))).collect();
         self.list(targets)
     }
 

@@ -31,7 +31,7 @@ pub fn is_script(file: &str) -> bool {
 }
 
 /// Things by name, each with the file that it is from, since several builds may use one name.
-type Index<'a, T> = FxHashMap<&'a str, SmallVec<[(&'a str, T); 1]>>;
+type Index<'a, T> = FxHashMap<&'a str, Vec<(&'a str, T)>>;
 
 pub struct Logic<'a> {
     parsed: &'a Parsed<'a>,
@@ -39,12 +39,21 @@ pub struct Logic<'a> {
     precompiled_scripts: Index<'a, &'a str>,
     plugin_classes: Index<'a, &'a str>,
     pub has_included_builds: bool,
+    /// The repository has plugins that cannot be found by their ids.
+    pub has_hidden_plugins: bool,
 }
 
 impl<'a> Logic<'a> {
     pub fn new(parsed: &'a Parsed<'a>) -> Self {
         let (declarations, precompiled_scripts, plugin_classes) = Default::default();
-        Self { parsed, declarations, precompiled_scripts, plugin_classes, has_included_builds: false }
+        Self {
+            parsed,
+            declarations,
+            precompiled_scripts,
+            plugin_classes,
+            has_included_builds: false,
+            has_hidden_plugins: false,
+        }
     }
 
     pub fn add_source(&mut self, file: &'a str, script: &'a Script<'a>) {
@@ -64,6 +73,13 @@ impl<'a> Logic<'a> {
 
     pub fn add_plugin_class(&mut self, folder: &'a str, id: &'a str, class: &'a str) {
         self.plugin_classes.entry(id).or_default().push((folder, class));
+    }
+
+    pub fn has_plugin_class_without_id(&self) -> bool {
+        let has_id = |name: &str| self.plugin_classes.values().flatten().any(|(_, class)| *class == name);
+        let mut declarations = self.declarations.values().flatten();
+        declarations
+            .any(|(_, node)| matches!(node, Node::Class(class) if class.supertype == "Plugin" && !has_id(class.name)))
     }
 
     pub fn script(&self, file: &str) -> Option<&'a Script<'a>> {

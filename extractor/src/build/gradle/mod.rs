@@ -33,7 +33,8 @@ pub fn read(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared> {
     let bare = Logic::new(&parsed);
     let builds = builds::find(files, &bare, notes);
     let publishers = find_build_logic(files, &bare, &builds);
-    let sources = publishers.iter().flat_map(|(folder, _)| path::within(&files.sources, &path::join(folder, "src/main")));
+    let sources =
+        publishers.iter().flat_map(|(folder, _)| path::within(&files.sources, &path::join(folder, "src/main")));
     let sources: Vec<_> = sources.collect();
     let trees: Vec<_> = sources.par_iter().map(|(file, source)| (*file, Script::parse(file, &source.text))).collect();
 
@@ -42,12 +43,17 @@ pub fn read(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared> {
     for (folder, plugins) in &publishers {
         plugins.iter().for_each(|(id, class)| logic.add_plugin_class(folder, id, class));
         let scripts = path::within(&files.build, &path::join(folder, "src/main")).iter();
-        scripts.filter(|(file, _)| logic::is_script(file)).for_each(|(file, text)| logic.add_precompiled_script(file, text));
+        scripts
+            .filter(|(file, _)| logic::is_script(file))
+            .for_each(|(file, text)| logic.add_precompiled_script(file, text));
     }
     let is_logic = |folder: &String| publishers.iter().any(|(it, _)| path::below(folder, it).is_some());
     logic.has_included_builds = builds.iter().any(|build| !build.settings.included_builds.iter().all(is_logic));
+    let mut included = builds.iter().flat_map(|build| &build.settings.included_builds);
+    logic.has_hidden_plugins = logic.has_plugin_class_without_id() || included.any(|it| !files.has_any_in(it));
 
-    let mut projects: Vec<_> = builds.par_iter().flat_map(|build| Reader::new(files, &logic, build).read_all()).collect();
+    let mut projects: Vec<_> =
+        builds.par_iter().flat_map(|build| Reader::new(files, &logic, build).read_all()).collect();
     for project in &mut projects {
         if publishers.iter().any(|(folder, _)| *folder == project.folder) {
             project.role = Role::BuildLogic;
@@ -60,20 +66,27 @@ pub fn read(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared> {
 }
 
 /// The folder of each project that holds build logic, with the ids and classes of its plugins.
-fn find_build_logic<'a>(files: &Files<'a>, logic: &'a Logic<'a>, builds: &[Build<'a>]) -> Vec<(String, Vec<(String, String)>)> {
+fn find_build_logic<'a>(
+    files: &Files<'a>,
+    logic: &'a Logic<'a>,
+    builds: &[Build<'a>],
+) -> Vec<(String, Vec<(String, String)>)> {
     let candidates = builds.par_iter().flat_map(|build| build.settings.projects.par_iter().map(move |it| (build, it)));
     let publishers = candidates.filter_map(|(build, (project, descriptor))| {
         let script = descriptor.script(files)?;
         let is_build_src = path::file_name(build.folder) == "buildSrc";
         let text = files.text(&script)?;
-        if !is_build_src && !["kotlin-dsl", "gradlePlugin", "gradle-plugin"].iter().any(|sign| text.contains(sign)) {
+        if !is_build_src
+            && !["kotlin-dsl", "gradlePlugin", "gradleApi", "gradle-plugin"].iter().any(|sign| text.contains(sign))
+        {
             return None;
         }
         let mut evaluator = Evaluator::new(logic, build.memory(logic), declare(build, project));
         evaluator.run_file(&script);
         // A Gradle plugin that itself runs on Koin is a product.
         let imports = path::within(&files.sources, &descriptor.folder).iter().flat_map(|(_, source)| &source.imports);
-        let is_logic = evaluator.project.role == Role::BuildLogic && !imports.into_iter().any(|it| it.parent == crate::name!("org.koin.dsl"));
+        let is_logic = evaluator.project.role == Role::BuildLogic
+            && !imports.into_iter().any(|it| it.parent == crate::name!("org.koin.dsl"));
         (is_build_src || is_logic).then(|| (descriptor.folder.clone(), evaluator.plugins.declared))
     });
     publishers.collect()
@@ -151,7 +164,8 @@ impl<'r, 'a> Reader<'r, 'a> {
 fn join_composites(builds: &[Build<'_>], projects: &mut [Declared], files: &Files<'_>) {
     let mut includer = FxHashMap::default();
     let mut substitutes = FxHashMap::default();
-    let folders: FxHashMap<_, _> = projects.iter().map(|it| ((it.build.as_str(), it.path.as_str()), &it.folder)).collect();
+    let folders: FxHashMap<_, _> =
+        projects.iter().map(|it| ((it.build.as_str(), it.path.as_str()), &it.folder)).collect();
     for build in builds {
         includer.extend(build.settings.included_builds.iter().map(|included| (included.as_str(), build.folder)));
         for (module, included, project) in &build.settings.substitutions {
@@ -163,9 +177,12 @@ fn join_composites(builds: &[Build<'_>], projects: &mut [Declared], files: &File
     for project in projects.iter_mut() {
         let chain = std::iter::successors(Some(project.build.as_str()), |build| includer.get(build).copied());
         project.composite = chain.take(builds.len()).last().unwrap_or_default().to_owned();
-        for dependency in project.dependencies.iter_mut().filter(|it| it.usage != Usage::Platform && !substitutes.is_empty()) {
+        for dependency in
+            project.dependencies.iter_mut().filter(|it| it.usage != Usage::Platform && !substitutes.is_empty())
+        {
             if let Notation::Library(coordinates) = &dependency.notation
-                && let Some(folder) = substitutes.get(&(project.build.clone(), super::declared::module(coordinates).to_owned()))
+                && let Some(folder) =
+                    substitutes.get(&(project.build.clone(), super::declared::module(coordinates).to_owned()))
             {
                 dependency.notation = Notation::Folder(folder.clone());
             }

@@ -56,10 +56,21 @@ impl<'a> Place<'a> {
             "PluginManager" | "PluginContainer" => Self::PluginManager,
             "DependencyHandler" | "DependencyHandlerScope" => Self::Dependencies(""),
             "SourceSetContainer" => Self::SourceSets,
-            "CommonExtension" | "ApplicationExtension" | "LibraryExtension" | "BaseExtension" | "AppExtension"
-            | "BaseAppModuleExtension" | "TestExtension" | "TestedExtension" | "DynamicFeatureExtension" => Self::Android,
-            "KotlinMultiplatformAndroidLibraryTarget" | "KotlinMultiplatformAndroidLibraryExtension" => Self::Target("android"),
-            "KotlinMultiplatformExtension" | "KotlinProjectExtension" | "KotlinJvmProjectExtension"
+            "CommonExtension"
+            | "ApplicationExtension"
+            | "LibraryExtension"
+            | "BaseExtension"
+            | "AppExtension"
+            | "BaseAppModuleExtension"
+            | "TestExtension"
+            | "TestedExtension"
+            | "DynamicFeatureExtension" => Self::Android,
+            "KotlinMultiplatformAndroidLibraryTarget" | "KotlinMultiplatformAndroidLibraryExtension" => {
+                Self::Target("android")
+            }
+            "KotlinMultiplatformExtension"
+            | "KotlinProjectExtension"
+            | "KotlinJvmProjectExtension"
             | "KotlinAndroidProjectExtension" => Self::Kotlin,
             "CocoapodsExtension" => Self::Cocoapods,
             "ComposeExtension" | "DesktopExtension" => Self::Compose,
@@ -93,7 +104,9 @@ impl<'a> Evaluator<'a> {
             Place::Project => self.project_member(message),
             Place::Subprojects => self.subprojects_member(message),
             Place::Extensions => self.extensions_member(message),
-            Place::Settings | Place::CatalogDeclaration(_) | Place::IncludedBuild(_) => self.settings_member(place, message),
+            Place::Settings | Place::CatalogDeclaration(_) | Place::IncludedBuild(_) => {
+                self.settings_member(place, message)
+            }
             Place::Plugins | Place::PluginManager | Place::PluginDeclaration(_) => self.plugins_member(place, message),
             Place::Projects => self.other_project_member("", message),
             Place::Dependencies(set) => self.dependencies_member(set, message),
@@ -115,7 +128,8 @@ impl<'a> Evaluator<'a> {
 
     fn container_member(&mut self, container: Place<'a>, message: &Message<'a>) -> Option<Value<'a>> {
         match message.name {
-            "create" | "register" | "maybeCreate" | "getByName" | "named" | "findByName" | "get" | "getAt" | "invoke"
+            "create" | "register" | "maybeCreate" | "getByName" | "named" | "findByName" | "get" | "getAt"
+            | "invoke"
                 if !message.values().is_empty() =>
             {
                 let Some(name) = self.entry_name(message.argument(0)).text() else {
@@ -125,7 +139,9 @@ impl<'a> Evaluator<'a> {
                 let element = self.declare_element(container, name);
                 self.enter(element, message)
             }
-            "all" | "configureEach" | "forEach" | "each" | "whenObjectAdded" => self.defer(Trigger::Elements(container), message),
+            "all" | "configureEach" | "forEach" | "each" | "whenObjectAdded" => {
+                self.defer(Trigger::Elements(container), message)
+            }
             "withType" if container == Place::Targets => {
                 let targets = self.targets_of_type(message);
                 self.defer(Trigger::Elements(container), message);
@@ -167,7 +183,9 @@ impl<'a> Evaluator<'a> {
         let project = &self.project;
         let places: Vec<_> = match container {
             Place::Flavors => project.variants.flavors.iter().map(|it| Place::Flavor(keep(&it.name))).collect(),
-            Place::BuildTypes => project.variants.build_types.iter().map(|it| Place::BuildType(keep(&it.name))).collect(),
+            Place::BuildTypes => {
+                project.variants.build_types.iter().map(|it| Place::BuildType(keep(&it.name))).collect()
+            }
             Place::Targets => project.targets.iter().map(|it| Place::Target(keep(&it.name))).collect(),
             _ => project.sets.keys().map(|name| Place::SourceSet(keep(name))).collect(),
         };

@@ -2,7 +2,7 @@
 
 use super::evaluator::{Evaluator, Trigger};
 use super::place::Place;
-use super::value::{Item, Message, Value, keep};
+use super::value::{Item, Memory, Message, Value, keep};
 use crate::build::declared::{Kind, Role, squash};
 use crate::build::path;
 use crate::build::script::{Action, Class};
@@ -12,10 +12,31 @@ const KOIN_COMPILER: &str = "io.insert-koin.compiler.plugin";
 
 /// Makers whose plugins add neither Koin's libraries, nor projects, nor targets.
 const HARMLESS: [&str; 25] = [
-    "com.android.", "org.jetbrains.", "org.gradle.", "com.google.", "androidx.", "kotlin", "io.ktor.", "app.cash.",
-    "com.squareup.", "com.diffplug.", "io.gitlab.arturbosch.", "dev.detekt", "org.jlleitschuh.", "com.vanniktech.",
-    "org.springframework.", "io.spring.", "com.apollographql.", "co.touchlab.", "com.mikepenz.", "org.sonarqube",
-    "com.github.ben-manes.", "com.gradleup.", "com.gradle.", "de.mannodermaus.", "dagger.",
+    "com.android.",
+    "org.jetbrains.",
+    "org.gradle.",
+    "com.google.",
+    "androidx.",
+    "kotlin",
+    "io.ktor.",
+    "app.cash.",
+    "com.squareup.",
+    "com.diffplug.",
+    "io.gitlab.arturbosch.",
+    "dev.detekt",
+    "org.jlleitschuh.",
+    "com.vanniktech.",
+    "org.springframework.",
+    "io.spring.",
+    "com.apollographql.",
+    "co.touchlab.",
+    "com.mikepenz.",
+    "org.sonarqube",
+    "com.github.ben-manes.",
+    "com.gradleup.",
+    "com.gradle.",
+    "de.mannodermaus.",
+    "dagger.",
 ];
 
 /// Other names of the plugins that matter: old ids, and the words that catalogs' aliases for them end with.
@@ -62,7 +83,10 @@ fn canonical(id: &str) -> &str {
         "android" => "com.android.application",
         "android-library" => "com.android.library",
         "kotlin" => "org.jetbrains.kotlin.jvm",
-        _ => id.strip_prefix("kotlin-").filter(|rest| *rest != "dsl").map_or(id, |rest| keep(&format!("org.jetbrains.kotlin.{rest}"))),
+        _ => id
+            .strip_prefix("kotlin-")
+            .filter(|rest| *rest != "dsl")
+            .map_or(id, |rest| keep(&format!("org.jetbrains.kotlin.{rest}"))),
     }
 }
 
@@ -83,11 +107,15 @@ impl<'a> Evaluator<'a> {
         let id = || message.text().and_then(|text| text.split(':').next()).map(canonical);
         match (place, message.name) {
             (Place::Plugins, "id" | "alias") => self.request_plugin(message.argument(0)),
-            (Place::Plugins, "kotlin") => self.request_plugin(Value::computed(&format!("org.jetbrains.kotlin.{}", message.text()?))),
+            (Place::Plugins, "kotlin") => {
+                self.request_plugin(Value::computed(&format!("org.jetbrains.kotlin.{}", message.text()?)))
+            }
             (Place::Plugins, "version") => self.plugins.requested.last_mut()?.1 = message.text().unwrap_or("?"),
             (Place::Plugins, "apply") if message.argument(0).truth() == Some(false) => self.withdraw_request(),
             (Place::Plugins, "apply") => {}
-            (Place::PluginManager, "apply") if !message.values().is_empty() || message.block().is_none() => return self.apply(message),
+            (Place::PluginManager, "apply") if !message.values().is_empty() || message.block().is_none() => {
+                return self.apply(message);
+            }
             (Place::PluginManager, "hasPlugin") => {
                 let is_applied = self.plugins.applied.contains(&id()?);
                 return Some((is_applied || !self.project.gaps.structure).then_some(is_applied).into());
@@ -109,7 +137,8 @@ impl<'a> Evaluator<'a> {
         if let Some((plugin, version)) = self.plugins.requested.pop()
             && let Some(id) = plugin.text()
         {
-            self.memory.put(super::value::Memory::GLOBALS, id, Value::Text(version));
+            let (id, version) = id.split_once(':').unwrap_or((id, version));
+            self.memory.put(Memory::GLOBALS, id, Value::Text(version));
         }
     }
 
@@ -164,6 +193,7 @@ impl<'a> Evaluator<'a> {
     fn apply_plugin(&mut self, plugin: Value<'a>, version: &'a str) {
         let text = match plugin {
             Value::Object(class, _) => return self.apply_class(class),
+            Value::Null => return self.project.gaps.dependencies = true,
             Value::Alias(alias) => {
                 self.lose_sight("Its version catalog is out of sight.".to_owned());
                 let words = squash(alias);
@@ -171,7 +201,9 @@ impl<'a> Evaluator<'a> {
             }
             _ => plugin.text(),
         };
-        let Some(text) = text else { return self.lose_sight("It applies a plugin whose id could not be read.".to_owned()) };
+        let Some(text) = text else {
+            return self.lose_sight("It applies a plugin whose id could not be read.".to_owned());
+        };
         let (id, version) = text.split_once(':').unwrap_or((text, version));
         let id = canonical(id);
         if self.plugins.applied.contains(&id) {
@@ -184,7 +216,7 @@ impl<'a> Evaluator<'a> {
             self.project.note(format!("The convention plugin `{id}` was read from the class {}.", class.name));
             self.apply_class(class);
         } else {
-            let inherited = self.memory.get(super::value::Memory::GLOBALS, id).and_then(Value::text);
+            let inherited = self.memory.get(Memory::GLOBALS, id).and_then(Value::text);
             self.apply_published(id, inherited.filter(|_| version.is_empty()).unwrap_or(version));
         }
         self.mark_applied(id);
@@ -205,8 +237,12 @@ impl<'a> Evaluator<'a> {
             }
             "org.jetbrains.kotlin.multiplatform" => (Kind::Multiplatform, Role::Library),
             "org.jetbrains.kotlin.jvm" | "java" | "java-library" => (Kind::Jvm, Role::Library),
-            "application" | "war" | "io.ktor.plugin" | "org.springframework.boot" => (Kind::Untold, Role::JvmApplication),
-            "kotlin-dsl" | "org.gradle.kotlin.kotlin-dsl" | "java-gradle-plugin" | "groovy-gradle-plugin" => (Kind::Jvm, Role::BuildLogic),
+            "application" | "war" | "io.ktor.plugin" | "org.springframework.boot" => {
+                (Kind::Untold, Role::JvmApplication)
+            }
+            "kotlin-dsl" | "org.gradle.kotlin.kotlin-dsl" | "java-gradle-plugin" | "groovy-gradle-plugin" => {
+                (Kind::Jvm, Role::BuildLogic)
+            }
             KOIN_COMPILER => return self.project.koin_plugin = Some(version.to_owned()),
             _ => return self.apply_foreign(id, version),
         };
@@ -215,13 +251,14 @@ impl<'a> Evaluator<'a> {
     }
 
     fn apply_foreign(&mut self, id: &str, version: &str) {
-        let is_core = matches!(id, "maven-publish" | "signing" | "jacoco" | "idea" | "base" | "groovy") || id.starts_with("java-");
+        let is_core = matches!(id, "maven-publish" | "signing" | "jacoco" | "idea" | "base" | "groovy")
+            || id.starts_with("java-");
         if is_core || HARMLESS.iter().any(|maker| id.starts_with(maker)) {
             return;
         }
         self.project.gaps.dependencies = true;
-        // A plugin with no version comes from build logic, and so is made to shape this very build.
-        if matches!(version, "" | "unspecified") {
+        // A plugin with no version may come from the repository's own build logic, which is made to shape it.
+        if matches!(version, "" | "unspecified") && self.logic.has_hidden_plugins {
             self.lose_sight(format!("The plugin `{id}` is out of sight."));
         }
     }

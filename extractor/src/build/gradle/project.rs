@@ -25,14 +25,18 @@ impl<'a> Evaluator<'a> {
             "configure" => return self.configure_each(message),
             "subprojects" | "allprojects" => return self.subprojects(message),
             "afterEvaluate" => return self.defer(Trigger::End, message),
-            "name" if !is_call && self.project.path != ":" => return Some(Value::computed(self.project.path.rsplit(':').next()?)),
+            "name" if !is_call && self.project.path != ":" => {
+                return Some(Value::computed(self.project.path.rsplit(':').next()?));
+            }
             "path" if !is_call => return Some(Value::computed(&self.project.path)),
             "group" if !message.arguments.is_empty() => {
                 self.project.group = message.text()?.to_owned();
                 return Some(Value::Unknown);
             }
             _ => {
-                return self.extension_named(message.name, message).or_else(|| self.shared_member(self.folder, message));
+                return self
+                    .extension_named(message.name, message)
+                    .or_else(|| self.shared_member(self.folder, message));
             }
         };
         self.enter(place, message)
@@ -96,7 +100,11 @@ impl<'a> Evaluator<'a> {
         let class = class.or_else(|| self.logic.class(message.type_argument, &self.project.folder));
         let extension = match (message.name, class) {
             ("create", Some(class)) => {
-                let given = message.values().iter().skip(1).filter(|(_, value)| !matches!(value, Value::Object(it, _) if it.name == class.name));
+                let given = message
+                    .values()
+                    .iter()
+                    .skip(1)
+                    .filter(|(_, value)| !matches!(value, Value::Object(it, _) if it.name == class.name));
                 let extension = self.construct(class, &given.copied().collect::<Vec<_>>());
                 self.plugins.extensions.extend([(message.text()?, extension), (class.name, extension)]);
                 extension
@@ -171,18 +179,20 @@ impl<'a> Evaluator<'a> {
             return self.descriptor_member(path, message);
         }
         match message.name {
-            "path" | "dependencyProject" | "project" if !path.is_empty() => Some(Value::Project(path)),
+            "dependencyProject" => Some(Value::Project(path)),
             _ if path == ":" => {
                 let folder = keep(&self.project.build);
                 let catalog = self.memory.get(Memory::CATALOGS, message.name);
                 let extensions = (message.name == "extensions").then_some(Value::Place(Place::Extensions));
                 catalog.or(extensions).or_else(|| self.shared_member(folder, message))
             }
-            "projectDir" | "file" => {
+            name if name == "projectDir" || name == "file" && message.action == Action::Call => {
                 let folder = path::join(&self.project.build, &path.trim_start_matches(':').replace(':', "/"));
                 self.shared_member(&folder, message)
             }
-            name if message.action == Action::Read => Value::computed(&format!("{path}:{name}")).text().map(Value::Project),
+            name if message.action == Action::Read => {
+                Value::computed(&format!("{path}:{name}")).text().map(Value::Project)
+            }
             _ => None,
         }
     }
@@ -223,7 +233,9 @@ impl<'a> Evaluator<'a> {
 
     pub fn tool_member(&mut self, tool: Place<'a>, message: &Message<'a>) -> Option<Value<'a>> {
         let option = match (tool, message.name) {
-            (Place::Ksp, "arg") => message.text().filter(|name| name.starts_with("KOIN_")).zip(message.argument(1).text()),
+            (Place::Ksp, "arg") => {
+                message.text().filter(|name| name.starts_with("KOIN_")).zip(message.argument(1).text())
+            }
             (Place::KoinCompiler, name) if !message.arguments.is_empty() => message.text().map(|value| (name, value)),
             (Place::Compose, "desktop") => return self.enter(Place::Compose, message),
             (Place::Compose, "application") => {

@@ -39,7 +39,10 @@ impl<'a> Evaluator<'a> {
             }
             (Place::Settings, "project" | "findProject") => return Some(self.other_project(message)),
             (Place::Settings, "rootProject") => return Some(Value::Project(":")),
-            (Place::Settings, "settings" | "providers" | "layout" | "pluginManagement" | "dependencyResolutionManagement")
+            (
+                Place::Settings,
+                "settings" | "providers" | "layout" | "pluginManagement" | "dependencyResolutionManagement",
+            )
             | (Place::IncludedBuild(_), "dependencySubstitution") => return self.enter(place, message),
             (Place::Settings, "versionCatalogs") => return self.enter(Place::CatalogDeclarations, message),
             (Place::Settings, "repositories") => {}
@@ -82,7 +85,8 @@ impl<'a> Evaluator<'a> {
                 ("name", _) if project != ":" => project.rsplit(':').next().map(Value::Text),
                 ("projectDir", ":") => Some(Value::computed(&format!("/{}", self.folder))),
                 ("children", _) => {
-                    let is_child = |path: &&String| path.rsplit_once(':').is_some_and(|it| it.0 == project.trim_end_matches(':'));
+                    let is_child =
+                        |path: &&String| path.rsplit_once(':').is_some_and(|it| it.0 == project.trim_end_matches(':'));
                     let children = self.settings.projects.keys().filter(is_child);
                     let children: Vec<_> = children.map(|path| Value::Project(super::value::keep(path))).collect();
                     Some(self.list(children))
@@ -96,7 +100,9 @@ impl<'a> Evaluator<'a> {
                 self.settings.projects.get_mut(project)?.folder = path::join(self.folder, folder);
             }
             ("projectDir" | "setProjectDir", None) => self.settings.is_partial = true,
-            ("buildFileName", Some(name)) => self.settings.projects.get_mut(project)?.build_file = Some(name.to_owned()),
+            ("buildFileName", Some(name)) => {
+                self.settings.projects.get_mut(project)?.build_file = Some(name.to_owned())
+            }
             ("name", Some(name)) => {
                 let descriptor = self.settings.projects.remove(project)?;
                 self.settings.projects.insert(format!("{}:{name}", project.rsplit_once(':')?.0), descriptor);

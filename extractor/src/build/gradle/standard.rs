@@ -1,9 +1,9 @@
 //! The part of Kotlin's and Groovy's standard libraries that builds compute names and lists with.
 
-use crate::build::declared::lower_initial;
 use super::evaluator::{Evaluator, either};
 use super::value::{HOLE, Items, Message, Value};
 use crate::build::declared::camel_case;
+use crate::build::declared::lower_initial;
 use crate::build::path;
 use crate::build::script::Action;
 
@@ -35,7 +35,9 @@ impl<'a> Evaluator<'a> {
             "with" => self.invoke(message.block()?, Some(message.argument(0)), &[]),
             "runCatching" | "provider" => self.invoke(message.block()?, None, &[]),
             "requireNotNull" | "checkNotNull" | "Action" | "closureOf" => message.argument(0),
-            "File" if message.arguments.len() == 2 => self.send(message.argument(0), &Message::new("resolve", Action::Call, &[message.argument(1)])),
+            "File" if message.arguments.len() == 2 => {
+                self.send(message.argument(0), &Message::new("resolve", Action::Call, &[message.argument(1)]))
+            }
             "File" => message.argument(0),
             _ => return None,
         })
@@ -52,6 +54,8 @@ impl<'a> Evaluator<'a> {
             "&&" => not(either(not(left.truth()), not(right.truth()))).into(),
             "in" => self.deeper(|this| this.send(right, &Message::new("contains", Action::Call, &[left]))),
             "to" => self.list([left, right]),
+            // A class that the build logic does not declare is some library's.
+            "class" if matches!(left, Value::Unknown) => Value::Null,
             "toString" => self.entry_name(left),
             "orElse" | "getOrElse" | "getOrDefault" if matches!(left, Value::Unknown | Value::Null) => {
                 if message.block().is_some() { Value::Unknown } else { right }
@@ -72,7 +76,9 @@ impl<'a> Evaluator<'a> {
             ("apply" | "also" | "run" | "let", Value::Null) => Value::Null,
             ("apply" | "configure" | "tap" | "invoke", _) => self.configure(receiver, Some(block)),
             ("run" | "with", _) => self.invoke(block, Some(receiver), &subject),
-            ("let" | "map", _) => self.doubting(matches!(receiver, Value::Unknown), |this| this.invoke(block, None, &subject)),
+            ("let" | "map", _) => {
+                self.doubting(matches!(receiver, Value::Unknown), |this| this.invoke(block, None, &subject))
+            }
             ("also" | "ifPresent", _) => {
                 self.invoke(block, None, &subject);
                 receiver
@@ -81,7 +87,9 @@ impl<'a> Evaluator<'a> {
                 Some(holds) if holds != (message.name == "takeIf") => Value::Null,
                 _ => receiver,
             },
-            ("forEach" | "each" | "onEach", Value::Unknown) => self.doubting(true, |this| this.invoke(block, None, &subject)),
+            ("forEach" | "each" | "onEach", Value::Unknown) => {
+                self.doubting(true, |this| this.invoke(block, None, &subject))
+            }
             _ => return None,
         })
     }
@@ -91,7 +99,8 @@ impl<'a> Evaluator<'a> {
             return None;
         }
         let other = message.text();
-        let test = |holds: fn(&str, &str) -> bool| other.filter(|_| !text.contains(HOLE)).map(|it| holds(text, it)).into();
+        let test =
+            |holds: fn(&str, &str) -> bool| other.filter(|_| !text.contains(HOLE)).map(|it| holds(text, it)).into();
         Some(match message.name {
             "+" | "plus" => {
                 let tail = self.entry_name(message.argument(0)).partial_text();
@@ -118,8 +127,12 @@ impl<'a> Evaluator<'a> {
             "substringAfterLast" => Value::Text(text.rsplit(other?).next()?),
             "substringBefore" => Value::Text(text.split(other?).next()?),
             "substringAfter" => Value::Text(text.split_once(other?).map_or(text, |(_, after)| after)),
-            "drop" | "substring" if message.arguments.len() == 1 => Value::Text(text.get(other?.parse::<usize>().ok()?..)?),
-            "invoke" if message.block().is_none() || message.arguments.len() > 1 => self.invoke_configuration(text, message),
+            "drop" | "substring" if message.arguments.len() == 1 => {
+                Value::Text(text.get(other?.parse::<usize>().ok()?..)?)
+            }
+            "invoke" if message.block().is_none() || message.arguments.len() > 1 => {
+                self.invoke_configuration(text, message)
+            }
             "trim" => Value::Text(text.trim()),
             "split" => self.list(text.split(other?).map(Value::Text)),
             "startsWith" => test(|text, other| text.starts_with(other)),
@@ -140,7 +153,9 @@ impl<'a> Evaluator<'a> {
         }
         let at = |index: usize| values.get(index).copied();
         Some(match message.name {
-            "add" | "addAll" => self.written(Value::List(items), &Message::new("", Action::Append, &[message.argument(0)])),
+            "add" | "addAll" => {
+                self.written(Value::List(items), &Message::new("", Action::Append, &[message.argument(0)]))
+            }
             "+" | "plus" => {
                 let copy = self.list(values);
                 self.written(copy, &Message::new("", Action::Append, &[message.argument(0)]))
@@ -162,7 +177,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn iterate(&mut self, values: &[Value<'a>], name: &str, block: Value<'a>) -> Option<Value<'a>> {
-        let results = |this: &mut Self| -> Vec<_> { values.iter().map(|&it| this.invoke(block, None, &[("", it)])).collect() };
+        let results =
+            |this: &mut Self| -> Vec<_> { values.iter().map(|&it| this.invoke(block, None, &[("", it)])).collect() };
         Some(match name {
             "all" | "configureEach" => {
                 let configured: Vec<_> = values.iter().map(|&it| self.invoke(block, Some(it), &[("", it)])).collect();
@@ -173,8 +189,10 @@ impl<'a> Evaluator<'a> {
                 self.list(values.iter().copied())
             }
             "map" | "mapNotNull" | "collect" | "flatMap" => {
-                let mapped: Vec<_> = results(self).into_iter().filter(|it| !matches!(it, Value::Null)).map(|it| ("", it)).collect();
-                let mapped = if name == "flatMap" { self.flatten(&mapped) } else { mapped.iter().map(|it| it.1).collect() };
+                let mapped: Vec<_> =
+                    results(self).into_iter().filter(|it| !matches!(it, Value::Null)).map(|it| ("", it)).collect();
+                let mapped =
+                    if name == "flatMap" { self.flatten(&mapped) } else { mapped.iter().map(|it| it.1).collect() };
                 self.list(mapped)
             }
             "filter" | "findAll" | "filterNot" => {
@@ -203,10 +221,13 @@ impl<'a> Evaluator<'a> {
                 self.memory.put(items, message.text()?, message.argument(1));
                 Some(Value::Unknown)
             }
-            (Action::Call, "setIgnore") => self.map_member(items, &Message::new("ignore", Action::Assign, &[message.argument(0)])),
+            (Action::Call, "setIgnore") => {
+                self.map_member(items, &Message::new("ignore", Action::Assign, &[message.argument(0)]))
+            }
             (Action::Call, "forEach" | "each" | "map") => {
                 let entries = self.memory.items(items).to_vec();
-                let pairs: Vec<_> = entries.into_iter().map(|(key, value)| self.list([Value::Text(key), value])).collect();
+                let pairs: Vec<_> =
+                    entries.into_iter().map(|(key, value)| self.list([Value::Text(key), value])).collect();
                 self.iterate(&pairs, message.name, message.block()?)
             }
             (Action::Call, _) => None,

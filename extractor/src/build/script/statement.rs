@@ -13,9 +13,10 @@ impl<'a> Cursor<'_, 'a> {
     pub fn statements(&mut self) -> Vec<Node<'a>> {
         let mut statements = Vec::new();
         while self.remaining() > 0 {
-            let before = self.remaining();
+            let (before, is_import) = (self.remaining(), self.is_at("import"));
             match self.statement() {
                 Node::Unknown if self.remaining() == before => drop(self.take()),
+                Node::Unknown if is_import => {}
                 statement => statements.push(statement),
             }
         }
@@ -36,13 +37,7 @@ impl<'a> Cursor<'_, 'a> {
         let names_something = second.kind == Kind::Word && !second.starts_line;
         let is_groovy = self.dialect == Dialect::Groovy;
         match first.code() {
-            "import" | "package" if names_something => {
-                self.take();
-                while !self.peek().starts_line && !self.is_at(";") {
-                    self.take();
-                }
-                Node::Unknown
-            }
+            "import" | "package" if names_something => self.import(),
             "val" | "var" if names_something => self.variable(),
             "fun" if !is_groovy => self.function(),
             "class" | "interface" | "enum" if names_something => self.class(),
@@ -50,6 +45,25 @@ impl<'a> Cursor<'_, 'a> {
             "for" => self.for_loop(),
             _ => self.typed_declaration().unwrap_or_else(|| self.command()),
         }
+    }
+
+    /// An imported constant or enum entry reads as a variable.
+    fn import(&mut self) -> Node<'a> {
+        self.take();
+        let (mut owner, mut name) = ("", "");
+        while !self.peek().starts_line && !self.is_at(";") {
+            if !self.eat(".") {
+                (owner, name) = (name, self.take().text);
+            }
+        }
+        if ![owner, name].iter().all(|it| it.starts_with(char::is_uppercase)) {
+            return Node::Unknown;
+        }
+        Node::Variable(Box::new(Variable {
+            name,
+            value: Node::word(owner).then(Step::read(name)),
+            is_delegated: false,
+        }))
     }
 
     fn skip_modifiers(&mut self) {
