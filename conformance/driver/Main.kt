@@ -16,9 +16,9 @@ import java.net.URLClassLoader
 fun main(arguments: Array<String>) = answerJobs(arguments.single()) { job ->
     val paths = job.drop(1).map { File(it).toURI().toURL() }
     URLClassLoader(paths.toTypedArray(), Fault::class.java.classLoader).use { loader ->
-        val thrown =
-            runCatching { loader.loadClass(job[0]).getMethod("main", Array<String>::class.java).invoke(null, arrayOf<String>()) }
-        val afterwards = GlobalContext.getOrNull()?.let { verification(it) + sweep(it) }.orEmpty()
+        val program = runCatching { loader.loadClass(job[0]) }.getOrElse { return@use listOf(classify(it)) }
+        val thrown = runCatching { program.getMethod("main", Array<String>::class.java).invoke(null, arrayOf<String>()) }
+        val afterwards = GlobalContext.getOrNull()?.let { verification(it) + callSites(program, it) + sweep(it) }.orEmpty()
         stopKoin()
         listOfNotNull(thrown.exceptionOrNull()?.let(::classify)) + afterwards
     }
@@ -29,6 +29,11 @@ private fun verification(koin: Koin): List<Fault> {
     val loaded = module { mappings.putAll(koin.instanceRegistry.instances) }
     return listOfNotNull(runCatching { loaded.verify() }.exceptionOrNull()?.let { Fault("verify", it.javaClass.simpleName) })
 }
+
+/** A `main` can show one faulty call site only. A program shows more in functions that take the container. */
+private fun callSites(program: Class<*>, koin: Koin): List<Fault> = program.methods
+    .filter { it.parameterTypes.toList() == listOf(Koin::class.java) }
+    .mapNotNull { runCatching { it.invoke(null, koin) }.exceptionOrNull()?.let(::classify) }
 
 /** Requests every loaded definition in its own scope, and reads the lazy values of what comes back. */
 private fun sweep(koin: Koin): List<Fault> = koin.entries().mapNotNull { entry ->

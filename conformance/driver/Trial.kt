@@ -1,6 +1,7 @@
 package koinlint.driver
 
 import org.koin.core.Koin
+import org.koin.core.context.GlobalContext
 import org.koin.core.context.startKoin
 import org.koin.core.definition.BeanDefinition
 import org.koin.core.parameter.ParametersHolder
@@ -71,6 +72,7 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
 
     private fun attempt(request: () -> Any?): Failure? {
         building.clear()
+        GlobalContext.get().openScopes().forEach(::forgetParameters)
         val fault = classify(runCatching(request).exceptionOrNull() ?: return null)
         val last = building.lastOrNull() ?: return Failure(fault)
         return when (fault.kind) {
@@ -79,6 +81,11 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
             else -> Failure(fault)
         }
     }
+
+    /** Older releases leave the parameters of a failed request on the scope, where the next request would find them. */
+    private fun forgetParameters(scope: Scope) = Scope::class.java.declaredFields
+        .filter { it.trySetAccessible() }
+        .forEach { (it.get(scope) as? ThreadLocal<*>)?.remove() }
 
     private fun cycleEndingIn(last: Frame): Failure {
         val ring = building.dropLast(1).takeLastWhile { it.watched !== last.watched || it.scope !== last.scope } + last
