@@ -9,7 +9,7 @@ use super::files::Files;
 use super::folders::{self, Found};
 use super::graph::Graph;
 use super::{KoinSetup, Layout, Manifest, Processor, Project, ProjectId, SourceSet, SourceSetId, Version};
-use super::{gradle, imports, koin_setup, manifest, maven, path, shape};
+use super::{amper, gradle, imports, koin_setup, manifest, maven, path, shape};
 use crate::Name;
 
 pub fn layout(files: &Files<'_>) -> Layout {
@@ -43,8 +43,8 @@ pub fn layout(files: &Files<'_>) -> Layout {
 fn declared_projects(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared> {
     let mut projects = gradle::read(files, notes);
     let taken: FxHashSet<_> = projects.iter().filter(|it| !it.gaps.structure).map(|it| it.folder.clone()).collect();
-    let modules = maven::read(files, |folder| taken.contains(folder));
-    projects.extend(modules);
+    projects.extend(maven::read(files, |folder| taken.contains(folder)));
+    projects.extend(amper::read(files, |folder| taken.contains(folder)));
     // Of two builds that include one folder, the one that it lies in, and then the nearer, owns it.
     let rank = |it: &Declared| (path::below(&it.build, &it.folder).is_none(), it.gaps.structure, it.build.len());
     projects.sort_by(|left, right| left.folder.cmp(&right.folder).then_with(|| rank(left).cmp(&rank(right))));

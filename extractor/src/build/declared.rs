@@ -151,8 +151,12 @@ pub fn camel_case<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// Lower case without separators, in which a project's path and its accessor are the same.
+pub fn squashed(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|letter| !matches!(letter, '-' | '_' | '.')).map(|letter| letter.to_ascii_lowercase())
+}
+
 pub fn squash(name: &str) -> String {
-    name.chars().filter(|letter| !matches!(letter, '-' | '_' | '.')).map(|letter| letter.to_ascii_lowercase()).collect()
+    squashed(name).collect()
 }
 
 /// The `group:artifact` of a library's coordinates.

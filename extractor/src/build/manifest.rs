@@ -1,6 +1,6 @@
 //! The classes that an `AndroidManifest.xml` names.
 
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 
 use super::Manifest;
 use crate::Name;
@@ -14,7 +14,7 @@ pub fn read(
     namespace: Option<&str>,
     find_class: impl Fn(&str) -> Option<Name>,
 ) -> Result<Manifest, roxmltree::Error> {
-    let document = Document::parse(text.trim_start())?;
+    let document = super::xml::parse(text)?;
     let root = document.root_element();
     let package = namespace.or(root.attribute("package"));
     let class = |node: Node| {

@@ -26,7 +26,7 @@ fn text<'d>(node: Node<'d, 'd>, name: &str) -> Option<&'d str> {
 /// The modules in folders for which `is_taken` is false.
 pub fn read(files: &Files<'_>, is_taken: impl Fn(&str) -> bool) -> Vec<Declared> {
     let texts = files.named("pom.xml").filter(|(folder, _)| !is_taken(folder));
-    let documents: Vec<_> = texts.map(|(folder, text)| (folder, Document::parse(text.trim_start()))).collect();
+    let documents: Vec<_> = texts.map(|(folder, text)| (folder, super::xml::parse(text))).collect();
     let poms: Vec<_> = documents
         .iter()
         .filter_map(|(folder, it)| Some(Pom { folder, root: it.as_ref().ok()?.root_element() }))

@@ -1,5 +1,6 @@
 //! What Gradle and Maven would compile, read from their files and never run.
 
+mod amper;
 mod assemble;
 mod compilations;
 mod declared;
@@ -17,6 +18,7 @@ mod script;
 mod shape;
 mod target;
 mod variant;
+mod xml;
 
 pub use files::is_build_file;
 pub use layout::*;

@@ -141,6 +141,11 @@ impl<'a> Evaluator<'a> {
                 self.unknown_configuration(message)
             }
             Value::Place(Place::Plugins) if is_implicit => self.request_plugin(Value::Text(message.name)),
+            // A target that was picked by the host's system, say, is unknown, but its binaries still count.
+            _ if message.name == "binaries" => return self.configure(Value::Place(Place::Target("")), message.block()),
+            Value::Place(Place::Kotlin) if is_implicit && message.text().is_some() => {
+                self.configure(Value::Unknown, message.block());
+            }
             // Desktop packagers copy this block from Compose.
             _ if message.name == "application" && message.block().is_some() => {
                 self.project.role = self.project.role.max(Role::JvmApplication);
@@ -148,7 +153,9 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         match (receiver, message.action) {
-            (_, Action::Read) if is_implicit && message.name.to_ascii_lowercase().ends_with("libs") => Value::Alias(""),
+            (_, Action::Read) if is_implicit && (message.name == "libs" || message.name.ends_with("Libs")) => {
+                Value::Alias("")
+            }
             (Value::Alias(start), _) if !is_implicit => super::dependencies::absent_alias(start, message),
             // A class such as `LibraryExtension::class` stands for the one object of its type.
             (_, Action::Read) if message.name == "VersionCatalogsExtension" => Value::Map(Memory::CATALOGS),

@@ -39,7 +39,9 @@ pub enum Trigger<'a> {
     Plugin(&'a str),
     /// Each element of a container, once the script has ended.
     Elements(Place<'a>),
-    /// Each variant that has all of these names as its build type, flavors or own name.
+    /// Each target of this type, once the script has ended.
+    Targets(&'a str),
+    /// Each variant that this selector picks; `Null` picks all.
     Variants(Value<'a>),
     /// The predicate that says which targets are in the group with this source set.
     GroupMembers(&'a str),
@@ -71,7 +73,9 @@ impl<'a> Evaluator<'a> {
             return self.lose_sight(format!("The script {file} is out of sight."));
         };
         if script.is_flawed {
-            self.lose_sight(format!("{file} leaves a bracket, string or comment open."));
+            // Most of it is still read, so folders are not asked: a line being typed must not conjure up variants.
+            (self.project.gaps.dependencies, self.settings.is_partial) = (true, true);
+            self.project.note(format!("{file} leaves a bracket, string or comment open."));
         }
         self.deeper(|this| this.run(&script.body, Scope::default()));
         self.returned = None;
@@ -256,7 +260,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn message(&mut self, step: &'a Step<'a>, scope: Scope) -> Message<'a> {
-        let arguments = step.arguments.iter().map(|it| (it.name, self.evaluate(&it.value, scope))).collect();
+        let mut arguments = smallvec::SmallVec::new();
+        for argument in &step.arguments {
+            arguments.push((argument.name, self.evaluate(&argument.value, scope)));
+        }
         Message { name: step.name, action: step.action, type_argument: step.type_argument, arguments }
     }
 

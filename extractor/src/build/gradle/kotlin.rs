@@ -26,7 +26,7 @@ impl<'a> Evaluator<'a> {
             "android" if message.block().is_some() && self.has_classic_android() => Place::Android,
             name if message.action == Action::Call => {
                 let preset = if matches!(name, "androidTarget" | "androidLibrary") { "android" } else { name };
-                if !is_preset(preset) {
+                if !is_preset(preset) || !self.spend(16 * self.project.targets.len()) {
                     return None;
                 }
                 let name = message.text().unwrap_or(preset);
@@ -44,9 +44,10 @@ impl<'a> Evaluator<'a> {
         self.project.kind == Kind::Android || self.project.targets.iter().any(|it| it.has_variants)
     }
 
-    pub fn targets_of_type(&mut self, message: &Message<'a>) -> Value<'a> {
-        let type_name = message.type_argument;
+    pub fn targets_of_type(&mut self, type_name: &str) -> Value<'a> {
         let fits = |target: &&Target| match target.platform() {
+            // Groovy passes the type as a value, and mostly to configure native binaries.
+            Platform::Apple | Platform::Native if type_name.is_empty() => true,
             Platform::Apple | Platform::Native => type_name.contains("Native"),
             Platform::Android => type_name.contains("Android"),
             Platform::Jvm => type_name.contains("Jvm"),
@@ -68,9 +69,14 @@ impl<'a> Evaluator<'a> {
             "executable" | "mainRun" => false,
             _ => return None,
         };
-        let target = self.project.targets.iter_mut().find(|target| target.name == name)?;
-        // A block for all targets of one type is followed for each target, whatever its type.
-        if message.name != "framework" || target.platform() == Platform::Apple {
+        let is_meant = |target: &&mut Target| match name {
+            "" => {
+                target.platform() == Platform::Apple
+                    || target.platform() == Platform::Native && message.name != "framework"
+            }
+            _ => target.name == name,
+        };
+        for target in self.project.targets.iter_mut().filter(is_meant) {
             target.is_runnable = true;
             target.is_exported |= is_exported;
         }

@@ -113,6 +113,9 @@ impl<'a> Logic<'a> {
 /// The entries of this name whose files share the most folders with `folder`.
 fn nearest<T: Copy>(index: &Index<'_, T>, name: &str, folder: &str) -> SmallVec<[T; 2]> {
     let Some(entries) = index.get(name) else { return SmallVec::new() };
+    if let [(_, only)] = entries[..] {
+        return smallvec::smallvec![only];
+    }
     let shared = |file: &str| file.split('/').zip(folder.split('/')).take_while(|(left, right)| left == right).count();
     let most = entries.iter().map(|(file, _)| shared(file)).max();
     entries.iter().filter(|(file, _)| Some(shared(file)) == most).map(|(_, entry)| *entry).collect()

@@ -38,6 +38,7 @@ pub enum Place<'a> {
     BuildType(&'a str),
     Kotlin,
     Targets,
+    /// With an empty name, whichever native target.
     Target(&'a str),
     /// A group of a hierarchy template, by its source set.
     Group(&'a str),
@@ -143,11 +144,10 @@ impl<'a> Evaluator<'a> {
                 self.defer(Trigger::Elements(container), message)
             }
             "withType" if container == Place::Targets => {
-                let targets = self.targets_of_type(message);
-                self.defer(Trigger::Elements(container), message);
-                Some(targets)
+                self.defer(Trigger::Targets(message.type_argument), message);
+                Some(self.targets_of_type(message.type_argument))
             }
-            "filterIsInstance" if container == Place::Targets => Some(self.targets_of_type(message)),
+            "filterIsInstance" if container == Place::Targets => Some(self.targets_of_type(message.type_argument)),
             "names" => {
                 let elements = self.elements(container);
                 Some(self.list(elements.iter().filter_map(|it| it.text()).map(Value::Text)))
@@ -163,6 +163,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn declare_element(&mut self, container: Place<'a>, name: &'a str) -> Place<'a> {
+        self.spend(self.project.variants.flavors.len() + self.project.variants.build_types.len());
         match container {
             Place::Flavors => {
                 self.project.variants.flavor(name);

@@ -248,6 +248,11 @@ impl<'a> Evaluator<'a> {
         };
         self.project.kind = self.project.kind.max(kind);
         self.project.role = self.project.role.max(role);
+        match kind {
+            Kind::Android => self.apply_plugin(Value::Text("com.android.base"), ""),
+            Kind::Jvm if id != "java" => self.apply_plugin(Value::Text("java"), ""),
+            _ => {}
+        }
     }
 
     fn apply_foreign(&mut self, id: &str, version: &str) {
@@ -267,6 +272,8 @@ impl<'a> Evaluator<'a> {
 fn plugin_of_class(name: &str) -> Option<&'static str> {
     Some(match name {
         "AppPlugin" => "com.android.application",
+        "AndroidBasePlugin" => "com.android.base",
+        "JavaPlugin" => "java",
         "LibraryPlugin" => "com.android.library",
         "KotlinMultiplatformPluginWrapper" => "org.jetbrains.kotlin.multiplatform",
         "KotlinPluginWrapper" => "org.jetbrains.kotlin.jvm",

@@ -3,7 +3,7 @@
 use super::evaluator::{Evaluator, Trigger};
 use super::place::Place;
 use super::value::{Memory, Message, Value, keep};
-use crate::build::declared::{Role, squash};
+use crate::build::declared::{Role, squashed};
 use crate::build::path;
 use crate::build::script::Action;
 
@@ -199,9 +199,8 @@ impl<'a> Evaluator<'a> {
 
     /// Runs the blocks that enclosing projects hold for this one.
     pub fn run_inherited(&mut self, blocks: &[(Trigger<'a>, Value<'a>)]) {
-        let own = squash(&self.project.path);
         for &(trigger, block) in blocks {
-            if !matches!(trigger, Trigger::Project(path) if squash(path) != own) {
+            if !matches!(trigger, Trigger::Project(path) if !squashed(path).eq(squashed(&self.project.path))) {
                 self.project.gaps.followed_logic = true;
                 self.configure(Value::Place(Place::Project), Some(block));
             }
@@ -217,6 +216,10 @@ impl<'a> Evaluator<'a> {
             match trigger {
                 Trigger::AnyProject | Trigger::Project(_) => for_others.push((trigger, block)),
                 Trigger::Variants(selector) => filters.push((selector, block)),
+                Trigger::Targets(type_name) => {
+                    let targets = self.targets_of_type(type_name);
+                    self.send(targets, &Message::new("configureEach", Action::Call, &[block]));
+                }
                 Trigger::Plugin(_) => {}
                 Trigger::GroupMembers(set) => self.select_group_members(set, block),
                 Trigger::End => drop(self.configure(Value::Place(Place::Project), Some(block))),

@@ -70,8 +70,10 @@ impl<'a> Cursor<'_, 'a> {
         if self.eat("!") {
             return self.nested(Self::operand).then(Step::call("not", []));
         }
-        while self.eat("*") || self.eat("new") || self.eat("::") {}
-        let mut node = self.primary();
+        while self.eat("*") || self.eat("new") {}
+        // `::iosArm64` is taken to be called, as it will be.
+        let mut node =
+            if self.eat("::") { Node::Chain(None, vec![Step::call(self.take().text, [])]) } else { self.primary() };
         loop {
             let token = self.peek();
             node = match token.code() {
@@ -170,6 +172,10 @@ impl<'a> Cursor<'_, 'a> {
         }
         let token = self.peek();
         match (token.kind, token.text) {
+            (Kind::Group, _) if { *self }.group("[").is_some_and(|inside| inside.is_at(":")) => {
+                self.take();
+                Node::Chain(None, vec![Step::call("mutableMapOf", [])])
+            }
             (Kind::Group, _) => Node::Collection(self.arguments("[")),
             (Kind::Literal, _) => Node::Literal(self.take().text),
             (Kind::Template, _) => template(self.take().text, self.dialect, self.nesting),

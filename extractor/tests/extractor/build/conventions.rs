@@ -1,0 +1,89 @@
+//! The repository's own build logic.
+
+use super::read;
+
+pub const PLUGINS: &str = r#"--- settings.gradle.kts
+pluginManagement { includeBuild("logic") }
+include(":app", ":base", ":shared")
+--- gradle/libs.versions.toml
+[libraries]
+koin-core = "io.insert-koin:koin-core:4.1.1"
+[plugins]
+shop-app = { id = "shop.app" }
+--- logic/build.gradle.kts
+plugins { `kotlin-dsl` }
+gradlePlugin { plugins { register("app") { id = libs.plugins.shop.app.get().pluginId; implementationClass = "shop.AppPlugin" } } }
+--- logic/src/main/kotlin/shop.koin.gradle.kts
+plugins.withId("com.android.application") { dependencies { "implementation"(catalog.findLibrary("koin.core").get()) } }
+plugins.withId("org.jetbrains.kotlin.jvm") { dependencies { add("api", project(":shared")) } }
+--- logic/src/main/kotlin/AppPlugin.kt
+package shop
+import shop.Part.Base
+enum class Part(val path: String) { Base(":base") }
+enum class Store { Foss, Play }
+val Project.catalog get() = extensions.getByType<VersionCatalogsExtension>().named("libs")
+class AppPlugin : Plugin<Project> {
+    override fun apply(target: Project) = with(target) {
+        apply(plugin = "shop.koin")
+        pluginManager.apply("com.android.application")
+        extensions.configure<ApplicationExtension> { addStores(this) }
+        dependencies { add("fossImplementation", project(Base.path)) }
+    }
+}
+fun addStores(android: CommonExtension<*, *>) {
+    android.productFlavors { Store.entries.forEach { create(it.name.lowercase()) } }
+}
+class Spec(private val kotlin: KotlinMultiplatformExtension) {
+    private val wanted = mutableSetOf<String>()
+    fun want(vararg names: String) { wanted.addAll(names) }
+    fun finish() {
+        if ("ios" in wanted) kotlin.iosArm64()
+        if ("web" in wanted) kotlin.js()
+        kotlin.jvm()
+    }
+}
+fun KotlinMultiplatformExtension.shop(block: Spec.() -> Unit) = Spec(this).apply(block).finish()
+--- app/build.gradle.kts
+plugins { alias(libs.plugins.shop.app) }
+--- base/build.gradle.kts
+--- shared/build.gradle.kts
+plugins { kotlin("multiplatform") }
+kotlin { shop { want("ios") } }
+--- app/src/main/kotlin/A.kt
+--- base/src/main/kotlin/A.kt
+--- shared/src/commonMain/kotlin/A.kt
+"#;
+
+#[test]
+fn plugin_classes_and_precompiled_scripts_are_followed() {
+    let repository = read(PLUGINS);
+    assert_eq!(repository.variants(":app"), ["fossDebug", "fossRelease", "playDebug", "playRelease"]);
+    assert_eq!(repository.sets(":app", "fossDebug"), ":app/main :base/main");
+    assert_eq!(repository.sets(":app", "playDebug"), ":app/main");
+    assert_eq!(repository.project(":app").koin.artifacts, ["io.insert-koin:koin-core"]);
+    assert_eq!(repository.set_of("logic/src/main/kotlin/AppPlugin.kt"), None);
+}
+
+#[test]
+fn conditions_in_build_logic_add_no_phantom_target() {
+    assert_eq!(read(PLUGINS).variants(":shared"), ["ios", "jvm"]);
+}
+
+#[test]
+fn a_function_named_like_the_one_that_it_calls_ends() {
+    let repository = read(
+        r#"--- settings.gradle.kts
+include(":app", ":base")
+--- buildSrc/build.gradle.kts
+--- buildSrc/src/main/kotlin/Seal.kt
+fun Options.seal() { a.seal(); b.seal(); c.seal() }
+object Parts { private const val ROOT = ":"; object Core { const val BASE = ROOT + "base" } }
+--- app/build.gradle.kts
+options.seal()
+dependencies { implementation(project(Parts.Core.BASE)) }
+--- app/src/main/kotlin/A.kt
+--- base/src/main/kotlin/A.kt
+"#,
+    );
+    assert_eq!(repository.sets(":app", ""), ":app/main :base/main");
+}

@@ -1,0 +1,3 @@
+//! The extractor's integration tests.
+
+mod build;
