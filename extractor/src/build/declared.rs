@@ -61,6 +61,8 @@ pub struct Gaps {
     pub dependencies: bool,
     /// Build logic that is out of sight may add targets, variants and anything else.
     pub structure: bool,
+    /// Its build has no settings script in sight.
+    pub settings: bool,
     /// The repository's own build logic was followed, and may do more than was understood.
     pub followed_logic: bool,
 }

@@ -1,5 +1,7 @@
 //! The dependencies between projects, resolved from their declarations.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::declared::{Declared, Notation, Role, Usage, has_word, module, squash};
@@ -28,6 +30,8 @@ struct Names<'p> {
     by_folder: FxHashMap<&'p str, usize>,
     /// By composite and artifact name.
     by_artifact: FxHashMap<(&'p str, &'p str), Vec<usize>>,
+    /// Where the root lies in a build whose settings are above it, out of sight: `:feature`.
+    root_path: String,
 }
 
 impl<'p> Names<'p> {
@@ -43,25 +47,49 @@ impl<'p> Names<'p> {
             let others = it.other_names.iter().map(|(build, path)| (build, path));
             others.chain([(&it.build, &it.path)]).map(move |(build, path)| ((build.as_str(), path.as_str()), index))
         });
-        Self {
+        let names = Self {
             by_path: paths.clone().collect(),
             by_accessor: paths.map(|((build, path), index)| ((build, squash(path)), index)).collect(),
             by_folder: indexed().map(|(index, it)| (it.folder.as_str(), index)).collect(),
             by_artifact,
-        }
+            root_path: String::new(),
+        };
+        Self { root_path: names.guess_root_path(projects), ..names }
+    }
+
+    fn exact(&self, from: &Declared, path: &str) -> Option<usize> {
+        let build = from.build.as_str();
+        self.by_path.get(&(build, path)).or_else(|| self.by_accessor.get(&(build, squash(path)))).copied()
     }
 
     fn project(&self, from: &Declared, path: &str) -> Option<usize> {
-        let build = from.build.as_str();
-        // With the settings out of sight, the root is some way down the real paths.
-        let suffixes =
-            path.match_indices(':').map(|(at, _)| &path[at..]).take(if from.gaps.structure { 16 } else { 1 });
-        suffixes.into_iter().find_map(|path| {
-            self.by_path.get(&(build, path)).or_else(|| self.by_accessor.get(&(build, squash(path)))).copied()
-        })
+        if self.root_path.is_empty() || !from.gaps.settings {
+            return self.exact(from, path);
+        }
+        let path = squash(path);
+        let below = path.strip_prefix(&self.root_path)?;
+        self.exact(from, if below.is_empty() { ":" } else { below })
     }
 
-    /// The project of an included build, or of the same Maven reactor, that makes this library.
+    /// The one path for the root that explains the most dependencies and makes no project depend on itself.
+    fn guess_root_path(&self, projects: &[Declared]) -> String {
+        let mut votes = BTreeMap::<String, Option<usize>>::new();
+        for (index, project) in projects.iter().enumerate().filter(|(_, it)| it.gaps.settings) {
+            for dependency in &project.dependencies {
+                let Notation::Project(path) = &dependency.notation else { continue };
+                for (root, below) in path.match_indices(':').map(|(at, _)| path.split_at(at)) {
+                    if let Some(to) = self.exact(project, below) {
+                        let count = votes.entry(squash(root)).or_insert(Some(0));
+                        *count = count.filter(|_| to != index).map(|count| count + 1);
+                    }
+                }
+            }
+        }
+        let possible = votes.into_iter().rev().filter(|(_, count)| count.is_some());
+        possible.max_by_key(|(_, count)| *count).map(|(root, _)| root).unwrap_or_default()
+    }
+
+    /// The project of an included build that makes this library.
     fn maker(&self, from: &Declared, coordinates: &str, projects: &[Declared]) -> Option<usize> {
         let (group, artifact) = module(coordinates).split_once(':')?;
         let candidates = self.by_artifact.get(&(from.composite.as_str(), artifact))?;

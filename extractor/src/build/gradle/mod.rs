@@ -141,6 +141,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             evaluator.lose_sight("A project above it configures projects that could not be told.".to_owned());
         }
         if !self.build.has_settings {
+            evaluator.project.gaps.settings = true;
             evaluator.lose_sight("The settings of its build are out of sight.".to_owned());
         }
         match self.build.settings.projects.get(project).and_then(|it| it.script(self.files)) {

@@ -33,14 +33,15 @@ fn a_folder_below_the_settings_still_links_its_projects() {
     let repository = read(
         r#"--- app/build.gradle.kts
 plugins { alias(libs.plugins.androidApplication) }
-dependencies { implementation(projects.samples.data); implementation(project(":core")) }
+dependencies { implementation(projects.samples.data); implementation(project(":samples:ui")); api(project(":core:ui")) }
 --- data/build.gradle.kts
+--- ui/build.gradle.kts
 --- app/src/main/kotlin/A.kt
 --- data/src/main/kotlin/A.kt
 "#,
     );
     assert_eq!(repository.sets(":app", "debug"), ":app/main :data/main");
-    assert_eq!(repository.project(":app").absent_dependencies, [":core"]);
+    assert_eq!(repository.project(":app").absent_dependencies, [":core:ui"]);
 }
 
 const IMPORTS: &str = r#"--- settings.gradle.kts
