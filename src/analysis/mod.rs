@@ -12,7 +12,7 @@ use anyhow::bail;
 use extractor::{FactChange, FileChange, Name, Workspace};
 
 pub use derivation::{Derivation, Names};
-pub use root::{Reading, Root, Trouble, has_build_script};
+pub use root::{Reading, Root, Trouble, has_build_script, marks_project};
 pub use settings::{Derive, Settings};
 
 use crate::checks::Rules;
@@ -26,7 +26,7 @@ pub struct Analysis {
     pub work: Work,
     paths: BTreeSet<String>,
     /// Why each of these paths could not be read.
-    troubles: BTreeMap<String, String>,
+    pub(crate) troubles: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,16 @@ pub struct Work {
     pub changed_facts: usize,
     /// Among the rows that were asked for.
     pub changed_rows: usize,
+}
+
+/// The error for a folder that has no Kotlin, or no Koin.
+#[derive(Debug)]
+pub struct NothingToCheck(pub &'static str);
+
+impl std::fmt::Display for NothingToCheck {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}, so nothing was checked", self.0)
+    }
 }
 
 impl Work {
@@ -133,8 +143,8 @@ impl Analysis {
         }
         if !self.workspace.production_files().any(|file| self.workspace.path(file).ends_with(".kt")) {
             match self.paths.iter().any(|path| path.ends_with(".kt")) {
-                true => bail!("no Kotlin source found outside tests and build logic, so nothing was checked"),
-                false => bail!("no Kotlin source found, so nothing was checked"),
+                true => bail!(NothingToCheck("no Kotlin source found outside tests and build logic")),
+                false => bail!(NothingToCheck("no Kotlin source found")),
             }
         }
         Ok(())

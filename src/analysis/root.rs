@@ -1,7 +1,7 @@
 //! The folder or file that is analysed, and which of its files count.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{fs, io};
 
 use anyhow::{Context, ensure};
@@ -14,10 +14,13 @@ const BUILD_SCRIPTS: [&str; 5] =
     ["build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle", "pom.xml"];
 const OUTPUT_FOLDERS: [&str; 4] = ["build", "target", "out", "bin"];
 
-#[derive(Clone, Debug)]
+type FolderHook = Arc<dyn Fn(&Path) + Send + Sync>;
+
+#[derive(Clone)]
 pub struct Root {
     folder: PathBuf,
     only_file: Option<String>,
+    enter: Option<FolderHook>,
 }
 
 /// What was read, sorted by path.
@@ -39,11 +42,11 @@ impl Root {
     pub fn new(path: &Path) -> anyhow::Result<Self> {
         let whole = fs::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
         if whole.is_dir() {
-            return Ok(Self { folder: whole, only_file: None });
+            return Ok(Self { folder: whole, only_file: None, enter: None });
         }
         let name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
         ensure!(name.ends_with(".kt"), "{} is neither a folder nor a Kotlin file", path.display());
-        Ok(Self { folder: whole.parent().unwrap_or(&whole).to_owned(), only_file: Some(name) })
+        Ok(Self { folder: whole.parent().unwrap_or(&whole).to_owned(), only_file: Some(name), enter: None })
     }
 
     /// The absolute folder that paths are relative to.
@@ -57,8 +60,28 @@ impl Root {
         Some(if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() })
     }
 
+    /// The relative path that holds all that is analysed.
+    pub fn whole(&self) -> &str {
+        self.only_file.as_deref().unwrap_or("")
+    }
+
     pub fn read_all(&self) -> Reading {
-        self.read_under(self.only_file.as_deref().unwrap_or(""))
+        self.read_under(self.whole())
+    }
+
+    /// This root, calling a function with each folder before it lists what is in it.
+    pub fn entering(self, enter: impl Fn(&Path) + Send + Sync + 'static) -> Self {
+        Self { enter: Some(Arc::new(enter)), ..self }
+    }
+
+    /// Whether a walk of the whole would come to this relative path.
+    pub fn covers(&self, path: &str) -> bool {
+        let whole = self.folder.join(path);
+        let mut folders = whole.ancestors().skip(usize::from(!whole.is_dir())).take_while(|it| *it != self.folder);
+        match &self.only_file {
+            Some(file) => file == path,
+            None => path.is_empty() || !folders.any(skips_folder),
+        }
     }
 
     /// Reads the inputs at or under a relative path, on as many threads as rayon has.
@@ -75,6 +98,7 @@ impl Root {
             WalkState::Continue
         };
         if start.is_dir() {
+            self.enter.iter().for_each(|enter| enter(&start));
             self.walker(&start).threads(rayon::current_num_threads()).build_parallel().run(|| Box::new(add));
         } else {
             self.walker(&start).build().for_each(|entry| _ = add(entry));
@@ -87,19 +111,14 @@ impl Root {
 
     /// Ignore files are not obeyed: the compiler builds an untracked source too.
     fn walker(&self, start: &Path) -> WalkBuilder {
-        let root = self.clone();
+        let enter = self.enter.clone();
         let mut walker = WalkBuilder::new(start);
-        walker.standard_filters(false).follow_links(true);
-        walker.filter_entry(move |entry| !is_folder(entry) || !root.skips_folder(entry.path()));
+        walker.standard_filters(false).follow_links(true).filter_entry(move |entry| {
+            let is_entered = is_folder(entry) && !skips_folder(entry.path());
+            enter.iter().filter(|_| is_entered).for_each(|enter| enter(entry.path()));
+            is_entered || !is_folder(entry)
+        });
         walker
-    }
-
-    /// Hidden folders and build output. A package or a project may have an output folder's name.
-    fn skips_folder(&self, folder: &Path) -> bool {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let is_project = |folder: &Path| folder.join("src").is_dir() || has_build_script(folder);
-        let is_output = || folder.parent().is_some_and(is_project) && !has_build_script(folder);
-        name.starts_with('.') || name == "node_modules" || (OUTPUT_FOLDERS.contains(&&*name) && is_output())
     }
 
     fn read_entry(&self, entry: Result<DirEntry, ignore::Error>) -> Result<Option<FileChange>, Trouble> {
@@ -119,7 +138,7 @@ impl Root {
     fn walk_trouble(&self, error: &ignore::Error) -> Option<Trouble> {
         match error {
             ignore::Error::WithDepth { err, .. } => self.walk_trouble(err),
-            ignore::Error::Loop { child, .. } if self.skips_folder(child) => None,
+            ignore::Error::Loop { child, .. } if skips_folder(child) => None,
             ignore::Error::Loop { child, .. } => {
                 let reason = "this symbolic link leads to a folder that contains it".to_owned();
                 Some(Trouble { path: self.relative(child)?, reason, vanished: false })
@@ -140,6 +159,19 @@ impl Trouble {
         let vanished = matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
         Self { path, reason: error.to_string(), vanished }
     }
+}
+
+/// Hidden folders and build output. A package or a project may have an output folder's name.
+fn skips_folder(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let is_project = |folder: &Path| folder.join("src").is_dir() || has_build_script(folder);
+    let is_output = || folder.parent().is_some_and(is_project) && !has_build_script(folder);
+    name.starts_with('.') || name == "node_modules" || (OUTPUT_FOLDERS.contains(&&*name) && is_output())
+}
+
+/// Whether the coming or going of something with this name can change which folders are build output.
+pub fn marks_project(name: &str) -> bool {
+    name == "src" || BUILD_SCRIPTS.contains(&name)
 }
 
 pub fn has_build_script(folder: &Path) -> bool {

@@ -4,8 +4,10 @@ mod apps;
 mod check;
 mod explain;
 mod facts;
+mod lsp;
 mod output;
 mod target;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -42,6 +44,8 @@ macro_rules! commands {
 
 commands! {
     Check => check,
+    Watch => watch,
+    Lsp => lsp,
     Apps => apps,
     Explain => explain,
     Facts => facts,

@@ -9,13 +9,12 @@ use rustc_hash::FxHashMap;
 use super::snippet::{Excerpt, Excerpts, Mark};
 use super::{Subject, counted, printable, with_commas};
 use crate::analysis::Analysis;
-use crate::verdict::{Finding, Location, Role, Route, Severity, Verdict, list_applications};
+use crate::verdict::{Finding, Location, Role, Severity, Verdict, list_applications};
 
 /// Further findings of one cause are listed without their code.
 const SHOWN_FINDINGS: usize = 3;
 const LISTED_FINDINGS: usize = 20;
 const SHOWN_RELATED: usize = 12;
-const SHOWN_CHAIN_NAMES: usize = 12;
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     write_findings(subject.analysis, &subject.verdict.findings, out)?;
@@ -80,7 +79,7 @@ fn footer<'a>(group: &[&'a Finding]) -> Vec<(&'a str, String)> {
         lines.push(("Also at", counted(rest, "more place")));
     }
     let chains = group.iter().take(SHOWN_FINDINGS).filter_map(|finding| finding.chain.as_ref());
-    lines.extend(chains.map(|route| (route.title.as_str(), arrows(route))));
+    lines.extend(chains.map(|route| (route.title.as_str(), route.abridged())));
     lines.dedup();
     let applications: BTreeSet<_> = group.iter().flat_map(|finding| &finding.applications).collect();
     if !applications.is_empty() {
@@ -90,16 +89,6 @@ fn footer<'a>(group: &[&'a Finding]) -> Vec<(&'a str, String)> {
     lines.extend(shared_notes.map(|note| ("Note", note.clone())));
     lines.extend(first.help.iter().map(|help| ("Help", help.clone())));
     lines
-}
-
-fn arrows(route: &Route) -> String {
-    let (names, end) = (&route.names, SHOWN_CHAIN_NAMES / 2);
-    match names.len().checked_sub(SHOWN_CHAIN_NAMES) {
-        Some(hidden @ 2..) => {
-            format!("{} → ({hidden} more) → {}", names[..end].join(" → "), names[end + hidden..].join(" → "))
-        }
-        _ => names.join(" → "),
-    }
 }
 
 /// `1 error in 2 applications · 1,868 of 1,900 lookups resolved, 19 unknown`.

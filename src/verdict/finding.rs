@@ -103,3 +103,17 @@ pub struct Route {
     pub title: String,
     pub names: Vec<String>,
 }
+
+impl Route {
+    /// On one line. A long way is shown by its two ends.
+    pub fn abridged(&self) -> String {
+        const END: usize = 6;
+        let names = &self.names;
+        match names.len().checked_sub(2 * END) {
+            Some(hidden @ 2..) => {
+                format!("{} → ({hidden} more) → {}", names[..END].join(" → "), names[END + hidden..].join(" → "))
+            }
+            _ => names.join(" → "),
+        }
+    }
+}

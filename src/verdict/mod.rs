@@ -14,7 +14,7 @@ pub use finding::{Finding, Location, Related, Role, Route, Severity};
 pub use places::{Places, list_applications, readable_key, split_key, starts_of_lines, without_version};
 pub use unknown::Unknown;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, NothingToCheck};
 
 /// What a verdict reads besides its checks' relations.
 pub const RELATIONS: [&str; 7] =
@@ -80,7 +80,7 @@ impl Verdict {
             bail!("no application has `{part}` in its name; `koinlint apps` lists them");
         }
         let found = self.summary.definitions + self.summary.lookups + self.applications.len() + self.findings.len();
-        ensure!(found > 0, "no use of Koin found in the production sources, so nothing was checked");
+        ensure!(found > 0, NothingToCheck("no use of Koin found in the production sources"));
         Ok(())
     }
 }

@@ -1,0 +1,119 @@
+//! `koinlint watch`.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc;
+use std::time::Instant;
+
+use anstyle::AnsiColor;
+use rustc_hash::FxHashSet;
+
+use super::{Outcome, Target, print, print_error};
+use crate::live::{Batch, Live, Watcher};
+use crate::report::{self, Subject, counted, human, printable};
+use crate::verdict::{Finding, Verdict};
+
+const LISTED_CHANGES: usize = 10;
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+
+/// Check at the start, and again after each change
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    target: Target,
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// The current findings, and what the last change added and fixed
+    Human,
+    /// One line for each verdict, as `check` prints it
+    Json,
+}
+
+pub fn run(Arguments { target, format }: Arguments) -> anyhow::Result<Outcome> {
+    let started = Instant::now();
+    ctrlc::set_handler(|| std::process::exit(0))?;
+    let (root, (sender, events)) = (target.root()?, mpsc::channel());
+    let watcher = Watcher::new(root.folder(), move |event| _ = sender.send(event))?;
+    let mut live = Live::open(root, Some(watcher), move |root| target.settings(root));
+    if let Some(problem) = live.problem() {
+        print_error(problem);
+        anyhow::bail!("there are no good rules and settings to start with");
+    }
+    let mut screen = Screen { format, last: None };
+    let mut has_reader = screen.show(&live, started)?;
+    while has_reader && let Ok(first) = events.recv() {
+        let (mut batch, mut next) = (Batch::default(), Some(first));
+        while let Some(event) = next {
+            batch.add(event, live.root().folder());
+            next = batch.patience().and_then(|patience| events.recv_timeout(patience).ok());
+        }
+        if live.refresh(&batch.paths) {
+            has_reader = screen.show(&live, batch.started)?;
+        }
+    }
+    Ok(Outcome::Passed)
+}
+
+struct Screen {
+    format: Format,
+    last: Option<Verdict>,
+}
+
+impl Screen {
+    /// Gives false once nobody reads the output.
+    fn show(&mut self, live: &Live, started: Instant) -> anyhow::Result<bool> {
+        if self.format == Format::Human && io::stdout().is_terminal() {
+            // Past the stream that drops colours, which would drop this too.
+            _ = io::stdout().write_all(CLEAR_SCREEN.as_bytes()).and_then(|()| io::stdout().flush());
+        }
+        let mut has_reader = true;
+        match live.verdict().map(|verdict| (verdict, live.analysis())) {
+            Ok((verdict, Some(analysis))) => {
+                let subject = Subject { analysis, verdict: &verdict, elapsed: started.elapsed(), list_unknown: false };
+                has_reader = print(|out| match self.format {
+                    Format::Json => report::Format::Json.write(&subject, out),
+                    Format::Human => self.write_human(&subject, out),
+                })?;
+                self.last = Some(verdict);
+            }
+            Ok(_) => {}
+            Err(error) => print_error(&error),
+        }
+        if let Some(problem) = live.problem() {
+            print_error(problem);
+            if live.analysis().is_some() {
+                _ = writeln!(io::stderr(), "The last good rules and settings stay in use.");
+            }
+        }
+        Ok(has_reader)
+    }
+
+    fn write_human(&self, subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+        let findings = &subject.verdict.findings;
+        human::write_findings(subject.analysis, findings, out)?;
+        if let Some(last) = &self.last {
+            write_changes("fixed", AnsiColor::Green, &only_in(&last.findings, findings), out)?;
+            write_changes("new", AnsiColor::Red, &only_in(findings, &last.findings), out)?;
+        }
+        writeln!(out, "{} · {:.1} ms", human::summary(subject.verdict, true), subject.elapsed.as_secs_f64() * 1000.0)
+    }
+}
+
+fn only_in<'a>(these: &'a [Finding], others: &[Finding]) -> Vec<&'a Finding> {
+    let known: FxHashSet<_> = others.iter().map(|finding| (&finding.fingerprint, finding.severity)).collect();
+    these.iter().filter(|finding| !known.contains(&(&finding.fingerprint, finding.severity))).collect()
+}
+
+fn write_changes(word: &str, color: AnsiColor, findings: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
+    let style = color.on_default();
+    for finding in findings.iter().take(LISTED_CHANGES) {
+        writeln!(out, "{style}{word}{style:#}: {}", printable(&format!("{}: {}", finding.location, finding.message)))?;
+    }
+    match findings.len().saturating_sub(LISTED_CHANGES) {
+        0 => Ok(()),
+        rest => writeln!(out, "{style}{word}{style:#}: {}", counted(rest, "more finding")),
+    }
+}
