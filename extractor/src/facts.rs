@@ -35,6 +35,7 @@ relations! {
     ProjectSees = "project_sees",
     Artifact = "artifact",
     ArtifactsKnown = "artifacts_known",
+    AbsentProject = "absent_project",
     Starts = "starts",
     Strict = "strict",
     LoadsLater = "loads_later",

@@ -2,6 +2,8 @@
 
 pub mod build;
 mod facts;
+mod koin;
+mod link;
 mod name;
 pub mod syntax;
 mod workspace;

@@ -1,6 +1,27 @@
 //! A repository's files, kept linked as they change.
 
+mod edits;
+mod entries;
+mod graphs;
+mod intake;
+mod links;
+mod mentions;
+mod reach;
+mod standing;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use self::entries::Discovery;
+use self::graphs::Graphs;
+use self::intake::Intake;
+use self::links::{Link, Links, Subject};
+use self::mentions::Mentions;
+use self::reach::Reach;
 use crate::build::{CompilationId, Layout};
+use crate::link::{Carriers, File, Sources, Symbol, View, codes_of};
 use crate::syntax::SourceFile;
 use crate::{Description, FactChange, FileId, Name, Place};
 
@@ -37,69 +58,152 @@ pub struct Application {
 
 /// Whether [`Workspace::apply`] has a use for this file.
 pub fn is_input(path: &str) -> bool {
-    path.ends_with(".kt") || path.ends_with(".java") || crate::build::is_build_file(path)
+    intake::language_of(path).is_some() || crate::build::is_build_file(path)
 }
 
-pub struct Workspace {}
+#[derive(Default)]
+pub struct Workspace {
+    options: Options,
+    ids: FxHashMap<String, FileId>,
+    build_files: BTreeMap<String, String>,
+    sources: Sources,
+    carriers: Carriers,
+    /// By compilation.
+    views: Vec<View>,
+    mentions: Mentions,
+    discovery: Discovery,
+    links: Links,
+    graphs: Graphs,
+    reach: Reach,
+    relinked: Vec<FileId>,
+}
 
 impl Workspace {
-    pub fn new(_options: Options) -> Self {
-        Self {}
+    pub fn new(options: Options) -> Self {
+        Self { options, ..Self::default() }
     }
 
     /// Takes in changed files, relinks what read them on rayon's threads, and returns how the facts differ.
-    pub fn apply(&mut self, _changes: Vec<FileChange>) -> Vec<FactChange> {
-        todo!()
+    pub fn apply(&mut self, changes: Vec<FileChange>) -> Vec<FactChange> {
+        let intake = self.take_in(changes);
+        self.mentions.update(&self.sources, &intake);
+        self.reach.forget_if_touched(&self.sources, &intake);
+        let mut facts = Vec::new();
+        let rediscovered = self.discover(&intake, &mut facts);
+        let reselected = rediscovered && self.graphs.select(&self.sources, &self.discovery, &self.options);
+        let reshaped = self.relink(&intake, reselected, &mut facts);
+        if rediscovered || reshaped {
+            self.graphs.update(&self.sources, &self.views, &self.discovery, &self.links, &self.options, &mut facts);
+        }
+        facts
+    }
+
+    /// Finds the applications again, if the changes can concern them.
+    fn discover(&mut self, intake: &Intake, facts: &mut Vec<FactChange>) -> bool {
+        if !self.discovery.is_touched(&self.sources, intake) {
+            return false;
+        }
+        let sources = &self.sources;
+        // Entry points are followed on one thread, so the others parse what will be needed next.
+        let parse_ahead = || {
+            let files: Vec<_> = sources.production_files().filter(|_| intake.is_total).collect();
+            files.into_par_iter().for_each(parse_relevant_code);
+        };
+        rayon::join(|| self.discovery.run(sources, &self.views, &mut self.mentions), parse_ahead);
+        self.links.replace_entries(self.discovery.published(), facts);
+        true
+    }
+
+    /// Links the files that changed, and those that read what changed. Tells whether the set of units may differ.
+    fn relink(&mut self, intake: &Intake, is_total: bool, facts: &mut Vec<FactChange>) -> bool {
+        let mut stale: Vec<_> = match is_total || intake.is_total {
+            true => self.sources.production_files().map(|file| file.id).chain(self.links.files()).collect(),
+            false => self.links.shift_and_find_stale(intake),
+        };
+        stale.extend(intake.edits.iter().map(|edit| edit.file));
+        stale.sort_unstable();
+        stale.dedup();
+        let link = |&id: &FileId| {
+            let file = self.sources.get(id).filter(|file| file.relevance.is_some() || self.options.exhaustive)?;
+            let views = self.graphs.compilations_of(file.source_set?).iter().map(|id| &self.views[id.0 as usize]);
+            Some(Link::of_file(&self.sources, file, views))
+        };
+        let linked: Vec<_> = stale.par_iter().with_max_len(4).map(link).collect();
+        self.relinked = stale.iter().zip(&linked).filter(|(_, link)| link.is_some()).map(|(id, _)| *id).collect();
+        let replaced =
+            stale.into_iter().zip(linked).map(|(id, link)| self.links.replace(Subject::File(id), link, facts));
+        replaced.fold(intake.is_total, |reshaped, differs| reshaped || differs)
     }
 
     /// Brings `never_reached` up to date for all the current rows of `wants_reach`, as (graph, caller).
-    pub fn answer_reach(&mut self, _wanted: &[(Name, Name)]) -> Vec<FactChange> {
-        todo!()
+    pub fn answer_reach(&mut self, wanted: &[(Name, Name)]) -> Vec<FactChange> {
+        let questions = wanted.iter().filter_map(|&(graph, caller)| {
+            let applications =
+                self.graphs.applications.iter().filter(|application| application.graph == graph).collect();
+            Some(reach::Question { graph, caller, place: self.links.describe(caller)?.place, applications })
+        });
+        self.reach.answer(questions.collect(), &self.sources, &self.views)
     }
 
     /// The place and label of a lookup, definition, caller, module, load call, hole or start.
-    pub fn describe(&self, _id: Name) -> Option<&Description> {
-        todo!()
+    pub fn describe(&self, id: Name) -> Option<&Description> {
+        self.links.describe(id)
     }
 
     /// The descriptions whose place is in a file.
-    pub fn descriptions_in(&self, _file: FileId) -> Vec<&Description> {
-        todo!()
+    pub fn descriptions_in(&self, file: FileId) -> Vec<&Description> {
+        self.links.descriptions_in(file)
     }
 
     /// Sorted by name.
     pub fn applications(&self) -> &[Application] {
-        todo!()
+        &self.graphs.applications
     }
 
     pub fn layout(&self) -> &Layout {
-        todo!()
+        &self.sources.layout
     }
 
-    pub fn file_id(&self, _path: &str) -> Option<FileId> {
-        todo!()
+    pub fn file_id(&self, path: &str) -> Option<FileId> {
+        self.ids.get(path).copied().filter(|&id| self.sources.get(id).is_some())
     }
 
-    pub fn path(&self, _file: FileId) -> &str {
-        todo!()
+    pub fn path(&self, file: FileId) -> &str {
+        &self.sources.file(file).path
     }
 
-    pub fn source(&self, _file: FileId) -> &SourceFile {
-        todo!()
+    pub fn source(&self, file: FileId) -> &SourceFile {
+        &self.sources.file(file).source
     }
 
     /// Every Kotlin and Java file that belongs to a production source set.
     pub fn production_files(&self) -> impl Iterator<Item = FileId> + '_ {
-        std::iter::empty()
+        self.sources.production_files().map(|file| file.id)
     }
 
     /// Production files that pass a limit, with the reason. No verdict may be given while there is one.
     pub fn refusals(&self) -> Vec<(Place, &str)> {
-        todo!()
+        let mut refused: Vec<_> = self.sources.refused().collect();
+        refused.sort_by_key(|file| &file.path);
+        let flaws = refused.into_iter().filter_map(|file| Some((file, file.source.flaw.as_ref()?)));
+        flaws.map(|(file, flaw)| (file.place(flaw.span), flaw.message.as_str())).collect()
     }
 
     /// The files that the last [`Workspace::apply`] linked.
     pub fn relinked(&self) -> &[FileId] {
-        todo!()
+        &self.relinked
+    }
+}
+
+fn parse_relevant_code(file: &File) {
+    let Some(relevance) = &file.relevance else { return };
+    for (index, _) in
+        file.source.outlines.iter().enumerate().filter(|(_, outline)| file.source.slice(outline.span).contains("odule"))
+    {
+        for symbol in Symbol::top_level(file, index).descendants() {
+            for code in codes_of(symbol.declaration()).filter(|code| relevance.names_koin(file, code.span)) {
+                file.source.parse(code);
+            }
+        }
     }
 }

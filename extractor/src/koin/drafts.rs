@@ -1,0 +1,248 @@
+//! What a link has found so far. Ids are given at the end, when types and keys are known.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::values::Qualifier;
+use crate::link::{Ambient, DeclarationKey, Symbol, Type};
+use crate::{Description, Fact, FilledParameter, Name, Place};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ModuleIndex(pub(super) usize);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct DefinitionIndex(pub(super) usize);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct StartIndex(pub(super) usize);
+
+pub(crate) struct Drafts<'a> {
+    pub(super) unit: Name,
+    /// What sets this version's ids apart from those of the same code under another view.
+    pub(super) suffix: String,
+    /// An entry point is run, so starts are recorded.
+    pub(super) is_entry: bool,
+    pub(super) modules: Vec<ModuleDraft>,
+    pub(super) definitions: Vec<DefinitionDraft<'a>>,
+    pub(super) lookups: Vec<LookupDraft<'a>>,
+    pub(super) starts: Vec<StartDraft>,
+    /// Facts and descriptions that wait for nothing.
+    pub(super) facts: Vec<Fact>,
+    pub(super) descriptions: Vec<Description>,
+    pub(super) described_types: FxHashSet<Name>,
+    pub(super) described_packages: FxHashSet<Name>,
+    uses: FxHashMap<Name, u32>,
+    pub local_functions: Vec<(Symbol<'a>, Ambient)>,
+    pub called_locals: FxHashSet<DeclarationKey>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ModuleKind {
+    /// Recorded only here, so its lookups are their own sites.
+    Closed,
+    /// Recorded here with nothing known of its surroundings, and copied wherever it is used.
+    Template,
+    Copy,
+    /// Holds what a helper defines when it is walked for no caller. Nothing loads it.
+    Orphan,
+}
+
+pub(super) struct ModuleDraft {
+    pub name: Name,
+    /// The body's id, without the suffix.
+    pub stem: Name,
+    pub body: Name,
+    pub kind: ModuleKind,
+    pub eager: bool,
+    /// How many includes and definitions it has so far.
+    pub includes: i32,
+    pub definitions: i32,
+}
+
+pub(super) enum Holder {
+    Module(ModuleIndex, i32),
+    /// The package of an annotated definition that waits for a scan.
+    Package(Name),
+}
+
+pub(super) struct DefinitionDraft<'a> {
+    pub kind: &'static str,
+    pub holder: Holder,
+    pub place: Place,
+    /// The id of an annotated definition. Others are named by their module and key.
+    pub stem: Option<Name>,
+    pub scope: Name,
+    pub ty: Type<'a>,
+    /// The qualifier that new keys get, which an options block can change.
+    pub qualifier: Qualifier,
+    /// Every qualifier that the definition's own type is registered under.
+    pub own_qualifiers: Vec<Qualifier>,
+    pub bound: Vec<(Type<'a>, Qualifier)>,
+    pub builds: Option<Type<'a>>,
+    pub eager: bool,
+    pub conditional: bool,
+    pub overrides: bool,
+    pub origin: Option<Name>,
+    /// Where `create(::T)` is called among other code, and for which class.
+    pub crowded_creates: Vec<(Place, Type<'a>)>,
+}
+
+#[derive(Clone)]
+pub(super) enum Consumer<'a> {
+    Definition(DefinitionIndex),
+    Caller {
+        symbol: Symbol<'a>,
+        container: Name,
+    },
+    /// A helper, which no graph runs by itself.
+    Nobody(Symbol<'a>),
+}
+
+pub(super) enum Request<'a> {
+    Written {
+        marks: Vec<&'static str>,
+        scope: Option<Name>,
+        passes: Vec<(i32, Type<'a>)>,
+        constructing: Option<Name>,
+    },
+    Injected {
+        marks: Vec<&'static str>,
+        element: Option<(&'static str, Type<'a>)>,
+        position: Option<i32>,
+        property: Option<Name>,
+    },
+    /// A value read from the definition's parameters, at a position or by type.
+    Passed(i32),
+    Property(Name),
+    Unreadable(&'static str),
+}
+
+pub(super) struct LookupDraft<'a> {
+    pub consumer: Consumer<'a>,
+    pub request: Request<'a>,
+    pub ty: Type<'a>,
+    pub qualifier: Qualifier,
+    pub place: Place,
+    pub parameter: Option<FilledParameter>,
+    /// Set where the same code is evaluated by other links too.
+    pub site: Option<Name>,
+}
+
+pub(super) struct StartDraft {
+    pub id: Name,
+    pub container: Name,
+    pub starter: DeclarationKey,
+    pub calls: Vec<Name>,
+    pub options: Vec<Name>,
+    pub is_strict: bool,
+}
+
+impl<'a> Drafts<'a> {
+    pub fn new(unit: Name, suffix: String, is_entry: bool) -> Self {
+        Self {
+            unit,
+            suffix,
+            is_entry,
+            modules: Vec::new(),
+            definitions: Vec::new(),
+            lookups: Vec::new(),
+            starts: Vec::new(),
+            facts: Vec::new(),
+            descriptions: Vec::new(),
+            described_types: FxHashSet::default(),
+            described_packages: FxHashSet::default(),
+            uses: FxHashMap::default(),
+            local_functions: Vec::new(),
+            called_locals: FxHashSet::default(),
+        }
+    }
+
+    /// The id itself the first time, and then with an ordinal.
+    pub(super) fn unique(&mut self, id: &str) -> Name {
+        let name = Name::new(id);
+        let uses = self.uses.entry(name).or_default();
+        *uses += 1;
+        if *uses == 1 { name } else { Name::new(&format!("{id}+{}", *uses - 1)) }
+    }
+
+    pub(super) fn is_taken(&self, id: Name) -> bool {
+        self.uses.contains_key(&id)
+    }
+
+    /// The id of this version of something. Other links can make the same copy, so a copy's id names the unit.
+    pub(super) fn versioned(&self, stem: Name, is_copy: bool) -> Name {
+        match is_copy {
+            true => Name::new(&format!("{stem}~{}", self.unit)),
+            false if self.suffix.is_empty() => stem,
+            false => Name::new(&format!("{stem}{}", self.suffix)),
+        }
+    }
+
+    pub(super) fn describe(&mut self, id: Name, place: Place, label: Name) {
+        self.descriptions.push(Description { id, place, label, parameter: None });
+    }
+
+    pub(super) fn module(&mut self, index: ModuleIndex) -> &mut ModuleDraft {
+        &mut self.modules[index.0]
+    }
+
+    pub(super) fn definition(&mut self, index: DefinitionIndex) -> &mut DefinitionDraft<'a> {
+        &mut self.definitions[index.0]
+    }
+
+    pub(super) fn module_kind_of(&self, definition: DefinitionIndex) -> ModuleKind {
+        match self.definitions[definition.0].holder {
+            Holder::Module(module, _) => self.modules[module.0].kind,
+            Holder::Package(_) => ModuleKind::Closed,
+        }
+    }
+
+    /// The place of the next definition in a module.
+    pub(super) fn next_in(&mut self, module: ModuleIndex) -> Holder {
+        let draft = self.module(module);
+        draft.definitions += 1;
+        Holder::Module(module, draft.definitions)
+    }
+
+    pub(super) fn add_definition(&mut self, draft: DefinitionDraft<'a>) -> DefinitionIndex {
+        self.definitions.push(draft);
+        DefinitionIndex(self.definitions.len() - 1)
+    }
+}
+
+impl<'a> DefinitionDraft<'a> {
+    pub fn new(kind: &'static str, holder: Holder, place: Place, scope: Name) -> Self {
+        Self {
+            kind,
+            holder,
+            place,
+            stem: None,
+            scope,
+            ty: Type::UNRESOLVED,
+            qualifier: Qualifier::None,
+            own_qualifiers: vec![Qualifier::None],
+            bound: Vec::new(),
+            builds: None,
+            eager: false,
+            conditional: false,
+            overrides: false,
+            origin: None,
+            crowded_creates: Vec::new(),
+        }
+    }
+
+    pub fn qualify(&mut self, qualifier: Qualifier) {
+        self.qualifier = qualifier;
+        self.own_qualifiers = vec![qualifier];
+    }
+
+    /// Sets the type, and what follows from it for a worker.
+    pub fn set_type(&mut self, ty: Type<'a>) {
+        if self.kind == "worker" {
+            if self.qualifier == Qualifier::None {
+                self.qualify(Qualifier::of(ty.name().map(Name::as_str)));
+            }
+            self.bound.push((Type::named(crate::name!("androidx.work.ListenableWorker")), self.qualifier));
+        }
+        self.ty = ty;
+    }
+}

@@ -1,0 +1,25 @@
+//! What Koin's functions and annotations mean, recorded as drafts and then written as facts.
+
+mod annotated;
+mod annotations;
+mod api;
+mod damage;
+mod definitions;
+mod dispatch;
+mod drafts;
+mod injection;
+mod lookups;
+mod modules;
+mod output;
+mod passed;
+mod scopes;
+mod start;
+mod values;
+
+pub(crate) use api::{
+    LATE_LOADERS, catches_koin_errors, concerns_modules, expand_alias, gives_container, is_container_member,
+    is_dsl_type, is_function_name, is_module_type, start_words,
+};
+pub(crate) use drafts::{DefinitionIndex, Drafts};
+pub(crate) use output::{Output, Start};
+pub(crate) use values::{KoinValue, enclosing_definition, hole_reach, is_configuration};

@@ -1,0 +1,275 @@
+//! Lists, sets and arrays as values, since that is how modules are gathered.
+
+use super::{CallSite, Content, Expected, Gap, Item, Linker, Type, Value};
+use crate::syntax::{DeclarationKind, Modifiers};
+use crate::{Name, name};
+
+/// A longer list is unknown, since lists that double each other would fill the memory.
+const MAX_ITEMS: usize = 200_000;
+const MAX_UNROLLED_RANGE: i64 = 64;
+
+/// The class that a function of the standard library makes from its arguments.
+fn collection_class(function: &str) -> Option<Name> {
+    Some(match function {
+        "listOf" | "mutableListOf" | "listOfNotNull" | "emptyList" | "buildList" => name!("kotlin.collections.List"),
+        "setOf" | "mutableSetOf" | "setOfNotNull" | "emptySet" | "buildSet" => name!("kotlin.collections.Set"),
+        "mapOf" | "mutableMapOf" | "emptyMap" | "buildMap" => name!("kotlin.collections.Map"),
+        "arrayListOf" | "ArrayList" => name!("java.util.ArrayList"),
+        "hashMapOf" => name!("java.util.HashMap"),
+        "hashSetOf" => name!("java.util.HashSet"),
+        "arrayOf" | "emptyArray" => name!("kotlin.Array"),
+        "sequenceOf" => name!("kotlin.sequences.Sequence"),
+        _ => return None,
+    })
+}
+
+impl<'a> Linker<'a> {
+    pub fn is_collection(&mut self, value: &Value<'a>) -> bool {
+        matches!(value.content, Content::List(_))
+            || self.type_of(value).name().is_some_and(|name| {
+                let name = name.as_str();
+                name.starts_with("kotlin.collections.")
+                    || matches!(name, "kotlin.Array" | "java.util.ArrayList" | "kotlin.sequences.Sequence")
+            })
+    }
+
+    /// The elements of a collection. One that cannot be followed gives one unknown element.
+    pub fn items(&mut self, collection: &Value<'a>) -> Vec<Item<'a>> {
+        let alternatives = self.alternatives(collection);
+        let several = alternatives.len() > 1;
+        let mut all = Vec::new();
+        for alternative in alternatives {
+            match &alternative.content {
+                Content::List(items) => {
+                    all.extend(
+                        items
+                            .borrow()
+                            .iter()
+                            .map(|item| Item { conditional: item.conditional || several, ..item.clone() }),
+                    );
+                }
+                Content::Null => {}
+                _ => {
+                    let ty = self.type_of(&alternative);
+                    let element = if ty.is_known() { ty.argument(0).unwrap_or_else(Type::from_library) } else { ty };
+                    all.push(Item { value: alternative.derived(element), conditional: true });
+                }
+            }
+        }
+        if all.len() > MAX_ITEMS { vec![Item { value: Value::UNRESOLVED, conditional: true }] } else { all }
+    }
+
+    /// The elements of a collection, or the value itself.
+    fn items_or_self(&mut self, value: &Value<'a>) -> Vec<Item<'a>> {
+        if self.is_collection(value) { self.items(value) } else { vec![Item::certain(value.clone())] }
+    }
+
+    pub(super) fn for_each_item(
+        &mut self,
+        collection: &Value<'a>,
+        mut body: impl FnMut(&mut Self, Value<'a>) -> Value<'a>,
+    ) -> Vec<Item<'a>> {
+        let mut items = self.items(collection);
+        let is_empty = items.is_empty();
+        if is_empty && !self.ambient.quiet {
+            // The body may hold lookups, and code out of sight may fill the list.
+            let element = self.type_of(collection).argument(0).unwrap_or(Type::UNRESOLVED);
+            items.push(Item { value: Value::null().typed(Some(element)), conditional: true });
+        }
+        let results = items.into_iter().map_while(|Item { value, conditional }| {
+            self.spend()
+                .then(|| Item { value: self.conditionally(conditional, |linker| body(linker, value)), conditional })
+        });
+        results.filter(|_| !is_empty).collect()
+    }
+
+    /// The type of a list whose element type is inferred.
+    pub(super) fn list_type(&mut self, list: &Value<'a>) -> Type<'a> {
+        let types = self.items(list).iter().map(|item| self.type_of(&item.value)).collect();
+        Type::list(self.common_supertype(types))
+    }
+
+    pub(super) fn concatenate(&mut self, left: &Value<'a>, right: &Value<'a>) -> Value<'a> {
+        let mut items = self.items_or_self(left);
+        items.extend(self.items_or_self(right));
+        let ty = if self.is_collection(left) { self.type_of(left) } else { Type::list(self.type_of(left)) };
+        Value::list(ty, items)
+    }
+
+    /// Adds to a list in place, and gives the list.
+    pub(super) fn append(&mut self, list: &Value<'a>, added: &Value<'a>) -> Value<'a> {
+        let conditional = self.ambient.conditional;
+        let added = self
+            .items_or_self(added)
+            .into_iter()
+            .map(|item| Item { conditional: item.conditional || conditional, ..item });
+        match (&list.content, added.collect::<Vec<_>>()) {
+            (Content::List(items), added) if items.borrow().len() < MAX_ITEMS => {
+                items.borrow_mut().extend(added);
+                list.clone()
+            }
+            (_, added) => self.concatenate(list, &Value::list(Type::list(Type::UNRESOLVED), added)),
+        }
+    }
+
+    /// A collection with any of the elements of another, in any order.
+    pub(super) fn some_of(&mut self, collection: &Value<'a>) -> Value<'a> {
+        let items = self.items(collection).into_iter().map(|item| Item { conditional: true, ..item }).collect();
+        Value::list(self.type_of(collection), items)
+    }
+
+    pub(super) fn range(&mut self, from: &Value<'a>, to: &Value<'a>, inclusive: bool) -> Value<'a> {
+        let int = Type::named(name!("kotlin.Int"));
+        let ty = Type::generic(name!("kotlin.ranges.IntRange"), int.clone());
+        let mut bound = |value| self.peek(value).content.as_text()?.parse::<i32>().ok().map(i64::from);
+        let bounds = bound(from).zip(bound(to)).filter(|(from, to)| to - from <= MAX_UNROLLED_RANGE);
+        let Some((from, to)) = bounds else { return Value::opaque(ty) };
+        let number = |number: i64| Item::certain(Value::text(Some(&number.to_string())).typed(Some(int.clone())));
+        Value::list(ty, (from..to + i64::from(inclusive)).map(number).collect())
+    }
+
+    pub(super) fn enum_entries(&mut self, class: &Type<'a>) -> Option<Value<'a>> {
+        let symbol = class.symbol().filter(|symbol| symbol.has(Modifiers::ENUM))?;
+        let entries = symbol.members().filter(|member| member.kind() == DeclarationKind::EnumEntry);
+        let items = entries.map(|entry| Item::certain(self.class_value(Type::of(&entry)))).collect();
+        Some(Value::list(Type::list(class.clone()), items))
+    }
+
+    /// `listOf(…)`, `buildList { }` and their relatives.
+    pub(super) fn collection_literal(&mut self, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
+        let function = site.name.as_str();
+        let class = collection_class(function)?;
+        let mut arguments: Vec<_> =
+            (0..site.type_arguments.len()).filter_map(|index| self.type_argument(site, index)).collect();
+        if arguments.is_empty() {
+            arguments = site.expected.known().map(|ty| ty.arguments().to_vec()).unwrap_or_default();
+        }
+        let element = match &arguments[..] {
+            [element] => Some(element.clone()),
+            [key, value] => Some(Type::class(name!("kotlin.Pair"), None, vec![key.clone(), value.clone()])),
+            _ => site.expected.ty.clone().filter(|ty| !ty.is_known()),
+        };
+        let is_inferred = arguments.is_empty() && class == name!("kotlin.collections.List");
+        let ty = Type::class(class, None, arguments);
+        let list = Value::list(ty.clone(), Vec::new());
+        if function.starts_with("build") {
+            let builder = self.argument_value(site, site.last_argument()?, &Expected::default());
+            self.call_value(&builder, Some(list.clone()), Vec::new(), &site.location(), &Expected::default());
+        } else {
+            let expected = Expected { ty: element, parameter: site.expected.parameter };
+            let mut items = Vec::new();
+            for argument in site.arguments {
+                let value = self.argument_value(site, &argument.value, &expected);
+                let is_spread = argument.spread || function == "ArrayList";
+                items.extend(if is_spread { self.items(&value) } else { vec![Item::certain(value)] });
+            }
+            return Some(Value::list(if is_inferred { Type::Unknown(Gap::Pending) } else { ty }, items));
+        }
+        Some(list)
+    }
+
+    pub(super) fn collection_call(&mut self, list: &Value<'a>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
+        let function = site.name.as_str();
+        Some(match function {
+            "add" | "addAll" | "plus" | "put" => {
+                let expected = Expected::of(Some(self.type_of(list)));
+                let expected = if function == "add" { expected.element() } else { Expected::default() };
+                let added = self.argument_value(site, site.last_argument()?, &expected);
+                site.arguments.iter().rev().skip(1).for_each(|argument| drop(self.value_of(&argument.value, site.env)));
+                if function == "plus" {
+                    return Some(self.concatenate(list, &added));
+                }
+                self.append(list, &added);
+                Value::boolean(None)
+            }
+            "map" | "mapNotNull" | "flatMap" | "forEach" | "onEach" | "forEachIndexed" | "mapIndexed" => {
+                return self.transform(list, site);
+            }
+            "toList" | "toMutableList" | "asList" | "distinct" | "filterNotNull" | "orEmpty" | "asSequence"
+            | "flatten" | "toSet" | "toMutableSet" | "toTypedArray" | "reversed" | "asReversed" => {
+                self.convert(list, function)
+            }
+            "filter" | "filterNot" | "sortedBy" | "sorted" | "sortedByDescending" | "shuffled" | "take" | "drop"
+            | "minus" | "distinctBy" => {
+                self.visit_with(list, site);
+                self.some_of(list)
+            }
+            "first" | "last" | "single" | "firstOrNull" | "lastOrNull" | "singleOrNull" | "find" | "get"
+            | "getValue" | "random" => {
+                self.visit_with(list, site);
+                let ty = self.type_of(list);
+                match ty.arguments() {
+                    [_, value] => list.derived(value.clone()),
+                    _ if ty.is(name!("kotlin.collections.Map")) => Value::UNRESOLVED,
+                    _ => Value::either(
+                        self.items(list).into_iter().map(|item| item.value).chain([Value::null()]).collect(),
+                    )
+                    .typed(ty.argument(0)),
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    /// Evaluates the arguments of a call whose lambda, if it has one, is given each element.
+    fn visit_with(&mut self, list: &Value<'a>, site: &CallSite<'a, '_>) {
+        for argument in self.argument_values(site) {
+            if matches!(argument.content, Content::Closure(_)) && !self.ambient.quiet {
+                let element = Value::opaque(self.type_of(list).argument(0).unwrap_or(Type::UNRESOLVED));
+                self.conditionally(true, |linker| {
+                    linker.call_value(&argument, None, vec![element], &site.location(), &Expected::default())
+                });
+            }
+        }
+    }
+
+    fn convert(&mut self, list: &Value<'a>, function: &str) -> Value<'a> {
+        let mut items = self.items(list);
+        let mut element = self.type_of(list).argument(0);
+        match function {
+            "reversed" | "asReversed" => items.reverse(),
+            "flatten" => {
+                items = self.flattened(items);
+                element = element.and_then(|inner| inner.argument(0));
+            }
+            _ => {}
+        }
+        let class = match function {
+            "toSet" | "toMutableSet" => name!("kotlin.collections.Set"),
+            "toTypedArray" => name!("kotlin.Array"),
+            _ => name!("kotlin.collections.List"),
+        };
+        Value::list(Type::class(class, None, element.into_iter().collect()), items)
+    }
+
+    fn flattened(&mut self, lists: Vec<Item<'a>>) -> Vec<Item<'a>> {
+        let inner = |Item { value, conditional }| {
+            self.items(&value)
+                .into_iter()
+                .map(move |item| Item { conditional: item.conditional || conditional, ..item })
+        };
+        lists.into_iter().flat_map(inner).take(MAX_ITEMS + 1).collect()
+    }
+
+    fn transform(&mut self, list: &Value<'a>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
+        let name = site.name.as_str();
+        let function = self.argument_value(site, site.last_argument()?, &Expected::default());
+        let expected = if name.starts_with("map") { site.expected.element() } else { Expected::default() };
+        let results = self.for_each_item(list, |linker, element| {
+            let index = name.ends_with("Indexed").then(|| Value::opaque(Type::named(name!("kotlin.Int"))));
+            linker.call_value(
+                &function,
+                None,
+                index.into_iter().chain([element]).collect(),
+                &site.location(),
+                &expected,
+            )
+        });
+        Some(match name {
+            "forEach" | "forEachIndexed" => Value::unit(),
+            "onEach" => list.clone(),
+            "flatMap" => Value::list(Type::Unknown(Gap::Pending), self.flattened(results)),
+            _ => Value::list(Type::Unknown(Gap::Pending), results),
+        })
+    }
+}

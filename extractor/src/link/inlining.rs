@@ -1,0 +1,330 @@
+//! Calling the repository's functions: at once where they act on Koin, and otherwise only if the result is needed.
+
+use super::objects::Receivers;
+use super::overloads::Choice;
+use super::symbol::written_name;
+use super::thunks::{Work, thunk};
+use super::{
+    CallSite, Callee, Content, Env, Expected, Frame, Gap, Item, Linker, Location, Purpose, Symbol, Timing, Type, Value,
+};
+use crate::syntax::{DeclarationKind, ExprKind, Modifiers, TypeRef, TypeShape};
+use crate::{FilledParameter, Name, name};
+
+/// A call with its arguments evaluated.
+pub(super) struct Invocation<'a> {
+    callee: Callee<'a>,
+    /// By parameter. `None` leaves the default.
+    arguments: Vec<Option<Value<'a>>>,
+    from: Option<Location<'a>>,
+    expected: Expected<'a>,
+    /// `super.f()`, which no override replaces.
+    is_direct: bool,
+}
+
+/// A function that works on the Koin scope or module that it is given, and so for whoever calls it.
+pub(crate) fn is_helper(function: &Symbol) -> bool {
+    let declaration = function.declaration();
+    let parameters = declaration.parameters.iter().chain(&declaration.context_parameters);
+    let inputs = declaration.receiver.iter().chain(parameters.filter_map(|parameter| parameter.declared_type.as_ref()));
+    function.kind() == DeclarationKind::Function && inputs.into_iter().any(|written| written_name(written) == "Scope")
+}
+
+pub(crate) fn is_preview(symbol: &Symbol) -> bool {
+    let names = symbol.declaration().annotations.iter().filter_map(|annotation| annotation.path.last());
+    names.map(|name| name.as_str()).any(|name| name.contains("Preview") || name == "Test")
+}
+
+/// Whether a function's header says that only its caller knows what it asks of Koin or loads into it.
+pub(super) fn has_wrapper_shape(function: &Symbol) -> bool {
+    fn names_any(written: &TypeRef, names: &[&str]) -> bool {
+        let in_arguments = matches!(&written.shape, TypeShape::Named { arguments, .. } if arguments.iter().any(|inner| names_any(inner, names)));
+        in_arguments || names.contains(&written_name(written))
+    }
+    let declaration = function.declaration();
+    let takes = |names: &[&str]| {
+        let mut types = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
+        types.any(|written| names_any(written, names))
+    };
+    let loads = || crate::koin::LATE_LOADERS.iter().any(|word| function.file().mentions(declaration.span, word));
+    function.kind() == DeclarationKind::Function
+        && !function.is_open()
+        && !function.has(Modifiers::OVERRIDE)
+        && (declaration.type_parameters.iter().any(|parameter| parameter.reified)
+            || (!declaration.type_parameters.is_empty() && takes(&["Class", "KClass"]))
+            || (takes(&["Module"]) && loads()))
+}
+
+impl<'a> Linker<'a> {
+    /// A function that is evaluated for each caller, and reported there.
+    pub fn is_wrapper(&mut self, function: &Symbol<'a>) -> bool {
+        let (file, declaration) = (function.file(), function.declaration());
+        let takes_module =
+            declaration.parameters.iter().any(|parameter| file.source.slice(parameter.span).contains("Module"));
+        if declaration.type_parameters.is_empty() && !takes_module {
+            return false;
+        }
+        self.note_code_read(function);
+        has_wrapper_shape(function)
+            && file.relevance.as_ref().is_some_and(|relevance| relevance.names_koin(file, function.declaration().span))
+    }
+
+    pub(super) fn apply(&mut self, choice: Choice<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
+        let Choice { mut callee, filled, ambiguous } = choice;
+        self.bind_type_arguments(&mut callee, site);
+        let mut arguments = vec![None; callee.parameters().len()];
+        let waiting = self.uncalled.len();
+        for (position, (argument, &index)) in site.arguments.iter().zip(&filled).enumerate() {
+            let parameter = &callee.parameters()[index];
+            let pattern =
+                self.header_type(&callee.symbol, parameter.declared_type.as_ref()).unwrap_or(Type::UNRESOLVED);
+            let ty = if ambiguous.contains(&position) {
+                Type::UNRESOLVED
+            } else {
+                pattern.substitute(&callee.receivers.bindings)
+            };
+            let place = callee.symbol.file().place(parameter.name_span);
+            let fills = FilledParameter { name: parameter.name, owner: callee.display_name(), place };
+            let value = self.argument_value(site, &argument.value, &Expected { ty: Some(ty), parameter: Some(fills) });
+            if has_variable(&pattern) {
+                let actual = self.type_of(&value);
+                self.infer(&pattern, &actual, &mut callee.receivers.bindings);
+            }
+            arguments[index] = Some(match parameter.vararg {
+                true => self.with_vararg(
+                    arguments[index].take(),
+                    value,
+                    argument.spread || argument.name.is_some(),
+                    &pattern,
+                ),
+                false => value,
+            });
+        }
+        let is_direct = site.receiver.is_some_and(|receiver| matches!(receiver.kind, ExprKind::Super));
+        // A constructor keeps its lambdas, and a function may call them whenever it likes.
+        let timing = match callee.constructs {
+            Some(_) => Timing::Later,
+            None if callee.symbol.has(Modifiers::INLINE) => Timing::Now,
+            None => Timing::Unknown,
+        };
+        let from = Some(site.location());
+        let result =
+            self.start_call(Invocation { callee, arguments, from, expected: site.expected.clone(), is_direct });
+        self.walk_uncalled(waiting, timing);
+        result
+    }
+
+    fn bind_type_arguments(&mut self, callee: &mut Callee<'a>, site: &CallSite<'a, '_>) {
+        let generic = callee.constructs.as_ref().and_then(Type::symbol).unwrap_or(&callee.symbol).clone();
+        let parameters = &generic.declaration().type_parameters;
+        if parameters.is_empty() {
+            return;
+        }
+        let mut bindings: Vec<_> = (parameters.iter().enumerate())
+            .filter_map(|(index, parameter)| Some((parameter.name, self.type_argument(site, index)?)))
+            .collect();
+        bindings.append(&mut callee.receivers.bindings);
+        let result = match &callee.constructs {
+            Some(class) if class.arguments().is_empty() => Some(own_type(&generic)),
+            Some(class) => {
+                bindings.extend(class.bindings());
+                None
+            }
+            None => self.header_type(&generic, generic.declaration().declared_type.as_ref()),
+        };
+        // Arguments say more than the expected type does, so it only settles what none of them mentions.
+        if let Some((result, wanted)) = result.zip(site.expected.known()) {
+            let result = wanted.name().and_then(|name| self.upcast(&result, name)).unwrap_or(result);
+            self.infer(&result, wanted, &mut bindings);
+        }
+        callee.receivers.bindings = bindings;
+    }
+
+    fn with_vararg(
+        &mut self,
+        so_far: Option<Value<'a>>,
+        value: Value<'a>,
+        spread: bool,
+        element: &Type<'a>,
+    ) -> Value<'a> {
+        let list =
+            so_far.unwrap_or_else(|| Value::list(Type::generic(name!("kotlin.Array"), element.clone()), Vec::new()));
+        let items = if spread { self.items(&value) } else { vec![Item::certain(value)] };
+        if let Content::List(all) = &list.content {
+            all.borrow_mut().extend(items);
+        }
+        list
+    }
+
+    /// The result of a call whose arguments are values already.
+    pub fn result_of(&mut self, callee: Callee<'a>, values: Vec<Value<'a>>, from: Option<Location<'a>>) -> Value<'a> {
+        let mut arguments: Vec<_> = values.into_iter().map(Some).collect();
+        arguments.resize(callee.parameters().len(), None);
+        self.start_call(Invocation { callee, arguments, from, expected: Expected::default(), is_direct: false })
+    }
+
+    fn start_call(&mut self, invocation: Invocation<'a>) -> Value<'a> {
+        let Callee { symbol, receivers, constructs } = &invocation.callee;
+        if let Some(class) = constructs.as_ref().and_then(Type::symbol) {
+            let is_primary = symbol.has(Modifiers::PRIMARY) || symbol.is_class();
+            let arguments =
+                if is_primary { invocation.arguments.clone() } else { vec![Some(Value::UNRESOLVED); MAX_PARAMETERS] };
+            return Value::object(class, Some(arguments)).typed(Some(own_type(class).substitute(&receivers.bindings)));
+        }
+        let declaration = symbol.declaration();
+        let declared = match self.header_type(symbol, declaration.declared_type.as_ref()) {
+            Some(declared) => Some(declared.substitute(&receivers.bindings)),
+            None => declaration.body.as_ref().is_none_or(|body| body.is_block).then(|| Value::unit().ty),
+        };
+        // A type argument that was not inferred may still show in what the body returns.
+        let declared = declared.filter(|ty| !matches!(ty, Type::Unknown(Gap::Variable(_))));
+        if !self.ambient.quiet && self.acts_on_koin(&invocation) {
+            let result = self.run_call(invocation);
+            return if result.as_koin().is_some() { result } else { result.typed(declared) };
+        }
+        thunk(Work::Call(invocation), declared)
+    }
+
+    fn acts_on_koin(&mut self, invocation: &Invocation<'a>) -> bool {
+        let Callee { symbol, receivers, .. } = &invocation.callee;
+        let inputs = || receivers.extension.iter().chain(invocation.arguments.iter().flatten());
+        let fills_list = || {
+            let declaration = symbol.declaration();
+            let types = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
+            declaration.receiver.iter().chain(types).any(|written| written_name(written).starts_with("Mutable"))
+                && symbol.file().mentions(declaration.span, "Module")
+        };
+        symbol.captured().is_some()
+            || self.chain.contains(&symbol.key())
+            || inputs().any(|input| input.as_koin().is_some_and(|koin| koin.is_acted_on()))
+            || (is_helper(symbol) && symbol.file().relevance.is_some())
+            || (inputs().any(|input| matches!(input.content, Content::List(_))) && fills_list())
+            || self.is_wrapper(symbol)
+    }
+
+    pub(super) fn run_call(&mut self, invocation: Invocation<'a>) -> Value<'a> {
+        let Callee { symbol, receivers, .. } = &invocation.callee;
+        if invocation.is_direct {
+            return self.run_function(symbol, receivers, &invocation);
+        }
+        self.for_each_receiver(symbol, receivers.clone(), |linker, target, receivers| {
+            linker.run_function(target, receivers, &invocation)
+        })
+    }
+
+    fn run_function(
+        &mut self,
+        function: &Symbol<'a>,
+        receivers: &Receivers<'a>,
+        invocation: &Invocation<'a>,
+    ) -> Value<'a> {
+        let Some(body) = &function.declaration().body else {
+            let inputs = receivers.extension.iter().chain(invocation.arguments.iter().flatten());
+            inputs
+                .zip(std::iter::repeat(&invocation.from))
+                .for_each(|(input, from)| self.note_escape(input, from.as_ref(), "anything"));
+            return Value::UNRESOLVED;
+        };
+        if !self.ambient.quiet {
+            self.drafts.called_locals.insert(function.key());
+        }
+        let frame = self.frame_for(function, invocation);
+        self.deeper(Some(function.key()), |linker| {
+            let env = linker.body_env(function, frame, receivers);
+            let env = linker.with_arguments(function, &invocation.callee.symbol, &invocation.arguments, env);
+            let declared =
+                function.declaration().declared_type.as_ref().map(|written| linker.resolve_type(written, &env));
+            let expected = declared.map_or_else(
+                || invocation.expected.clone(),
+                |declared| Expected {
+                    ty: Some(declared).filter(Type::is_known).or(invocation.expected.ty.clone()),
+                    ..invocation.expected
+                },
+            );
+            linker.run_code(function, body, &env, &expected)
+        })
+    }
+
+    fn frame_for(&mut self, function: &Symbol<'a>, invocation: &Invocation<'a>) -> Frame<'a> {
+        let mut frame = Frame { purpose: Purpose::Run, called_from: invocation.from.clone(), ..Frame::inert(function) };
+        let is_wrapper = self.is_wrapper(function);
+        if let Some(from) = invocation.from.as_ref().filter(|_| is_wrapper || is_helper(function)) {
+            frame.caller = from.env.frame().caller.clone();
+            frame.definition = crate::koin::enclosing_definition(&from.env);
+            frame.stand_in = is_wrapper.then(|| from.reported());
+        }
+        frame
+    }
+
+    /// Binds a function's parameters. `declared` is the overridden function that the call named.
+    pub(super) fn with_arguments(
+        &mut self,
+        function: &Symbol<'a>,
+        declared: &Symbol<'a>,
+        arguments: &[Option<Value<'a>>],
+        mut env: Env<'a>,
+    ) -> Env<'a> {
+        for (index, parameter) in function.declaration().parameters.iter().enumerate() {
+            let ty = self.parameter_type(parameter, &env);
+            let value = match (arguments.get(index).cloned().flatten(), &parameter.default) {
+                (Some(value), _) if parameter.vararg || value.as_koin().is_some() => value,
+                (Some(value), _) => value.typed(Some(ty).filter(Type::is_known)),
+                (None, Some(default)) => self.delayed_code(function, default, &env, &ty).typed(Some(ty)),
+                (None, None) if parameter.vararg => Value::list(Type::generic(name!("kotlin.Array"), ty), Vec::new()),
+                (None, None) => self.inherited_default(function, declared, index, &ty).typed(Some(ty)),
+            };
+            env = env.with_local(parameter.name, value);
+        }
+        env
+    }
+
+    fn inherited_default(
+        &mut self,
+        function: &Symbol<'a>,
+        declared: &Symbol<'a>,
+        index: usize,
+        ty: &Type<'a>,
+    ) -> Value<'a> {
+        let source = if function.has(Modifiers::ACTUAL) { self.counterpart(function) } else { Some(declared.clone()) };
+        let default = source.as_ref().and_then(|source| source.declaration().parameters.get(index)?.default.as_ref());
+        let Some((source, default)) = source.zip(default) else { return Value::UNRESOLVED };
+        let env = self.body_env(&source, Frame::inert(&source), &Receivers::default());
+        self.delayed_code(&source, default, &env, ty)
+    }
+
+    /// Runs an entry point, stepping into the functions that lead from it to a start.
+    pub fn run_entry(&mut self, entry: &Symbol<'a>, this: Option<&Symbol<'a>>, chain: &[Symbol<'a>]) {
+        for symbol in chain.iter().chain(this).map(Symbol::outermost) {
+            self.trace.reads.insert(super::Read::header(symbol.file().source.package, symbol.name()));
+        }
+        self.chain = chain.iter().map(Symbol::key).collect();
+        let receivers =
+            Receivers { dispatch: this.map(|class| Value::object(class, Some(Vec::new()))), ..Receivers::default() };
+        let mut env = self.body_env(entry, Frame::inert(entry), &receivers);
+        if let Some(class) = entry.parent().filter(|_| entry.kind() != DeclarationKind::Function) {
+            env = self.with_constructor_parameters(env, class, None);
+        }
+        let env = self.with_arguments(entry, entry, &[], env);
+        for code in super::codes_of(entry.declaration())
+            .filter(|code| code.span.start > entry.declaration().parameters.last().map_or(0, |last| last.span.end))
+        {
+            let result = self.run_code(entry, code, &env, &Expected::default());
+            self.start_from_result(entry, &result, &env);
+            self.walk_uncalled(0, Timing::Unknown);
+        }
+        self.walk_uncalled_locals();
+    }
+}
+
+/// Stands for the parameters of a primary constructor that a secondary one fills in its own way.
+const MAX_PARAMETERS: usize = 64;
+
+fn has_variable(ty: &Type) -> bool {
+    matches!(ty, Type::Unknown(Gap::Variable(_))) || ty.arguments().iter().any(has_variable)
+}
+
+/// A class with its own type parameters as arguments.
+fn own_type<'a>(class: &Symbol<'a>) -> Type<'a> {
+    let variable = |name: Name| Type::Unknown(Gap::Variable(name));
+    Type::of(class)
+        .with_arguments(class.declaration().type_parameters.iter().map(|parameter| variable(parameter.name)).collect())
+}

@@ -1,0 +1,157 @@
+//! The scope in which a declaration's code runs: its classes, `this`, and what the object was constructed with.
+
+use super::{Binding, Content, Env, Expected, Frame, Gap, Linker, Symbol, Type, Value};
+use crate::syntax::{DeclarationKind, Modifiers, Parameter};
+use crate::{Name, name};
+
+/// What a call binds besides its parameters.
+#[derive(Clone, Default)]
+pub(crate) struct Receivers<'a> {
+    pub dispatch: Option<Value<'a>>,
+    pub extension: Option<Value<'a>>,
+    pub bindings: Vec<(Name, Type<'a>)>,
+}
+
+impl<'a> Linker<'a> {
+    /// The scope of a symbol's code, without its parameters. A local symbol stays in the frame that declares it.
+    pub(super) fn body_env(&mut self, symbol: &Symbol<'a>, frame: Frame<'a>, receivers: &Receivers<'a>) -> Env<'a> {
+        let mut env = symbol.outermost().captured().cloned().unwrap_or_else(|| Env::root(frame));
+        let mut path: Vec<_> = std::iter::successors(Some(symbol), |inner| inner.parent()).collect();
+        path.reverse();
+        for (depth, owner) in path.iter().enumerate() {
+            for parameter in &owner.declaration().type_parameters {
+                let bound = receivers.bindings.iter().find(|(name, _)| *name == parameter.name);
+                let ty = bound.map_or(Type::Unknown(Gap::Variable(parameter.name)), |(_, ty)| ty.clone());
+                env = env.with(Binding::TypeArgument(parameter.name, ty));
+            }
+            if !owner.is_class() {
+                continue;
+            }
+            env = env.with(Binding::Class((*owner).clone()));
+            let has_this = match path.get(depth + 1) {
+                Some(inner) if inner.is_class() => inner.has(Modifiers::INNER),
+                Some(member) => !member.has(Modifiers::STATIC),
+                None => true,
+            };
+            if has_this {
+                let is_innermost = path.get(depth + 1).is_none_or(|inner| !inner.is_class());
+                let this = receivers.dispatch.clone().filter(|_| is_innermost).unwrap_or_else(|| this_of(owner));
+                env = env.with(Binding::Receiver(Some(owner.name()), this));
+            }
+        }
+        let declaration = symbol.declaration();
+        for parameter in &declaration.context_parameters {
+            let value = self.unbound_parameter(parameter, &env);
+            env = env.with(Binding::Receiver(None, value.clone())).with_local(parameter.name, value);
+        }
+        if let Some(written) = &declaration.receiver {
+            let declared = self.resolve_type(written, &env);
+            let this = match receivers.extension.clone() {
+                Some(value) if declared.is_known() && value.as_koin().is_none() => value.typed(Some(declared)),
+                Some(value) => value,
+                None => self.unbound(declared),
+            };
+            env = env.with(Binding::Receiver(Some(symbol.name()), this));
+        }
+        env
+    }
+
+    pub(super) fn parameter_type(&mut self, parameter: &Parameter, env: &Env<'a>) -> Type<'a> {
+        parameter.declared_type.as_ref().map_or(Type::UNRESOLVED, |written| self.resolve_type(written, env))
+    }
+
+    pub(super) fn unbound_parameter(&mut self, parameter: &Parameter, env: &Env<'a>) -> Value<'a> {
+        let ty = self.parameter_type(parameter, env);
+        if parameter.vararg { Value::opaque(Type::generic(name!("kotlin.Array"), ty)) } else { self.unbound(ty) }
+    }
+
+    pub fn primary_constructor(&mut self, class: &Symbol<'a>) -> Option<Symbol<'a>> {
+        let first = class.declaration().members.first()?;
+        (first.kind == DeclarationKind::Constructor && first.modifiers.contains(Modifiers::PRIMARY))
+            .then(|| class.member(first))
+    }
+
+    /// Adds the primary constructor's parameters of `class`, as `this` was constructed if that is known.
+    pub(super) fn with_constructor_parameters(
+        &mut self,
+        mut env: Env<'a>,
+        class: &Symbol<'a>,
+        this: Option<&Value<'a>>,
+    ) -> Env<'a> {
+        let Some(constructor) = self.primary_constructor(class) else { return env };
+        let arguments = this.and_then(|this| self.constructor_arguments(this, class));
+        for (position, parameter) in constructor.declaration().parameters.iter().enumerate() {
+            let declared = self.parameter_type(parameter, &env);
+            let given = arguments.as_ref().and_then(|arguments| {
+                let default =
+                    || parameter.default.as_ref().map(|code| self.delayed_code(&constructor, code, &env, &declared));
+                arguments.get(position).cloned().flatten().or_else(default)
+            });
+            let value = match given {
+                Some(value) if parameter.vararg => value,
+                Some(value) => value.typed(Some(declared).filter(Type::is_known)),
+                None => Value::opaque(declared),
+            };
+            env = env.with_local(parameter.name, value);
+        }
+        env
+    }
+
+    /// What the constructor of `wanted`, which is the object's class or a superclass, was called with.
+    fn constructor_arguments(&mut self, this: &Value<'a>, wanted: &Symbol<'a>) -> Option<Vec<Option<Value<'a>>>> {
+        const MAX_SUPERCLASSES: usize = 16;
+        let Content::Object(object) = &this.content else { return None };
+        let (mut class, mut arguments) = (object.class.clone(), object.arguments.clone()?);
+        for _ in 0..MAX_SUPERCLASSES {
+            if class.key() == wanted.key() {
+                return Some(arguments);
+            }
+            let env = self.body_env(&class, Frame::inert(&class), &Receivers::default());
+            let env = self.with_constructor_parameters(env, &class, Some(&Value::object(&class, Some(arguments))));
+            let superclass = self.direct_supertypes(&class).into_iter().filter_map(|ty| ty.symbol().cloned());
+            let superclass = superclass.into_iter().find(|found| found.kind() == DeclarationKind::Class)?;
+            let written = class.declaration().supertypes.iter().find_map(|supertype| supertype.arguments.as_ref());
+            let constructor = self.primary_constructor(&superclass);
+            let parameters = constructor.map_or(&[][..], |constructor| &constructor.declaration().parameters);
+            arguments = vec![None; parameters.len()];
+            for (position, argument) in written.into_iter().flatten().enumerate() {
+                let named = argument.name.and_then(|name| parameters.iter().position(|found| found.name == name));
+                if let Some(slot) = arguments.get_mut(named.unwrap_or(position)) {
+                    let expression = self.read_code(&class, &argument.value);
+                    *slot = Some(self.delayed(expression, &env, Expected::default()));
+                }
+            }
+            class = superclass;
+        }
+        None
+    }
+
+    /// The member that really runs for an object. `None` if its class is not known well enough to tell.
+    pub(super) fn dispatched(&mut self, member: &Symbol<'a>, this: &Value<'a>) -> Option<Symbol<'a>> {
+        if !member.is_open() {
+            return Some(member.clone());
+        }
+        let (class, is_exact) = match &this.content {
+            Content::Object(object) => (object.class.clone(), object.arguments.is_some()),
+            _ => (this.ty.symbol()?.clone(), false),
+        };
+        let overrides = self.members_named(&Type::of(&class), member.name()).into_iter().map(|(found, _)| found);
+        let overrides: Vec<_> = overrides
+            .filter(|found| found.kind() == member.kind())
+            .filter(|found| found.declaration().parameters.len() == member.declaration().parameters.len())
+            .collect();
+        let has_code =
+            |found: &&Symbol| found.has(Modifiers::PRIMARY) || super::codes_of(found.declaration()).count() > 0;
+        let found = overrides.iter().find(has_code)?;
+        (is_exact || !class.is_open() || !found.is_open()).then(|| found.clone())
+    }
+}
+
+/// `this` in a class, with nothing known of the object.
+fn this_of<'a>(class: &Symbol<'a>) -> Value<'a> {
+    if class.kind() == DeclarationKind::Class || class.kind() == DeclarationKind::Interface {
+        Value::object(class, None)
+    } else {
+        Value::singleton(class)
+    }
+}

@@ -1,0 +1,208 @@
+//! Which of the repository's functions or constructors a call means.
+
+use super::arguments::match_arguments;
+use super::members::Member;
+use super::names::owner_object;
+use super::objects::Receivers;
+use super::{CallSite, Content, Expected, Linker, Symbol, Type, Value};
+use crate::syntax::{DeclarationKind, ExprKind, Modifiers, Parameter};
+use crate::{Name, name};
+
+#[derive(Clone)]
+pub(crate) struct Callee<'a> {
+    /// A function, a constructor, or a class that declares no constructor.
+    pub symbol: Symbol<'a>,
+    pub receivers: Receivers<'a>,
+    /// The type that a constructor makes.
+    pub constructs: Option<Type<'a>>,
+}
+
+impl<'a> Callee<'a> {
+    pub fn function(symbol: &Symbol<'a>) -> Self {
+        let receivers = Receivers { dispatch: owner_object(symbol), ..Receivers::default() };
+        Self { symbol: symbol.clone(), receivers, constructs: None }
+    }
+
+    pub fn parameters(&self) -> &'a [Parameter] {
+        &self.symbol.declaration().parameters
+    }
+
+    /// The simple name of the function, or of the constructor's class.
+    pub fn display_name(&self) -> Name {
+        self.constructs.as_ref().and_then(Type::symbol).unwrap_or(&self.symbol).name()
+    }
+}
+
+/// The overload that a call means.
+pub(super) struct Choice<'a> {
+    pub callee: Callee<'a>,
+    /// The parameter that each argument fills.
+    pub filled: Vec<usize>,
+    /// Arguments for which other overloads fit as well and want another type.
+    pub ambiguous: Vec<usize>,
+}
+
+impl<'a> Linker<'a> {
+    /// The ways to call a class's name: its constructors, and its companion's or object's `invoke`.
+    pub fn constructors(&mut self, class: Type<'a>) -> Vec<Callee<'a>> {
+        let class = self.apply_arguments(class, Vec::new());
+        let Some(symbol) = class.symbol().cloned() else { return Vec::new() };
+        let mut found = Vec::new();
+        if symbol.kind() == DeclarationKind::Class {
+            let mut declared = self.own_members(&symbol, name!("<init>"));
+            if declared.is_empty() {
+                declared.push(symbol);
+            }
+            let constructs = Some(class.clone());
+            let callee = |symbol| Callee { symbol, receivers: Receivers::default(), constructs: constructs.clone() };
+            found.extend(declared.into_iter().map(callee));
+        }
+        let holder = self.class_value(class);
+        let operators = self.members_of(&holder, name!("invoke"));
+        found.extend(
+            operators.into_iter().filter(|found| found.symbol.kind() == DeclarationKind::Function).map(member_callee),
+        );
+        found
+    }
+
+    /// The functions without a receiver, and the constructors, among some declarations.
+    pub(super) fn plain_callees(&mut self, symbols: &[Symbol<'a>]) -> Vec<Callee<'a>> {
+        let mut found = Vec::new();
+        let mut has_class = false;
+        for symbol in symbols {
+            if symbol.is_classifier() && !std::mem::replace(&mut has_class, true) {
+                found.extend(self.constructors(Type::of(symbol)));
+            } else if symbol.kind() == DeclarationKind::Function && symbol.declaration().receiver.is_none() {
+                found.push(Callee::function(symbol));
+            }
+        }
+        found
+    }
+
+    pub(super) fn member_callees(&mut self, receiver: &Value<'a>, name: Name) -> Vec<Callee<'a>> {
+        let mut found = Vec::new();
+        for member in self.members_of(receiver, name) {
+            if member.symbol.is_classifier() {
+                found.extend(self.constructors(Type::of(&member.symbol)));
+            } else if member.symbol.kind() == DeclarationKind::Function
+                && member.symbol.declaration().receiver.is_none()
+            {
+                found.push(member_callee(member));
+            }
+        }
+        found
+    }
+
+    /// The extension functions among some declarations that a value can be the receiver of, the certain ones first.
+    pub(super) fn extension_callees(&mut self, symbols: &[Symbol<'a>], receiver: &Value<'a>) -> Vec<Callee<'a>> {
+        let mut found = Vec::new();
+        for symbol in symbols.iter().filter(|symbol| symbol.kind() == DeclarationKind::Function) {
+            if let Some((bindings, is_certain)) = self.accepts_receiver(symbol, receiver) {
+                let receivers =
+                    Receivers { dispatch: owner_object(symbol), extension: Some(receiver.clone()), bindings };
+                found.push((is_certain, Callee { symbol: symbol.clone(), receivers, constructs: None }));
+            }
+        }
+        found.sort_by_key(|(is_certain, _)| !is_certain);
+        found.into_iter().map(|(_, callee)| callee).collect()
+    }
+
+    /// If an extension may apply to a value: the type arguments that follow, and whether it certainly does.
+    pub(super) fn accepts_receiver(
+        &mut self,
+        extension: &Symbol<'a>,
+        receiver: &Value<'a>,
+    ) -> Option<(Vec<(Name, Type<'a>)>, bool)> {
+        let wanted = self.header_type(extension, extension.declaration().receiver.as_ref())?;
+        let actual = self.type_of(receiver);
+        let is_class_name = matches!(&receiver.content, Content::Static(class) if class.symbol().is_some_and(|class| class.companion().is_none()));
+        let fits = self.is_assignable(&actual, &wanted);
+        // Koin's own classes are final, so they are what they are.
+        let concerns_koin = receiver.as_koin().is_some() || crate::koin::is_dsl_type(&wanted);
+        let is_other_class =
+            fits.is_none() && actual.is_known() && wanted.is_known() && !wanted.is(name!("kotlin.Any"));
+        if fits == Some(false) || is_class_name || (concerns_koin && is_other_class) {
+            return None;
+        }
+        let mut bindings = Vec::new();
+        self.infer(&wanted, &actual, &mut bindings);
+        Some((bindings, fits.is_some()))
+    }
+
+    pub(super) fn choose(&mut self, callees: Vec<Callee<'a>>, site: &CallSite<'a, '_>) -> Option<Choice<'a>> {
+        let mut fitting: Vec<_> = (callees.into_iter())
+            .filter(|callee| {
+                callee.constructs.is_some()
+                    || site.type_arguments.len() <= callee.symbol.declaration().type_parameters.len()
+            })
+            .filter_map(|callee| {
+                // Defaults stand in the declaration that is overridden or expected.
+                let inherits_defaults = callee.symbol.has(Modifiers::ACTUAL | Modifiers::OVERRIDE | Modifiers::BROKEN);
+                let filled = match_arguments(site.arguments, callee.parameters(), inherits_defaults)?;
+                Some(Choice { callee, filled, ambiguous: Vec::new() })
+            })
+            .collect();
+        if fitting.len() > 1 {
+            fitting = self.best_fitting(fitting, site);
+        }
+        let mut others = fitting.into_iter();
+        let mut chosen = others.next()?;
+        for other in others.filter(|other| !other.callee.symbol.is_expected()) {
+            let is_overridden =
+                other.callee.symbol.parent().map(Symbol::key) != chosen.callee.symbol.parent().map(Symbol::key);
+            for position in (0..site.arguments.len()).filter(|_| !is_overridden) {
+                if self.wanted_type(&chosen, position).name() != self.wanted_type(&other, position).name() {
+                    chosen.ambiguous.push(position);
+                }
+            }
+        }
+        Some(chosen)
+    }
+
+    fn wanted_type(&mut self, choice: &Choice<'a>, position: usize) -> Type<'a> {
+        let parameter = &choice.callee.parameters()[choice.filled[position]];
+        self.header_type(&choice.callee.symbol, parameter.declared_type.as_ref()).unwrap_or(Type::UNRESOLVED)
+    }
+
+    /// The overloads that the arguments' types fit best, and of those the ones that use the fewest defaults.
+    fn best_fitting(&mut self, mut choices: Vec<Choice<'a>>, site: &CallSite<'a, '_>) -> Vec<Choice<'a>> {
+        let types: Vec<_> = (site.arguments.iter())
+            .map(|argument| {
+                let is_lambda = matches!(argument.value.kind, ExprKind::Lambda(_));
+                let value = (!is_lambda && !argument.spread)
+                    .then(|| self.delayed(&argument.value, site.env, Expected::default()));
+                (is_lambda, value.map_or(Type::UNRESOLVED, |value| self.type_of(&value)))
+            })
+            .collect();
+        let mut scores = Vec::new();
+        for choice in &choices {
+            let mut fit = 0;
+            for (position, (is_lambda, ty)) in types.iter().enumerate() {
+                let wanted = self.wanted_type(choice, position);
+                fit += match self.is_assignable(ty, &wanted) {
+                    _ if *is_lambda => i32::from(wanted.function_shape().is_some()),
+                    Some(true) => 1 + i32::from(ty.name() == wanted.name()),
+                    Some(false) => -1000,
+                    None => 0,
+                };
+            }
+            let symbol = &choice.callee.symbol;
+            let is_accessible = !symbol.has(Modifiers::PRIVATE)
+                || symbol.outermost().key() == site.env.frame().symbol.outermost().key()
+                || symbol.parent().is_none();
+            let parameters = choice.callee.parameters();
+            let defaults = parameters.len().saturating_sub(site.arguments.len())
+                + usize::from(parameters.iter().any(|found| found.vararg));
+            scores.push((is_accessible, fit, std::cmp::Reverse(defaults)));
+        }
+        let best = scores.iter().max().copied();
+        let mut scores = scores.into_iter();
+        choices.retain(|_| scores.next() == best);
+        choices
+    }
+}
+
+fn member_callee(member: Member<'_>) -> Callee<'_> {
+    let receivers = Receivers { dispatch: member.dispatch, extension: None, bindings: member.bindings };
+    Callee { symbol: member.symbol, receivers, constructs: None }
+}

@@ -1,0 +1,221 @@
+//! The files of a repository, and the index of their top-level names.
+
+use std::sync::OnceLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::Relevance;
+use crate::build::{Layout, Project, ProjectId, SourceSetId};
+use crate::syntax::{SourceFile, Span};
+use crate::{FileId, Name, Place};
+
+pub(crate) struct File {
+    pub id: FileId,
+    pub path: String,
+    pub source: SourceFile,
+    /// `None` outside production code. Such a file is not in the index.
+    pub source_set: Option<SourceSetId>,
+    /// `None` if nothing in the file can concern Koin.
+    pub relevance: Option<Relevance>,
+    imports: OnceLock<Imports>,
+}
+
+#[derive(Default)]
+struct Imports {
+    /// From the name in the file to the parent and the original name.
+    explicit: FxHashMap<Name, SmallVec<[(Name, Name); 1]>>,
+    stars: Vec<Name>,
+}
+
+impl File {
+    pub fn new(id: FileId, path: String, source: SourceFile) -> Self {
+        Self { id, path, source, source_set: None, relevance: None, imports: OnceLock::new() }
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        Place { file: self.id, span }
+    }
+
+    /// The parents and original names of what is imported as `name`.
+    pub fn imported(&self, name: Name) -> &[(Name, Name)] {
+        self.imports().explicit.get(&name).map_or(&[], |found| found)
+    }
+
+    pub fn star_imports(&self) -> &[Name] {
+        &self.imports().stars
+    }
+
+    fn imports(&self) -> &Imports {
+        self.imports.get_or_init(|| {
+            let mut imports = Imports::default();
+            for import in &self.source.imports {
+                match import.name {
+                    Some(name) => {
+                        imports.explicit.entry(import.alias.unwrap_or(name)).or_default().push((import.parent, name));
+                    }
+                    None => imports.stars.push(import.parent),
+                }
+            }
+            imports
+        })
+    }
+
+    /// The identifiers in a span, each with its offset in the file.
+    pub fn words(&self, span: Span) -> impl Iterator<Item = (u32, &str)> {
+        let base = self.source.text.as_ptr() as usize;
+        self.source.words(span).map(move |word| ((word.as_ptr() as usize - base) as u32, word))
+    }
+
+    pub fn mentions(&self, span: Span, word: &str) -> bool {
+        self.source.slice(span).contains(word) && self.source.words(span).any(|found| found == word)
+    }
+}
+
+/// What holds for the repository as a whole, and changes how every file is linked.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Traits {
+    /// Without Koin's annotations, JSR-330's belong to another framework.
+    pub uses_annotations: bool,
+    /// Code imports what KSP generates, which tells where the build files do not.
+    pub uses_ksp: bool,
+    /// Composables may be inside a scope that another composable opened.
+    pub uses_compose_scopes: bool,
+    pub exhaustive: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Sources {
+    files: Vec<Option<File>>,
+    pub layout: Layout,
+    pub traits: Traits,
+    declarations: FxHashMap<(Name, Name), SmallVec<[(FileId, u32); 1]>>,
+    /// How many production files each source set has in each package.
+    packages: FxHashMap<Name, SmallVec<[(SourceSetId, u32); 1]>>,
+    /// The production files that pass a limit.
+    refused: FxHashSet<FileId>,
+    /// The production files that import something of Koin's, or named after it, under another name.
+    aliasing: FxHashSet<FileId>,
+    /// Every explicit import, which tells what a library's package holds.
+    imported: OnceLock<FxHashSet<(Name, Name)>>,
+}
+
+impl Sources {
+    pub fn file(&self, id: FileId) -> &File {
+        self.get(id).expect("ids of removed files are not kept")
+    }
+
+    pub fn get(&self, id: FileId) -> Option<&File> {
+        self.files.get(id.0 as usize)?.as_ref()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().flatten()
+    }
+
+    pub fn production_files(&self) -> impl Iterator<Item = &File> {
+        self.files().filter(|file| file.source_set.is_some())
+    }
+
+    pub fn into_files(self) -> impl Iterator<Item = File> {
+        self.files.into_iter().flatten()
+    }
+
+    pub fn refused(&self) -> impl Iterator<Item = &File> {
+        self.refused.iter().map(|&id| self.file(id))
+    }
+
+    pub fn aliasing_koin(&self) -> impl Iterator<Item = &File> {
+        self.aliasing.iter().map(|&id| self.file(id))
+    }
+
+    pub fn set_relevance(&mut self, id: FileId, relevance: Option<Relevance>) {
+        if let Some(Some(file)) = self.files.get_mut(id.0 as usize) {
+            file.relevance = relevance;
+        }
+    }
+
+    pub fn insert(&mut self, file: File) {
+        let slot = file.id.0 as usize;
+        if let Some(source_set) = file.source_set {
+            let package = file.source.package;
+            for (index, outline) in file.source.outlines.iter().enumerate() {
+                self.declarations.entry((package, outline.name)).or_default().push((file.id, index as u32));
+            }
+            self.refused.extend(file.source.flaw.as_ref().filter(|flaw| flaw.past_limit).map(|_| file.id));
+            let mut aliased =
+                file.source.imports.iter().filter(|import| import.alias.is_some()).filter_map(|import| import.name);
+            self.aliasing.extend(aliased.any(|name| name.as_str().contains("oin")).then_some(file.id));
+            let counts = self.packages.entry(package).or_default();
+            match counts.iter_mut().find(|(set, _)| *set == source_set) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((source_set, 1)),
+            }
+        }
+        if self.files.len() <= slot {
+            self.files.resize_with(slot + 1, || None);
+        }
+        self.files[slot] = Some(file);
+    }
+
+    pub fn remove(&mut self, id: FileId) -> Option<File> {
+        let file = self.files.get_mut(id.0 as usize)?.take()?;
+        let Some(source_set) = file.source_set else { return Some(file) };
+        let package = file.source.package;
+        self.refused.remove(&id);
+        self.aliasing.remove(&id);
+        for outline in &file.source.outlines {
+            let key = (package, outline.name);
+            if let Some(found) = self.declarations.get_mut(&key) {
+                found.retain(|(holder, _)| *holder != id);
+                if found.is_empty() {
+                    self.declarations.remove(&key);
+                }
+            }
+        }
+        if let Some(counts) = self.packages.get_mut(&package) {
+            counts.retain(|(set, count)| {
+                *count -= u32::from(*set == source_set);
+                *count > 0
+            });
+        }
+        Some(file)
+    }
+
+    pub fn forget_imports(&mut self) {
+        self.imported = OnceLock::new();
+    }
+
+    /// The files and outlines that declare a top-level name.
+    pub fn declarations(&self, package: Name, name: Name) -> &[(FileId, u32)] {
+        self.declarations.get(&(package, name)).map_or(&[], |found| found)
+    }
+
+    pub fn source_sets_with(&self, package: Name) -> impl Iterator<Item = SourceSetId> {
+        self.packages.get(&package).into_iter().flatten().map(|(set, _)| *set)
+    }
+
+    pub fn has_package(&self, package: Name) -> bool {
+        self.source_sets_with(package).next().is_some()
+    }
+
+    pub fn is_imported_anywhere(&self, parent: Name, name: Name) -> bool {
+        let all = self.imported.get_or_init(|| {
+            let imports = self.production_files().flat_map(|file| &file.source.imports);
+            imports.filter_map(|import| Some((import.parent, import.name?))).collect()
+        });
+        all.contains(&(parent, name))
+    }
+
+    pub fn project_id(&self, source_set: SourceSetId) -> ProjectId {
+        self.layout.source_sets[source_set.0 as usize].project
+    }
+
+    pub fn project(&self, id: ProjectId) -> &Project {
+        &self.layout.projects[id.0 as usize]
+    }
+
+    pub fn project_of(&self, file: &File) -> &Project {
+        self.project(self.project_id(file.source_set.expect("only production files are linked")))
+    }
+}

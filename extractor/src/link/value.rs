@@ -1,0 +1,179 @@
+//! What the interpreter knows of an expression.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::thunks::Thunk;
+use super::{Ambient, Env, Gap, Location, Symbol, Type};
+use crate::koin::KoinValue;
+use crate::syntax::{Lambda, Span};
+use crate::{Name, name};
+
+#[derive(Clone)]
+pub(crate) struct Value<'a> {
+    pub ty: Type<'a>,
+    pub content: Content<'a>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Content<'a> {
+    /// Comes from the repository's code in a way that is not followed.
+    Opaque,
+    /// Made by a library.
+    Foreign,
+    /// Comes from code that is not in sight, such as generated code.
+    Absent,
+    /// The result of a lookup.
+    Injected,
+    Null,
+    Boolean(bool),
+    /// A string, or the text of a number.
+    Text(Rc<str>),
+    /// `A::class` or `A::class.java`.
+    ClassOf(Type<'a>),
+    /// The name of a class, used to get at what is nested in it.
+    Static(Type<'a>),
+    Package(Name),
+    Object(Rc<Object<'a>>),
+    List(Rc<RefCell<Vec<Item<'a>>>>),
+    Pair(Rc<(Value<'a>, Value<'a>)>),
+    /// A `Lazy` or a `Result` of this value.
+    Boxed(Rc<Value<'a>>),
+    Closure(Rc<Closure<'a>>),
+    Reference(Rc<Reference<'a>>),
+    /// Computed only if something needs it.
+    Thunk(Rc<Thunk<'a>>),
+    /// One of these, by a condition.
+    Either(Rc<[Value<'a>]>),
+    Koin(KoinValue<'a>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Item<'a> {
+    pub value: Value<'a>,
+    /// It may be absent from the list, or stand for any number of elements.
+    pub conditional: bool,
+}
+
+pub(crate) struct Object<'a> {
+    pub class: Symbol<'a>,
+    /// The primary constructor's arguments, if the object is known to be of this very class.
+    pub arguments: Option<Vec<Option<Value<'a>>>>,
+}
+
+pub(crate) struct Closure<'a> {
+    pub lambda: &'a Lambda,
+    pub span: Span,
+    pub env: Env<'a>,
+    /// Its own label, or the name of the function that it is passed to.
+    pub label: Option<Name>,
+    /// The function type that it is given as.
+    pub declared: Option<Type<'a>>,
+    pub ambient: Ambient,
+    pub called: Cell<bool>,
+}
+
+/// `::name` or `receiver::name`.
+pub(crate) struct Reference<'a> {
+    pub receiver: Option<Value<'a>>,
+    pub name: Name,
+    pub location: Location<'a>,
+}
+
+impl<'a> Value<'a> {
+    pub const UNRESOLVED: Self = Self { ty: Type::UNRESOLVED, content: Content::Opaque };
+
+    pub fn opaque(ty: Type<'a>) -> Self {
+        Self { ty, content: Content::Opaque }
+    }
+
+    pub fn foreign(ty: Type<'a>) -> Self {
+        Self { ty, content: Content::Foreign }
+    }
+
+    pub fn unit() -> Self {
+        Self::opaque(Type::named(name!("kotlin.Unit")))
+    }
+
+    /// The value of code that does not complete.
+    pub fn nothing() -> Self {
+        Self::opaque(Type::named(name!("kotlin.Nothing")))
+    }
+
+    pub fn null() -> Self {
+        Self { content: Content::Null, ..Self::nothing() }
+    }
+
+    pub fn boolean(known: Option<bool>) -> Self {
+        Self { ty: Type::named(name!("kotlin.Boolean")), content: known.map_or(Content::Opaque, Content::Boolean) }
+    }
+
+    pub fn text(known: Option<&str>) -> Self {
+        let content = known.map_or(Content::Opaque, |text| Content::Text(text.into()));
+        Self { ty: Type::named(name!("kotlin.String")), content }
+    }
+
+    pub fn list(ty: Type<'a>, items: Vec<Item<'a>>) -> Self {
+        Self { ty, content: Content::List(Rc::new(RefCell::new(items))) }
+    }
+
+    pub fn object(class: &Symbol<'a>, arguments: Option<Vec<Option<Self>>>) -> Self {
+        Self { ty: Type::of(class), content: Content::Object(Rc::new(Object { class: class.clone(), arguments })) }
+    }
+
+    /// The one instance of an `object` or an enum entry.
+    pub fn singleton(class: &Symbol<'a>) -> Self {
+        Self::object(class, Some(Vec::new()))
+    }
+
+    /// One of several values. Those of code that does not complete are left out.
+    pub fn either(mut values: Vec<Self>) -> Self {
+        values.retain(|value| !value.diverges());
+        match values.len() {
+            0 => Self::nothing(),
+            1 => values.remove(0),
+            _ => Self { ty: Type::Unknown(Gap::Pending), content: Content::Either(values.into()) },
+        }
+    }
+
+    /// The same value under a declared type, if there is one.
+    pub fn typed(self, declared: Option<Type<'a>>) -> Self {
+        Self { ty: declared.unwrap_or(self.ty), content: self.content }
+    }
+
+    pub fn diverges(&self) -> bool {
+        matches!(self.content, Content::Opaque) && self.ty.is(name!("kotlin.Nothing"))
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.content, Content::Null)
+    }
+
+    pub fn as_koin(&self) -> Option<&KoinValue<'a>> {
+        match &self.content {
+            Content::Koin(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// A value that is as little known as this one, and for the same reason.
+    pub fn derived(&self, ty: Type<'a>) -> Self {
+        let keeps_reason = matches!(self.content, Content::Foreign | Content::Absent);
+        Self { ty, content: if keeps_reason { self.content.clone() } else { Content::Opaque } }
+    }
+}
+
+impl<'a> Item<'a> {
+    pub fn certain(value: Value<'a>) -> Self {
+        Self { value, conditional: false }
+    }
+}
+
+impl Content<'_> {
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! How two versions of a file differ, in terms of what a link can have read.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use crate::link::{File, Read, Symbol, codes_of};
+use crate::syntax::{Span, WordHash};
+use crate::{FileId, Name};
+
+pub(super) struct Edit {
+    pub file: FileId,
+    pub reads: Vec<Read>,
+    old: Option<File>,
+    /// The bytes of the old text that were replaced.
+    replaced: Span,
+    growth: i64,
+}
+
+impl Edit {
+    pub fn new(file: FileId, old: Option<File>, new: Option<&File>) -> Self {
+        let (before, after) =
+            (old.as_ref().map(fingerprints).unwrap_or_default(), new.map(fingerprints).unwrap_or_default());
+        let reads =
+            before.keys().chain(after.keys()).filter(|read| before.get(read) != after.get(read)).copied().collect();
+        let old_text = old.as_ref().map_or(&[][..], |file| file.source.text.as_bytes());
+        let new_text = new.map_or(&[][..], |file| file.source.text.as_bytes());
+        let prefix = old_text.iter().zip(new_text).take_while(|(old, new)| old == new).count();
+        let suffix = old_text[prefix..]
+            .iter()
+            .rev()
+            .zip(new_text[prefix..].iter().rev())
+            .take_while(|(old, new)| old == new)
+            .count();
+        let replaced = Span { start: prefix as u32, end: (old_text.len() - suffix) as u32 };
+        let growth = new_text.len() as i64 - old_text.len() as i64;
+        Self { file, reads, old, replaced, growth }
+    }
+
+    /// Where a span of the old text is now. `None` if the edit touched it.
+    pub fn moved(&self, span: Span) -> Option<Span> {
+        let shift = |offset: u32| (i64::from(offset) + self.growth) as u32;
+        if span.end <= self.replaced.start {
+            Some(span)
+        } else {
+            (span.start >= self.replaced.end).then(|| Span { start: shift(span.start), end: shift(span.end) })
+        }
+    }
+
+    /// Whether the file may have held one of these words before, or may now.
+    pub fn may_mention(&self, new: Option<&File>, mut words: impl Iterator<Item = WordHash>) -> bool {
+        words.any(|word| self.old.iter().chain(new).any(|file| file.source.may_mention(word)))
+    }
+
+    pub fn old(&self) -> Option<&File> {
+        self.old.as_ref()
+    }
+}
+
+/// A hash of each thing in a file that a link can read. Comments and layout change none.
+fn fingerprints(file: &File) -> FxHashMap<Read, u64> {
+    let mut hashes = FxHashMap::default();
+    if file.source_set.is_none() {
+        return hashes;
+    }
+    let package = file.source.package;
+    let imports: Vec<_> = file.source.imports.iter().map(|import| (import.parent, import.name, import.alias)).collect();
+    let surroundings = FxBuildHasher.hash_one((imports, file.relevance.is_some()));
+    let mut add = |read, span| {
+        let hash = hashes.entry(read).or_insert(surroundings);
+        *hash = FxBuildHasher.hash_one((*hash, file.source.token_hash(span)));
+    };
+    for (index, outline) in file.source.outlines.iter().enumerate() {
+        let symbols = Symbol::top_level(file, index).descendants();
+        let mut codes: Vec<_> = symbols
+            .iter()
+            .flat_map(|symbol| codes_of(symbol.declaration()).map(|code| (code.span, symbol.name())))
+            .collect();
+        codes.sort_unstable();
+        let mut start = outline.span.start;
+        for (span, member) in codes {
+            add(Read::header(package, outline.name), Span { start: start.min(span.start), end: span.start });
+            add(Read::code(package, outline.name, member), span);
+            start = span.end;
+        }
+        add(Read::header(package, outline.name), Span { start: start.min(outline.span.end), end: outline.span.end });
+    }
+    hashes.insert(Read::package(package), 0);
+    hashes
+}
+
+/// The imports that only one of two versions has.
+pub(super) fn changed_imports(old: Option<&File>, new: Option<&File>) -> Vec<(Name, Option<Name>)> {
+    let imports = |file: Option<&File>| -> FxHashSet<_> {
+        file.into_iter().flat_map(|file| &file.source.imports).map(|import| (import.parent, import.name)).collect()
+    };
+    imports(old).symmetric_difference(&imports(new)).copied().collect()
+}

@@ -1,0 +1,287 @@
+//! The facts about applications and libraries: which units each one compiles, and how it starts.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::entries::{Discovery, Entry};
+use super::links::{Link, Links, diff};
+use super::{Application, Options};
+use crate::build::{Compilation, CompilationId, Layout, ProjectId, SourceSetId, Version};
+use crate::link::{Sources, View};
+use crate::{Fact, FactChange, Name, fact, name};
+
+/// Assumed where the build names no version.
+const NEWEST_KOIN: Version = Version(4, 2, 2);
+
+#[derive(Default)]
+pub(super) struct Graphs {
+    pub applications: Vec<Application>,
+    /// The names and entries of the applications that are checked.
+    chosen: Vec<(Name, usize)>,
+    libraries: Vec<CompilationId>,
+    /// By source set: the compilations under whose views its files are linked.
+    compilations: Vec<Vec<CompilationId>>,
+    facts: Vec<Fact>,
+}
+
+fn compilation_name(layout: &Layout, compilation: &Compilation) -> String {
+    let project = layout.projects[compilation.project.0 as usize].name;
+    if compilation.variant.is_empty() { project.to_string() } else { format!("{project} [{}]", compilation.variant) }
+}
+
+/// An application is named by its compilation, and where that has several, by its outermost caller too.
+fn application_names(layout: &Layout, entries: &[Entry]) -> Vec<Name> {
+    let mut counts = FxHashMap::<CompilationId, usize>::default();
+    entries.iter().for_each(|entry| *counts.entry(entry.compilation).or_default() += 1);
+    let mut uses = FxHashMap::<String, usize>::default();
+    let names = entries.iter().map(|entry| {
+        let mut name = compilation_name(layout, &layout.compilations[entry.compilation.0 as usize]);
+        if counts[&entry.compilation] > 1 {
+            let simple = entry.holder.as_str().rsplit('.').next().filter(|simple| *simple != "main");
+            name = format!("{name} {}", simple.unwrap_or(entry.holder.as_str()));
+        }
+        let used = uses.entry(name.clone()).or_default();
+        *used += 1;
+        Name::new(&if *used == 1 { name } else { format!("{name} ({used})") })
+    });
+    names.collect()
+}
+
+impl Graphs {
+    pub fn compilations_of(&self, source_set: SourceSetId) -> &[CompilationId] {
+        &self.compilations[source_set.0 as usize]
+    }
+
+    /// Picks the applications and libraries to check. Tells whether files must be linked under other views.
+    pub fn select(&mut self, sources: &Sources, discovery: &Discovery, options: &Options) -> bool {
+        let layout = &sources.layout;
+        let all = || (0..).map(CompilationId).zip(&layout.compilations);
+        let entries = if options.module.is_some() { &[][..] } else { &discovery.entries };
+        let is_chosen = |name: Name| {
+            options.applications.is_empty() || options.applications.iter().any(|part| name.as_str().contains(part))
+        };
+        self.chosen =
+            application_names(layout, entries).into_iter().zip(0..).filter(|(name, _)| is_chosen(*name)).collect();
+        self.chosen.sort_by_key(|(name, _)| name.as_str());
+        let running: FxHashSet<_> = self.chosen.iter().map(|(_, entry)| entries[*entry].compilation).collect();
+        let used = running.iter().flat_map(|id| &layout.compilations[id.0 as usize].source_sets);
+        let used: FxHashSet<ProjectId> = used.map(|&set| sources.project_id(set)).collect();
+        let is_library = |project| {
+            options.applications.is_empty() && !used.contains(&project) && !sources.project(project).supports_tests
+        };
+        self.libraries = all().filter(|(_, compilation)| is_library(compilation.project)).map(|(id, _)| id).collect();
+
+        let mut compilations = vec![Vec::new(); layout.source_sets.len()];
+        for (id, compilation) in
+            all().filter(|(id, compilation)| running.contains(id) || is_library(compilation.project))
+        {
+            compilation.source_sets.iter().for_each(|set| compilations[set.0 as usize].push(id));
+        }
+        // What nothing runs is still linked, so that its lookups are counted.
+        for (id, compilation) in all() {
+            for set in compilation.source_sets.iter().filter(|&&set| sources.project_id(set) == compilation.project) {
+                if compilations[set.0 as usize].is_empty() && !sources.project(compilation.project).supports_tests {
+                    compilations[set.0 as usize].push(id);
+                }
+            }
+        }
+        std::mem::replace(&mut self.compilations, compilations) != self.compilations
+    }
+
+    pub fn update(
+        &mut self,
+        sources: &Sources,
+        views: &[View],
+        discovery: &Discovery,
+        links: &Links,
+        options: &Options,
+        changes: &mut Vec<FactChange>,
+    ) {
+        let mut writer = Writer::new(sources, views, links);
+        self.applications.clear();
+        let mut graphs = FxHashMap::default();
+        for &(name, index) in &self.chosen {
+            let entry = &discovery.entries[index];
+            let others = self
+                .chosen
+                .iter()
+                .map(|(_, other)| &discovery.entries[*other])
+                .filter(|other| other.compilation == entry.compilation);
+            let containers: Vec<_> = others.map(|other| other.start.container).collect();
+            let signature = (
+                writer.signature(entry.compilation),
+                entry.version.unit,
+                entry.start.id,
+                entry.start.calls.clone(),
+                containers.clone(),
+            );
+            let graph = *graphs.entry(signature).or_insert_with(|| writer.add_graph(name, entry, &containers));
+            writer.facts.push(fact!(Application, name, graph));
+            writer.annotated.extend(
+                entry
+                    .version
+                    .uses_annotations()
+                    .then(|| sources.layout.compilations[entry.compilation.0 as usize].project),
+            );
+            self.applications.push(Application {
+                name,
+                graph,
+                compilation: entry.compilation,
+                start: entry.start.id,
+                callers: entry.callers.clone(),
+            });
+        }
+        for (one, (_, index)) in self.applications.iter().zip(&self.chosen) {
+            let container = discovery.entries[*index].start.container;
+            let others = self.applications.iter().zip(&self.chosen);
+            let siblings = others.filter(|(other, (_, index))| {
+                other.compilation == one.compilation && discovery.entries[*index].start.container != container
+            });
+            writer.facts.extend(siblings.map(|(other, _)| fact!(Sibling, one.graph, other.graph)));
+        }
+        writer.add_libraries(&self.libraries);
+        writer.add_projects();
+        writer.facts.extend(options.module.as_deref().map(|module| fact!(ChosenModule, Name::new(module))));
+        let old = std::mem::replace(&mut self.facts, writer.facts);
+        diff(old, self.facts.clone(), changes);
+    }
+}
+
+/// The files of a source set that say something about Koin.
+#[derive(Default)]
+struct Units<'a> {
+    /// Those that are the same under every view.
+    shared: Vec<Name>,
+    versioned: Vec<&'a Link>,
+}
+
+struct Writer<'a> {
+    sources: &'a Sources,
+    views: &'a [View],
+    units: FxHashMap<SourceSetId, Units<'a>>,
+    /// The projects that have annotations, or discover those of others.
+    annotated: FxHashSet<ProjectId>,
+    facts: Vec<Fact>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(sources: &'a Sources, views: &'a [View], links: &'a Links) -> Self {
+        let mut writer =
+            Self { sources, views, units: FxHashMap::default(), annotated: FxHashSet::default(), facts: Vec::new() };
+        for (file, link) in links.of_files().filter(|(_, link)| link.versions.iter().any(|version| version.has_facts()))
+        {
+            let Some(source_set) = sources.file(file).source_set else { continue };
+            let units = writer.units.entry(source_set).or_default();
+            match &link.versions[..] {
+                [only] => units.shared.push(only.unit),
+                _ => units.versioned.push(link),
+            }
+            if link.versions.iter().any(|version| version.uses_annotations()) {
+                writer.annotated.insert(sources.project_id(source_set));
+            }
+        }
+        writer
+    }
+
+    fn compilation(&self, id: CompilationId) -> &'a Compilation {
+        &self.sources.layout.compilations[id.0 as usize]
+    }
+
+    fn versioned_units(&self, id: CompilationId) -> Vec<Name> {
+        let links = self
+            .compilation(id)
+            .source_sets
+            .iter()
+            .filter_map(|set| self.units.get(set))
+            .flat_map(|units| &units.versioned);
+        let mut units: Vec<_> =
+            links.filter_map(|link| Some(link.version_for(&self.views[id.0 as usize])?.unit)).collect();
+        units.sort_unstable();
+        units
+    }
+
+    /// Equal for compilations that have the same Koin code.
+    fn signature(&self, id: CompilationId) -> (ProjectId, Vec<SourceSetId>, Vec<Name>) {
+        let compilation = self.compilation(id);
+        let mut source_sets: Vec<_> =
+            compilation.source_sets.iter().copied().filter(|set| self.units.contains_key(set)).collect();
+        source_sets.sort_unstable();
+        (compilation.project, source_sets, self.versioned_units(id))
+    }
+
+    fn add_view(&mut self, view: Name, id: CompilationId) {
+        let compilation = self.compilation(id);
+        let shared = compilation
+            .source_sets
+            .iter()
+            .filter_map(|set| self.units.get(set))
+            .flat_map(|units| units.shared.iter().copied());
+        let units: Vec<_> = shared.chain(self.versioned_units(id)).collect();
+        self.facts.extend(units.into_iter().map(|unit| fact!(Compiles, view, unit)));
+        let projects: FxHashSet<_> = compilation
+            .source_sets
+            .iter()
+            .map(|&set| self.sources.project_id(set))
+            .chain([compilation.project])
+            .collect();
+        let projects = || projects.iter().map(|&project| self.sources.project(project));
+        // Gradle takes the highest version that any project asks for.
+        let Version(major, minor, patch) =
+            projects().filter_map(|project| project.koin.version).max().unwrap_or(NEWEST_KOIN);
+        self.facts.push(fact!(
+            KoinVersion,
+            view,
+            i32::from(major) * 10_000 + i32::from(minor.min(99)) * 100 + i32::from(patch.min(99))
+        ));
+        let absent = projects().flat_map(|project| &project.absent_dependencies);
+        self.facts.extend(absent.map(|absent| fact!(AbsentProject, view, Name::new(absent))));
+    }
+
+    fn add_graph(&mut self, graph: Name, entry: &Entry, containers: &[Name]) -> Name {
+        self.add_view(graph, entry.compilation);
+        self.facts.push(fact!(Compiles, graph, entry.version.unit));
+        self.facts.extend((0..).zip(&entry.start.calls).map(|(position, &call)| fact!(Starts, graph, call, position)));
+        self.facts.extend(entry.start.options.iter().map(|&option| fact!(Option, graph, option)));
+        // An application's only container is the one that its components ask, however it is made global.
+        let is_only = containers.iter().all(|container| *container == entry.start.container);
+        let served = [entry.start.container, name!("any")].into_iter().chain(is_only.then(|| name!("global")));
+        self.facts.extend(served.map(|container| fact!(Serves, graph, container)));
+        graph
+    }
+
+    fn add_libraries(&mut self, libraries: &[CompilationId]) {
+        let mut seen = FxHashSet::default();
+        for &id in libraries {
+            let compilation = self.compilation(id);
+            let has_own_units = compilation
+                .source_sets
+                .iter()
+                .any(|&set| self.sources.project_id(set) == compilation.project && self.units.contains_key(&set));
+            if has_own_units && seen.insert(self.signature(id)) {
+                let view = Name::new(&compilation_name(&self.sources.layout, compilation));
+                self.add_view(view, id);
+                self.facts.push(fact!(Library, view, self.sources.project(compilation.project).name));
+            }
+        }
+    }
+
+    fn add_projects(&mut self) {
+        let starting = self
+            .sources
+            .layout
+            .source_sets
+            .iter()
+            .zip(0..)
+            .filter(|(_, id)| self.units.contains_key(&SourceSetId(*id)));
+        let with_koin: FxHashSet<_> =
+            starting.map(|(set, _)| set.project).chain(self.annotated.iter().copied()).collect();
+        for project in with_koin.iter().map(|&id| self.sources.project(id)) {
+            let seen = project.sees.iter().filter(|seen| with_koin.contains(seen));
+            self.facts.extend(seen.map(|&seen| fact!(ProjectSees, project.name, self.sources.project(seen).name)));
+            if project.koin.artifacts_complete {
+                self.facts.push(fact!(ArtifactsKnown, project.name));
+                let artifacts = project.koin.artifacts.iter().filter_map(|artifact| artifact.rsplit(':').next());
+                self.facts.extend(artifacts.map(|artifact| fact!(Artifact, project.name, Name::new(artifact))));
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Which callers of a start are applications. Tests, previews and starters that nothing runs are not.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::entries::Entry;
+use crate::build::{Compilation, CompilationId, Layout, Platform, ProjectId};
+use crate::link::{Sources, Symbol};
+use crate::syntax::{DeclarationKind, Modifiers};
+use crate::{Name, name};
+
+/// How sure it is that something runs a declaration, from the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    /// Taken only if the repository has no other application.
+    LastResort,
+    /// Taken only if its compilation, which is built to be run, has no other.
+    Fallback,
+    Entry,
+    /// The `Application` class of the manifest, which runs before any component.
+    First,
+}
+
+pub(super) struct Judge<'a> {
+    sources: &'a Sources,
+    /// The projects that another depends on.
+    libraries: FxHashSet<ProjectId>,
+}
+
+/// The manifests' `Application` class, and their components.
+pub(super) fn manifest_classes<'a>(
+    layout: &'a Layout,
+    compilation: &'a Compilation,
+) -> (Option<Name>, impl Iterator<Item = Name> + 'a) {
+    let manifests =
+        || compilation.source_sets.iter().filter_map(|set| layout.source_sets[set.0 as usize].manifest.as_ref());
+    (
+        manifests().find_map(|manifest| manifest.application),
+        manifests().flat_map(|manifest| manifest.components.iter().copied()),
+    )
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(sources: &'a Sources) -> Self {
+        let projects =
+            (0..).map(ProjectId).zip(&sources.layout.projects).filter(|(_, project)| !project.supports_tests);
+        let libraries = projects.flat_map(|(id, project)| project.sees.iter().copied().filter(move |seen| *seen != id));
+        Self { sources, libraries: libraries.collect() }
+    }
+
+    /// The standing of an outermost caller. `holder` is its top-level declaration, or the subclass that it runs in.
+    pub fn standing(
+        &self,
+        caller: &Symbol,
+        holder: &Symbol,
+        is_global: bool,
+        compilation: CompilationId,
+    ) -> Option<Standing> {
+        let layout = &self.sources.layout;
+        let compilation = &layout.compilations[compilation.0 as usize];
+        let is_own = holder.file().source_set.is_some_and(|set| self.sources.project_id(set) == compilation.project);
+        let is_android = compilation.platform == Platform::Android;
+        let is_top =
+            compilation.is_runnable || compilation.is_exported || !self.libraries.contains(&compilation.project);
+        if self.sources.project(compilation.project).supports_tests
+            || self.sources.project_of(holder.file()).supports_tests
+        {
+            return None;
+        }
+        if caller.name() == name!("main")
+            && caller.parent().is_none_or(|object| object.kind() == DeclarationKind::Object)
+        {
+            return (is_own && !is_android).then_some(Standing::Entry);
+        }
+        let (application, mut components) = manifest_classes(layout, compilation);
+        if compilation.is_runnable && application == Some(holder.qualified()) {
+            return Some(Standing::First);
+        }
+        if compilation.is_runnable && components.any(|component| component == holder.qualified()) {
+            return Some(Standing::Entry);
+        }
+        let is_hidden = std::iter::successors(Some(caller), |inner| inner.parent())
+            .any(|symbol| symbol.has(Modifiers::PRIVATE | Modifiers::INTERNAL));
+        let is_static_value = caller.kind() != DeclarationKind::Function
+            && caller.parent().is_none_or(|object| object.kind() == DeclarationKind::Object);
+        let is_called_by_framework = caller.has(Modifiers::OVERRIDE)
+            || caller
+                .declaration()
+                .receiver
+                .as_ref()
+                .is_some_and(|receiver| caller.file().source.slice(receiver.span) == "Application");
+        let is_entry = (compilation.is_exported && is_own && !is_hidden)
+            || (!is_global && (compilation.is_runnable || (is_own && is_top)))
+            || (is_own && is_top && !is_android && (is_static_value || is_called_by_framework));
+        if is_entry {
+            Some(Standing::Entry)
+        } else if compilation.is_runnable && (is_android || is_own || compilation.is_exported) {
+            Some(Standing::Fallback)
+        } else {
+            is_own.then_some(Standing::LastResort)
+        }
+    }
+}
+
+/// Drops the entries that better ones make needless.
+pub(super) fn keep_applications(mut entries: Vec<Entry>, layout: &Layout) -> Vec<Entry> {
+    let (mut best_of_start, mut best_of_container) = (FxHashMap::default(), FxHashMap::default());
+    for entry in &entries {
+        let of_start = best_of_start.entry((entry.compilation, entry.start.id)).or_insert(entry.standing);
+        let of_container =
+            best_of_container.entry((entry.compilation, entry.start.container)).or_insert(entry.standing);
+        (*of_start, *of_container) = (entry.standing.max(*of_start), entry.standing.max(*of_container));
+    }
+    let has_application = entries.iter().any(|entry| entry.standing > Standing::LastResort);
+    let mut units = FxHashMap::default();
+    entries.retain(|entry| {
+        let is_outranked = match entry.standing {
+            Standing::LastResort => has_application,
+            Standing::Fallback => best_of_container[&(entry.compilation, entry.start.container)] > Standing::Fallback,
+            _ => best_of_start[&(entry.compilation, entry.start.id)] > entry.standing,
+        };
+        // Several methods of one class that start Koin in the same place are one application.
+        !is_outranked
+            && *units.entry((entry.compilation, entry.start.id, entry.holder)).or_insert(entry.version.unit)
+                == entry.version.unit
+    });
+    let all = entries.clone();
+    let compilation = |entry: &Entry| &layout.compilations[entry.compilation.0 as usize];
+    let completes = |other: &Entry, entry: &Entry| {
+        other.start.id == entry.start.id
+            && !other.needs_modules
+            && compilation(other).platform == compilation(entry).platform
+    };
+    entries.retain(|entry| !entry.needs_modules || !all.iter().any(|other| completes(other, entry)));
+    entries
+}
