@@ -77,7 +77,7 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
         val last = building.lastOrNull() ?: return Failure(fault)
         return when (fault.kind) {
             "parameter", "cast" -> Failure(Fault("parameter", last.parameters.lastRead?.name.orEmpty()), last.watched.lambda.javaClass)
-            "cycle" -> cycleEndingIn(last)
+            "cycle" -> overflowingCycle()
             else -> Failure(fault)
         }
     }
@@ -87,8 +87,11 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
         .filter { it.trySetAccessible() }
         .forEach { (it.get(scope) as? ThreadLocal<*>)?.remove() }
 
-    private fun cycleEndingIn(last: Frame): Failure {
-        val ring = building.dropLast(1).takeLastWhile { it.watched !== last.watched || it.scope !== last.scope } + last
+    /** The frames at the ends of the stack may lie outside the cycle, so this starts from the middle. */
+    private fun overflowingCycle(): Failure {
+        val rest = building.drop(building.size / 2)
+        val first = rest.first()
+        val ring = rest.drop(1).takeWhile { it.watched !== first.watched || it.scope !== first.scope } + first
         val types = ring.map { it.watched.definition.primaryType.java.name }.toSortedSet()
         return Failure(Fault("cycle", types.joinToString(" ")), ring.map { it.watched.lambda.javaClass }.minBy { it.name })
     }

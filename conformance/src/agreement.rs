@@ -40,7 +40,10 @@ fn explains(finding: &Finding, fault: &Fault) -> bool {
         (FaultKind::Property, "missing-property") => finding.message.contains(&fault.subject),
         (FaultKind::Cast, "parameter-mismatch" | "invalid-binding" | "generic-collision") => true,
         // A fixture that gets the wrong instance says so with `check`.
-        (FaultKind::Other, "overridden-definition" | "generic-collision") => fault.subject.contains("wrong instance"),
+        (
+            FaultKind::Other,
+            "overridden-definition" | "generic-collision" | "bypassed-definition" | "parameter-mismatch",
+        ) => fault.subject.contains("wrong instance"),
         _ => false,
     }
 }
@@ -53,7 +56,7 @@ fn names_a_member(finding: &Finding, members: &str) -> bool {
 
 fn kotlin_name(jvm_class: &str) -> String {
     match jvm_class {
-        "java.lang.Integer" => "kotlin.Int".into(),
+        "java.lang.Integer" | "int" => "kotlin.Int".into(),
         "java.util.List" => "kotlin.collections.List".into(),
         "java.lang.String" | "java.lang.Long" | "java.lang.Boolean" | "java.lang.Double" => {
             jvm_class.replace("java.lang", "kotlin")

@@ -55,6 +55,12 @@ pub fn run(toolchain: &Toolchain, fixtures: &[Fixture]) -> Result<Vec<Result<Out
     Ok(compiled.into_iter().zip(outcomes).map(|(compiled, outcome)| compiled.into_classes().map(|_| outcome)).collect())
 }
 
+/// Leaves out those that are broken on purpose, or that rely on libraries or files which are not among their parts.
+pub fn compilable(toolchain: &Toolchain, fixtures: Vec<Fixture>) -> Result<Vec<Fixture>> {
+    let outcomes = run(toolchain, &fixtures)?;
+    Ok(fixtures.into_iter().zip(outcomes).filter_map(|(fixture, outcome)| outcome.is_ok().then_some(fixture)).collect())
+}
+
 pub fn compare(toolchain: &Toolchain, koinlint: &Koinlint, fixtures: &[Fixture]) -> Result<Vec<Comparison>> {
     let compare_one = |(fixture, outcome): (&Fixture, Result<Outcome>)| {
         let (disagreements, outcome) = match outcome {

@@ -42,6 +42,9 @@ enum Job {
         /// Takes one fixture in this many.
         #[arg(long, default_value = "1")]
         one_in: std::num::NonZeroUsize,
+        /// Leaves out fixtures that do not compile. Without this, each is a failure.
+        #[arg(long)]
+        compilable: bool,
     },
     /// Prints how koinlint, the compiler plugin and `verify()` judge the fixtures that have a `main`.
     Rivals { folder: PathBuf },
@@ -66,8 +69,13 @@ fn run(Options { koinlint, koin, job }: Options) -> Result<()> {
             report(&random::compare(&toolchain, &koinlint, &koin, first_seed..first_seed + count)?, &koin)
         }
         Job::Write { seed, folder } => write_sources(&random::repository(&[seed], &koin), &folder),
-        Job::Fixtures { folder, one_in } => {
-            let share: Vec<_> = Fixture::all_under(&folder)?.into_iter().step_by(one_in.get()).collect();
+        Job::Fixtures { folder, one_in, compilable } => {
+            let mut share: Vec<_> = Fixture::all_under(&folder)?.into_iter().step_by(one_in.get()).collect();
+            if compilable {
+                let all = share.len();
+                share = fixtures::compilable(&toolchain, share)?;
+                println!("{} of {all} fixtures compile", share.len());
+            }
             report(&fixtures::compare(&toolchain, &koinlint, &share)?, NEWEST_KOIN)
         }
         Job::Rivals { folder } => {
