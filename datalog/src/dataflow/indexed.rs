@@ -10,7 +10,8 @@ use timely::container::{CapacityContainerBuilder, PushInto};
 use timely::dataflow::channels::pact::Exchange;
 
 use super::machine::Machine;
-use super::storage::{Builder, Narrow, Sorter, Spine};
+use super::sorter::Sorter;
+use super::storage::{Builder, Narrow, Spine};
 use super::streaming::Feed;
 use super::{Stream, Time, Updates};
 use crate::plan::Reduction;

@@ -10,6 +10,7 @@ mod indexed;
 mod limits;
 mod machine;
 mod preorder;
+mod sorter;
 mod storage;
 mod streaming;
 mod worker;

@@ -1,22 +1,16 @@
-//! How differential sorts and stores an index. Indexes hold most of the engine's memory, and sorting them is most of its work.
+//! How an index is laid out. Indexes hold most of the engine's memory.
 
 use std::rc::Rc;
 
-use differential_dataflow::batcher::merge::Sealer;
-use differential_dataflow::batcher::{Batcher, Extract};
 use differential_dataflow::trace::implementations::ord_neu::{OrdValBatch, OrdValBuilder};
-use differential_dataflow::trace::implementations::spine_fueled;
-use differential_dataflow::trace::implementations::{BatchContainer, OffsetList};
+use differential_dataflow::trace::implementations::{BatchContainer, spine_fueled};
 use timely::container::PushInto;
-use timely::progress::Antichain;
-use timely::progress::frontier::AntichainRef;
 
-use super::machine::{self, Machine};
-use super::{Time, Updates};
+use super::Updates;
 use crate::Value;
 use crate::record::{Diff, INLINE, Packed};
 
-type Layout<T> = (Narrow, Narrow, Vec<T>, Vec<Diff>, OffsetList);
+pub type Layout<T> = (Narrow, Narrow, Vec<T>, Vec<Diff>, Offsets);
 pub type Batch<T> = Rc<OrdValBatch<Layout<T>>>;
 pub type Builder<T> = OrdValBuilder<Layout<T>, Updates<T>>;
 pub type Spine<T> = spine_fueled::Spine<Batch<T>>;
@@ -108,49 +102,64 @@ impl BatchContainer for Narrow {
     }
 }
 
-/// Gathers updates and sorts them once, when their time is complete.
-pub struct Sorter<T> {
-    machines: Vec<Machine>,
-    pending: Updates<T>,
-    /// The least times in `pending`, as of the last extraction.
-    retained: Antichain<T>,
+/// Where each key's values or each value's updates start. Mostly that is 0, 1, 2, 3… or 0, 1, 1, 1…, which takes no space.
+#[derive(Default)]
+pub struct Offsets {
+    /// How many entries count up from 0.
+    rising: usize,
+    /// How many entries follow the pattern: those that rise, and then those that repeat the last of them.
+    regular: usize,
+    rest: Vec<u32>,
+    capacity: usize,
 }
 
-impl<T: Time> Sorter<T> {
-    /// Updates go through the machines first, if there are any.
-    pub fn new(machines: Vec<Machine>) -> Self {
-        Self { machines, pending: Vec::new(), retained: Antichain::new() }
+impl BatchContainer for Offsets {
+    type Owned = usize;
+    type ReadItem<'a> = usize;
+
+    fn into_owned(offset: Self::ReadItem<'_>) -> usize {
+        offset
     }
-}
 
-impl<T: Time> Batcher<Updates<T>> for Sorter<T> {
-    fn insert(&mut self, updates: &mut Updates<T>) {
-        machine::transform(&mut self.machines, updates);
-        self.pending.append(updates);
+    fn reborrow<'b, 'a: 'b>(offset: Self::ReadItem<'a>) -> Self::ReadItem<'b> {
+        offset
     }
-}
 
-impl<T: Time> Extract for Sorter<T> {
-    type Time = T;
-    type Output = OrdValBatch<Layout<T>>;
-
-    fn extract<'a>(&'a mut self, upper: AntichainRef<'_, T>) -> (Option<Self::Output>, AntichainRef<'a, T>) {
-        let mut ready = std::mem::take(&mut self.pending);
-        self.pending.extend(ready.extract_if(.., |update| upper.less_equal(&update.1)));
-        self.retained = self.pending.iter().map(|update| update.1).collect();
-        consolidate(&mut ready);
-        (Builder::seal(&mut vec![ready]), self.retained.borrow())
-    }
-}
-
-fn consolidate<T: Time>(updates: &mut Updates<T>) {
-    updates.sort_unstable_by(|a, b| (a.0.0.rank(), a.0.1.rank(), a.1).cmp(&(b.0.0.rank(), b.0.1.rank(), b.1)));
-    updates.dedup_by(|later, first| {
-        let is_same = (later.0, later.1) == (first.0, first.1);
-        if is_same {
-            first.2 += later.2;
+    #[inline]
+    fn push_ref(&mut self, offset: usize) {
+        if self.rest.is_empty() {
+            if offset + 1 == self.rising || (offset == self.rising && offset == self.regular) {
+                self.rising = offset + 1;
+                self.regular += 1;
+                return;
+            }
+            self.rest.reserve(self.capacity.saturating_sub(self.regular));
         }
-        is_same
-    });
-    updates.retain(|update| update.2 != 0);
+        self.rest.push(u32::try_from(offset).expect("an index has fewer than 2³² rows"));
+    }
+
+    fn push_own(&mut self, offset: &usize) {
+        self.push_ref(*offset);
+    }
+
+    fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    fn with_capacity(capacity: usize) -> Self {
+        Self { capacity, ..Self::default() }
+    }
+
+    fn merge_capacity(first: &Self, second: &Self) -> Self {
+        Self::with_capacity(first.len() + second.len())
+    }
+
+    #[inline]
+    fn index(&self, index: usize) -> usize {
+        if index < self.regular { index.min(self.rising - 1) } else { self.rest[index - self.regular] as usize }
+    }
+
+    fn len(&self) -> usize {
+        self.regular + self.rest.len()
+    }
 }

@@ -1,5 +1,7 @@
 //! The operator that passes updates on as they come. Timely leaves it asleep in a commit that brings it none.
 
+use std::collections::VecDeque;
+
 use rustc_hash::FxHashMap;
 use timely::dataflow::Scope;
 use timely::dataflow::channels::pact::Pipeline;
@@ -9,6 +11,9 @@ use timely::progress::operate::FrontierInterest;
 use super::machine::{self, Machine};
 use super::{Stream, Time, Updates};
 use crate::record::{Diff, Record, change_of_presence};
+
+/// The most messages to send in one turn. Each reader gets its own copy of each, and should take those in before more come.
+const MESSAGES_PER_TURN: usize = 32;
 
 /// A stream, and the machines that each of its updates goes through, if any.
 pub type Feed<'scope, T> = (Stream<'scope, T>, Vec<Machine>);
@@ -35,6 +40,8 @@ fn merge<'scope, T: Time>(
         builder.set_notify_for(port, FrontierInterest::Never);
     }
     let (mut output, stream) = builder.new_output::<Updates<T>>();
+    let mut unsent = VecDeque::new();
+    let activator = scope.activator_for(builder.operator_info().address);
     builder.build(move |_| {
         move |_| {
             let mut output = output.activate();
@@ -48,9 +55,15 @@ fn merge<'scope, T: Time>(
                         });
                     }
                     if !updates.is_empty() {
-                        output.give(&capability, updates);
+                        unsent.push_back((capability.retain_stamp(0), std::mem::take(updates)));
                     }
                 });
+            }
+            for (capabilities, mut updates) in unsent.drain(..unsent.len().min(MESSAGES_PER_TURN)) {
+                output.give(&capabilities, &mut updates);
+            }
+            if !unsent.is_empty() {
+                activator.activate();
             }
         }
     });

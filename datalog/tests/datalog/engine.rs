@@ -92,3 +92,12 @@ fn a_long_ring_needs_no_deep_stack() {
     assert_eq!(session.commit(&ring).matches(", n0)").count(), 30_000);
     assert_eq!(session.commit("-e n5 n6").matches("-out").count(), 30_000);
 }
+
+#[test]
+fn a_large_result_arrives_whole() {
+    let text =
+        ".decl n(x: number) .input n .decl out(a: number, b: number) out(a, b) :- n(a), n(b). out(a, -1) :- n(a).";
+    let mut session = Session::new(text, &Options::default());
+    let numbers: String = (0..150).map(|number| format!("+n {number},")).collect();
+    assert_eq!(session.commit(&numbers).matches("+out").count(), 150 * 151);
+}

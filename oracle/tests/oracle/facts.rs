@@ -11,6 +11,8 @@ pub struct Facts {
     inputs: Vec<RelationId>,
     /// The constants that rules look for in a column.
     constants: BTreeMap<(RelationId, usize), Vec<Expression>>,
+    /// A few of all those, which any column may hold, since values flow from one relation to another.
+    favourites: Vec<Expression>,
     /// How many plain symbols there are.
     variety: u32,
     inserted: Vec<(RelationId, Row)>,
@@ -33,14 +35,17 @@ impl Facts {
         }
         let inputs = program.relations().filter(|(_, relation)| relation.is_input).map(|(id, _)| id).collect();
         let mut rng = Rng::with_seed(seed);
-        Self { variety: rng.u32(3..6), rng, inputs, constants, inserted: Vec::new() }
+        let texts = constants.values().flatten().filter(|constant| matches!(constant, Expression::Text(_)));
+        let favourites = rng.choose_multiple(texts.cloned(), 2);
+        Self { variety: rng.u32(2..6), rng, inputs, constants, favourites, inserted: Vec::new() }
     }
 
-    /// Leaves some inputs nearly empty, so that negations hold too.
+    /// Leaves some inputs empty, so that negations hold too.
     pub fn fill(&mut self, engine: &mut Engine, most_per_input: usize) {
         for input in self.inputs.clone() {
             let most = most_per_input.min(1 << engine.program().relation(input).columns.len());
-            (0..self.rng.usize(..=most)).for_each(|_| self.insert(engine, input));
+            let count = if self.rng.u8(..4) == 0 { 0 } else { self.rng.usize(most / 2..=most) };
+            (0..count).for_each(|_| self.insert(engine, input));
         }
     }
 
@@ -64,7 +69,11 @@ impl Facts {
     }
 
     fn value(&mut self, engine: &Engine, column: (RelationId, usize), kind: &ColumnType) -> Value {
-        let constants = self.constants.get(&column).filter(|_| self.rng.bool());
+        let constants = match self.rng.u8(..8) {
+            0..4 => self.constants.get(&column),
+            4 if *kind != ColumnType::Number => Some(&self.favourites),
+            _ => None,
+        };
         match (constants.and_then(|constants| self.rng.choice(constants)), kind) {
             (Some(Expression::Text(text)), _) => engine.symbols().intern(text),
             (Some(Expression::Number(number)), _) => *number as Value,
