@@ -40,11 +40,13 @@ impl Facts {
         Self { variety: rng.u32(2..6), rng, inputs, constants, favourites, inserted: Vec::new() }
     }
 
-    /// Leaves some inputs empty, so that negations hold too.
+    /// Leaves some inputs that few rules read empty, so that negations hold too.
     pub fn fill(&mut self, engine: &mut Engine, most_per_input: usize) {
+        let emptiness = self.rng.u8(..3);
         for input in self.inputs.clone() {
             let most = most_per_input.min(1 << engine.program().relation(input).columns.len());
-            let count = if self.rng.u8(..4) == 0 { 0 } else { self.rng.usize(most / 2..=most) };
+            let readers = engine.program().references().filter(|(read, _)| *read == input).count();
+            let count = if readers < 4 && self.rng.u8(..4) < emptiness { 0 } else { self.rng.usize(most / 2..=most) };
             (0..count).for_each(|_| self.insert(engine, input));
         }
     }
