@@ -1,24 +1,28 @@
 package koinlint.driver
 
 import org.koin.core.context.stopKoin
+import java.lang.reflect.Method
 
 /** Finds all the faults of random programs. A job is the class of a program's file. */
 fun main(arguments: Array<String>) = answerJobs(arguments.single()) { faultsOf(Class.forName(it.single())) }
 
-/**
- * One exception hides the next, so each is repaired and the program runs again, until it runs clean. The faults are
- * the repairs that it cannot then do without.
- */
-private fun faultsOf(program: Class<*>): List<Fault> {
-    fun failureWith(repairs: Set<Failure>) = Trial(program, repairs).run().also { stopKoin() }
+fun Class<*>.requests(): List<Method> = methods.filter { it.name.startsWith("request") }.sortedBy { it.name }
 
+/** The faults that no order of the requests avoids, and as `swept` those that only some orders meet. */
+private fun faultsOf(program: Class<*>): List<Fault> {
+    val inBestOrder = { repairs: Set<Failure> -> Trial(program, repairs).inBestOrder().also { stopKoin() } }
+    val met = repairsFor(inBestOrder)
+    val needed = met.fold(met) { repairs, repair -> if (inBestOrder(repairs - repair) == null) repairs - repair else repairs }
+    val metAlone = program.requests().flatMap { request -> repairsFor { Trial(program, it).alone(request).also { stopKoin() } } }
+    val avoidable = (met + metAlone - needed).map { it.fault.copy(kind = "swept-${it.fault.kind}") }
+    return needed.map { it.fault } + avoidable + overridesOf(program)
+}
+
+/** One exception hides the next, so each is repaired and the program runs again, until it runs clean. */
+private fun repairsFor(run: (Set<Failure>) -> Failure?): Set<Failure> {
     val repairs = mutableSetOf<Failure>()
     while (true) {
-        val failure = failureWith(repairs) ?: break
-        if (!repairs.add(failure)) return listOf(Fault("other", "cannot repair ${failure.fault}"))
+        val failure = run(repairs) ?: return repairs
+        if (!repairs.add(failure)) return setOf(Failure(Fault("other", "cannot repair ${failure.fault}")))
     }
-    for (repair in repairs.toList()) {
-        if (failureWith(repairs - repair) == null) repairs -= repair
-    }
-    return repairs.map { it.fault } + overridesOf(program)
 }

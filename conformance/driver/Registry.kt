@@ -10,7 +10,8 @@ import org.koin.core.qualifier.named
 import org.koin.core.scope.Scope
 
 /** A key in a running container, with the definition that won it. */
-class Entry(index: String, val definition: BeanDefinition<*>) {
+class Entry(index: String, val factory: InstanceFactory<*>) {
+    val definition: BeanDefinition<*> = factory.beanDefinition
     private val type = index.substringBefore(':')
     private val qualifier = index.substringAfter(':').substringBefore(':')
 
@@ -20,12 +21,12 @@ class Entry(index: String, val definition: BeanDefinition<*>) {
     }
 }
 
-fun Koin.entries(): List<Entry> = instanceRegistry.instances.toSortedMap().map { Entry(it.key, it.value.beanDefinition) }
+fun Koin.entries(): List<Entry> = instanceRegistry.instances.toSortedMap().map { Entry(it.key, it.value) }
 
 /** The definitions that wait to be built at the start. One that has lost all of its keys may be among them. */
-fun Koin.eagerDefinitions(): List<BeanDefinition<*>> {
+fun Koin.eagerFactories(): List<InstanceFactory<*>> {
     val field = instanceRegistry.javaClass.getDeclaredField("eagerInstances").apply { isAccessible = true }
-    return (field.get(instanceRegistry) as Map<*, *>).values.map { (it as InstanceFactory<*>).beanDefinition }
+    return (field.get(instanceRegistry) as Map<*, *>).values.filterIsInstance<InstanceFactory<*>>()
 }
 
 /** The root, and each scope that the program has opened. */

@@ -1,21 +1,23 @@
 package koinlint.driver
 
-import org.koin.core.Koin
-import org.koin.core.context.GlobalContext
 import org.koin.core.context.startKoin
 import org.koin.core.definition.BeanDefinition
+import org.koin.core.instance.InstanceFactory
 import org.koin.core.parameter.ParametersHolder
 import org.koin.core.qualifier.named
 import org.koin.core.scope.Scope
 import org.koin.dsl.binds
 import org.koin.dsl.module
+import java.lang.reflect.Method
 
 /** A fault, with the lambda of the definition that must be repaired for it, if one must. */
 data class Failure(val fault: Fault, val lambda: Class<*>? = null)
 
 /** Stands between Koin and a definition's lambda. Modules outlive a trial, so [trial] is set anew for each. */
-class Watched(val definition: BeanDefinition<*>, val lambda: (Scope, ParametersHolder) -> Any?, var trial: Trial) :
+class Watched(val factory: InstanceFactory<*>, val lambda: (Scope, ParametersHolder) -> Any?, var trial: Trial) :
     (Scope, ParametersHolder) -> Any? {
+    val definition: BeanDefinition<*> = factory.beanDefinition
+
     override fun invoke(scope: Scope, parameters: ParametersHolder) = trial.build(this, scope, parameters)
 }
 
@@ -28,43 +30,49 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
     private val entered = HashSet<Class<*>>()
     private val lazyOwners = HashSet<Pair<Class<*>, Scope>>()
     private val pending = ArrayList<() -> Any?>()
-    private var unrequested: Watched? = null
+    private var trusted: Watched? = null
+    private val application = startKoin {}
+    private val koin = application.koin
 
     /** The first failure that no order of the requests avoids. */
-    fun run(): Failure? {
-        val application = startKoin {}
-        val koin = application.koin
+    fun inBestOrder(): Failure? = start() ?: settle(program.requests().map(::call), withTheRest = true)
+
+    /** The first failure when this request comes first. */
+    fun alone(request: Method): Failure? = start() ?: settle(listOf(call(request)), withTheRest = false)
+
+    private fun call(request: Method): () -> Any? = { request.invoke(null, koin) }
+
+    private fun start(): Failure? {
         program.call("load", application)
-        (koin.entries().map { it.definition } + koin.eagerDefinitions()).forEach(::watch)
-        repairs.forEach { repair(koin, it.fault) }
-        attempt { koin.createEagerInstances() }?.let { return it }
+        (koin.entries().map { it.factory } + koin.eagerFactories()).forEach(::watch)
+        repairs.forEach { repair(it.fault) }
+        val failure = attempt { koin.createEagerInstances() }
         program.call("openScopes", koin)
-        program.methods.filter { it.name.startsWith("request") }.sortedBy { it.name }.mapTo(pending) { { it.invoke(null, koin) } }
-        return settle() ?: requestTheRest(koin)
+        return failure
     }
 
     /** A cached definition needs its parameters once only, so a request that fails is tried again after the others. */
-    private fun settle(): Failure? {
-        while (pending.isNotEmpty()) {
-            val requests = pending.toList().also { pending.clear() }
-            val failed = requests.mapNotNull { request -> attempt(request)?.let { request to it } }
-            if (failed.size == requests.size && pending.isEmpty()) return failed.first().second
+    private fun settle(requests: List<() -> Any?>, withTheRest: Boolean): Failure? {
+        pending += requests
+        while (true) {
+            val round = pending.toList().also { pending.clear() }
+            val failed = round.mapNotNull { request -> attempt(request)?.let { request to it } }
+            val isStuck = failed.size == round.size && pending.isEmpty()
             failed.mapTo(pending) { it.first }
+            if (isStuck) pending += (if (withTheRest) nextUnrequested() else null) ?: return failed.firstOrNull()?.second
         }
-        return null
     }
 
-    /** Requests what has not run yet, consumers first. With no requester in sight, parameters are taken on trust. */
-    private fun requestTheRest(koin: Koin): Failure? {
-        val loaded = koin.entries().filter { it.definition.definition is Watched }
-        for (entry in loaded.sortedByDescending { rank(it.definition) }) {
-            val watched = watch(entry.definition)
-            if (watched.lambda.javaClass in entered) continue
-            unrequested = watched
-            pending += { entry.request(koin.openScopes().single { it.scopeQualifier == entry.definition.scopeQualifier }) }
-            settle()?.let { return it }
+    /** A request for what has not run yet, consumers first. With no requester in sight, parameters are taken on trust. */
+    private fun nextUnrequested(): (() -> Any?)? {
+        fun Entry.isIdle() = (definition.definition as? Watched)?.let { it.lambda.javaClass !in entered } == true
+        val entry = koin.entries().filter { it.isIdle() }.maxByOrNull { rank(it.definition) } ?: return null
+        val watched = entry.definition.definition as Watched
+        entered += watched.lambda.javaClass
+        return {
+            trusted = watched
+            entry.request(koin.openScopes().single { it.scopeQualifier == entry.definition.scopeQualifier })
         }
-        return null
     }
 
     /** The generator numbers a type after those that it needs. */
@@ -72,8 +80,11 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
 
     private fun attempt(request: () -> Any?): Failure? {
         building.clear()
-        GlobalContext.get().openScopes().forEach(::forgetParameters)
+        trusted = null
+        koin.openScopes().forEach(::forgetParameters)
         val fault = classify(runCatching(request).exceptionOrNull() ?: return null)
+        // A stand-in that cut a cycle must not stay cached for a definition that then failed.
+        building.forEach { it.watched.factory.drop(it.scope) }
         val last = building.lastOrNull() ?: return Failure(fault)
         return when (fault.kind) {
             "parameter", "cast" -> Failure(Fault("parameter", last.parameters.lastRead?.name.orEmpty()), last.watched.lambda.javaClass)
@@ -102,8 +113,8 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
         if (own.any { it.kind == "cycle" } && building.any { it.watched === watched && it.scope === scope }) {
             return standIn((watched.definition.secondaryTypes + watched.definition.primaryType).map { it.java })
         }
-        val trusted = watched === unrequested && building.isEmpty()
-        val repaired = RepairedParameters(parameters) { trusted || Fault("parameter", it.name) in own }
+        val isTrusted = watched === trusted && building.isEmpty()
+        val repaired = RepairedParameters(parameters) { isTrusted || Fault("parameter", it.name) in own }
         entered += lambda
         building += Frame(watched, scope, repaired)
         val instance = watched.lambda(scope, repaired)
@@ -112,7 +123,7 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
         return instance
     }
 
-    private fun repair(koin: Koin, fault: Fault) {
+    private fun repair(fault: Fault) {
         if (fault.kind == "property") koin.setProperty(fault.subject, "")
         if (fault.kind != "missing") return
         val type = Class.forName(fault.subject)
@@ -120,9 +131,11 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
         koin.loadModules(listOf(module { factory(qualifier) { standIn(listOf(type)) } binds arrayOf(type.kotlin) }))
     }
 
-    private fun watch(definition: BeanDefinition<*>): Watched {
-        val watched = definition.definition as? Watched ?: Watched(definition, definition.definition, this)
+    private fun watch(factory: InstanceFactory<*>) {
+        val definition = factory.beanDefinition
+        val watched = definition.definition as? Watched ?: Watched(factory, definition.definition, this)
         BeanDefinition::class.java.getDeclaredField("definition").apply { isAccessible = true }.set(definition, watched)
-        return watched.also { it.trial = this }
+        watched.trial = this
+        factory.dropAll()
     }
 }

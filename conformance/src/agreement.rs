@@ -50,7 +50,8 @@ fn explains(finding: &Finding, fault: &Fault) -> bool {
 
 /// An overflow in a `main` does not tell its classes.
 fn names_a_member(finding: &Finding, members: &str) -> bool {
-    let words: Vec<_> = finding.message.split(|letter: char| !letter.is_alphanumeric()).collect();
+    let steps = finding.related.iter().map(|related| &related.message);
+    let words: Vec<_> = steps.flat_map(|step| step.split(|letter: char| !letter.is_alphanumeric())).collect();
     members.is_empty() || members.split(' ').any(|member| words.contains(&member.rsplit('.').next().unwrap_or(member)))
 }
 
@@ -77,7 +78,7 @@ mod tests {
     fn reporting(class: &str, severity: Severity) -> Verdict {
         let (check, class) = ("missing-binding".into(), Some(class.into()));
         let finding =
-            Finding { check, severity, message: String::new(), class, qualifier: None, file: String::new(), line: 1 };
+            Finding { check, severity, message: String::new(), class, qualifier: None, file: String::new(), line: 1, related: Vec::new() };
         Verdict { findings: vec![finding], unknown: Vec::new() }
     }
 

@@ -26,6 +26,12 @@ pub struct Finding {
     pub qualifier: Option<String>,
     pub file: String,
     pub line: u32,
+    pub related: Vec<Related>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Related {
+    pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]

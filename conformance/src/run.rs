@@ -32,7 +32,7 @@ pub struct Fault {
 pub struct Outcome {
     /// What the program's own requests threw.
     pub thrown: Vec<Fault>,
-    /// What else can be made to happen: by a request for any loaded definition, or past the first refused override.
+    /// What else can be made to happen: by a request for any loaded definition, by another order, or past the first refused override.
     pub swept: Vec<Fault>,
     /// Koin's `verify()` refuses the definitions that the program loaded. Only `run_mains` asks it.
     pub fails_verify: bool,
