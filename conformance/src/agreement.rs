@@ -77,8 +77,16 @@ mod tests {
 
     fn reporting(class: &str, severity: Severity) -> Verdict {
         let (check, class) = ("missing-binding".into(), Some(class.into()));
-        let finding =
-            Finding { check, severity, message: String::new(), class, qualifier: None, file: String::new(), line: 1, related: Vec::new() };
+        let finding = Finding {
+            check,
+            severity,
+            message: String::new(),
+            class,
+            qualifier: None,
+            file: String::new(),
+            line: 1,
+            related: Vec::new(),
+        };
         Verdict { findings: vec![finding], unknown: Vec::new() }
     }
 

@@ -38,6 +38,7 @@ relations! {
     AbsentProject = "absent_project",
     Starts = "starts",
     Strict = "strict",
+    AfterStart = "after_start",
     LoadsLater = "loads_later",
     Module = "module",
     WrittenModule = "written_module",

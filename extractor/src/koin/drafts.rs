@@ -134,6 +134,8 @@ pub(super) struct StartDraft {
     pub calls: Vec<Name>,
     pub options: Vec<Name>,
     pub is_strict: bool,
+    /// The start block has run, and the eager singles are built.
+    pub is_running: bool,
 }
 
 impl<'a> Drafts<'a> {

@@ -37,12 +37,25 @@ impl<'a> Linker<'a> {
             return Some(named_module(name, name));
         }
         if is_closed {
-            let instance = if frame.called_from.is_some() { Name::new(&self.call_path(&at)) } else { name };
-            return Some(named_module(name, instance));
+            return Some(self.closed_module(name, &at));
         }
         let body = self.quietly(|linker| linker.argument_value(site, body, &Expected::default()));
         let open = ModuleValue::Open { body, original: is_recorded.then_some(name), eager, at, copy: OnceCell::new() };
         Some(KoinValue::Module(Rc::new(open)).into_value(name!(api::MODULE)))
+    }
+
+    fn closed_module(&mut self, name: Name, at: &Location<'a>) -> Value<'a> {
+        let frame = at.env.frame();
+        if let Some(call) = &frame.called_from {
+            let instance = Name::new(&self.call_path(at));
+            self.drafts.describe(instance, call.place(), frame.symbol.name());
+            return named_module(name, instance);
+        }
+        if frame.symbol.declaration().getter.is_none() {
+            return named_module(name, name);
+        }
+        KoinValue::Module(Rc::new(ModuleValue::Fresh { name, instance: OnceCell::new() }))
+            .into_value(name!(api::MODULE))
     }
 
     pub(super) fn is_true(&mut self, expression: &'a Expr, env: &Env<'a>) -> bool {
@@ -139,7 +152,7 @@ impl<'a> Linker<'a> {
         let module = match receiver.as_koin() {
             Some(KoinValue::Builder(builder)) => return Some(*builder),
             Some(KoinValue::Module(module)) if is_walked => {
-                let name = self.instance_of(module).0;
+                let name = self.instance_of(module, at).0;
                 let stem = format!("{}+", self.location_id(at));
                 self.add_module_part(name, &stem, ModuleKind::Template, false)
             }
@@ -172,9 +185,13 @@ impl<'a> Linker<'a> {
     }
 
     /// A module's name and its instance. An open module is evaluated now, once.
-    fn instance_of(&mut self, module: &ModuleValue<'a>) -> (Name, Name) {
+    fn instance_of(&mut self, module: &ModuleValue<'a>, used_at: &Location<'a>) -> (Name, Name) {
         match module {
             ModuleValue::Named { name, instance } => (*name, *instance),
+            ModuleValue::Fresh { name, instance } => {
+                let path = format!("{}>{name}", self.call_path(used_at));
+                (*name, *instance.get_or_init(|| self.drafts.unique(&path)))
+            }
             ModuleValue::Open { body, original, eager, at, copy } => {
                 if copy.get().is_none() {
                     let path = self.call_path(at);
@@ -201,7 +218,7 @@ impl<'a> Linker<'a> {
             self.conditionally(several, |linker| match &inner.content {
                 Content::Null => {}
                 Content::Koin(KoinValue::Module(module)) => {
-                    let (name, instance) = linker.instance_of(module);
+                    let (name, instance) = linker.instance_of(module, at);
                     linker.add_include(outer, name, instance);
                 }
                 Content::List(_) if linker.spend() => {

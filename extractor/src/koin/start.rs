@@ -99,6 +99,7 @@ impl<'a> Linker<'a> {
                 calls: Vec::new(),
                 options: Vec::new(),
                 is_strict: false,
+                is_running: false,
             });
             StartIndex(self.drafts.starts.len() - 1)
         });
@@ -115,6 +116,9 @@ impl<'a> Linker<'a> {
     ) {
         if !self.ambient.quiet {
             self.under(Ambient::default(), |linker| linker.reconfigure(application, annotated, blocks, at));
+            if let Some(start) = start_of(application) {
+                self.drafts.starts[start.0].is_running = true;
+            }
         }
     }
 
@@ -250,7 +254,12 @@ impl<'a> Linker<'a> {
     /// Adds a call that loads modules, if the application's calls are being recorded.
     pub(super) fn add_load_call(&mut self, application: &Value<'a>, at: &Location<'a>) -> Option<ModuleIndex> {
         let start = start_of(application).filter(|_| !self.ambient.quiet)?;
-        Some(self.add_start_call(start, at))
+        let call = self.add_start_call(start, at);
+        if self.drafts.starts[start.0].is_strict {
+            let name = self.drafts.module(call).name;
+            self.drafts.facts.push(fact!(Strict, name));
+        }
+        Some(call)
     }
 
     fn add_start_call(&mut self, start: StartIndex, at: &Location<'a>) -> ModuleIndex {
@@ -258,9 +267,6 @@ impl<'a> Linker<'a> {
         let call = self.add_own_module(&stem, at.place(), at.env.frame().symbol.name());
         let name = self.drafts.module(call).name;
         self.drafts.starts[start.0].calls.push(name);
-        if self.drafts.starts[start.0].is_strict {
-            self.drafts.facts.push(fact!(Strict, name));
-        }
         call
     }
 
@@ -296,7 +302,12 @@ impl<'a> Linker<'a> {
         let started =
             self.drafts.starts.iter().rposition(|start| start.container == resolver.container).filter(|_| is_certain);
         let call = match started {
-            Some(start) => Some(self.add_start_call(StartIndex(start), at)),
+            Some(start) => {
+                let call = self.add_start_call(StartIndex(start), at);
+                let name = self.drafts.module(call).name;
+                self.drafts.facts.extend(self.drafts.starts[start].is_running.then(|| fact!(AfterStart, name)));
+                Some(call)
+            }
             None => self.later_call(resolver, &at.reported()),
         };
         if let Some(call) = call {

@@ -66,13 +66,14 @@ impl<'a> Linker<'a> {
         if matches!(receiver.content, Content::List(_)) {
             return self.collection_call(receiver, site);
         }
-        // These have a `get()` of their own, which hides that of a scope further out.
-        let has_own_get = matches!(
-            receiver.ty.simple_name(),
-            "Optional" | "Supplier" | "Provider" | "ThreadLocal" | "Future" | "CompletableFuture" | "WeakReference"
-        ) || receiver.ty.simple_name().starts_with("Atomic");
-        if has_own_get && site.name == name!("get") && site.type_arguments.is_empty() && site.arguments.is_empty() {
-            return Some(Value::foreign(receiver.ty.argument(0).unwrap_or_else(Type::from_library)));
+        if site.name == name!("get") && site.type_arguments.is_empty() && site.arguments.is_empty() {
+            // These have a `get()` of their own, which hides that of a scope further out.
+            let ty = self.type_of(receiver);
+            let has_own_get = matches!(
+                ty.simple_name(),
+                "Optional" | "Supplier" | "Provider" | "ThreadLocal" | "Future" | "CompletableFuture" | "WeakReference"
+            ) || ty.simple_name().starts_with("Atomic");
+            return has_own_get.then(|| Value::foreign(ty.argument(0).unwrap_or_else(Type::from_library)));
         }
         let is_scope_function = matches!(site.name.as_str(), "apply" | "also" | "let");
         (is_scope_function && !matches!(receiver.content, Content::Static(_)))
