@@ -1,1 +1,10 @@
+mod attributes;
+mod check;
 mod fixtures;
+mod lsp;
+mod neovim;
+mod project;
+mod proportion;
+mod random_edits;
+mod running;
+mod watch;
