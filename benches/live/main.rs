@@ -1,4 +1,5 @@
 //! Measures `koinlint watch` from outside, on a copy of the sources. `docs/watch.md` has the figures.
+//! `KOINLINT` names another binary to measure.
 
 mod edits;
 mod generated;

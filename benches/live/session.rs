@@ -21,7 +21,7 @@ pub struct Session {
 }
 
 fn command(name: &str, folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_koinlint"));
+    let mut command = Command::new(std::env::var_os("KOINLINT").unwrap_or(env!("CARGO_BIN_EXE_koinlint").into()));
     command.args([name, "--format", "json"]).arg(folder).stdout(Stdio::piped());
     command
 }

@@ -11,7 +11,16 @@ pub fn providers(document: &Document, params: &Value) -> Option<Value> {
 }
 
 pub fn consumers(document: &Document, params: &Value) -> Option<Value> {
-    let definitions = document.innermost(&params["position"], |id| document.is_definition(id))?;
+    let position = &params["position"];
+    // A definition's place is one word, such as `single`, so the rest of its line counts too.
+    let on_line = || {
+        let mut found = document.analysis.workspace.descriptions_in(document.file);
+        found.retain(|it| {
+            document.is_definition(it.id) && position["line"] == document.places.locate(it.place).line - 1
+        });
+        found
+    };
+    let definitions = document.innermost(position, |id| document.is_definition(id)).unwrap_or_else(on_line);
     let lookups = definitions.iter().flat_map(|definition| document.select("answer", (2, definition.id), 1));
     let themselves = definitions.iter().map(|it| it.id).filter(|_| params["context"]["includeDeclaration"] == true);
     Some(locations(document, lookups.chain(themselves)))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anstyle::AnsiColor;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::snippet::{Excerpt, Excerpts, Mark};
 use super::{Subject, counted, printable, with_commas};
@@ -15,6 +15,8 @@ use crate::verdict::{Finding, Location, Role, Severity, Verdict, list_applicatio
 const SHOWN_FINDINGS: usize = 3;
 const LISTED_FINDINGS: usize = 20;
 const SHOWN_RELATED: usize = 12;
+/// The name of the one application of a folder without projects, which says nothing.
+const ROOT_PROJECT: &str = ":";
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     write_findings(subject.analysis, &subject.verdict.findings, out)?;
@@ -53,10 +55,10 @@ fn excerpt<'a>(analysis: &'a Analysis, group: &[&'a Finding]) -> Excerpt<'a> {
     };
     let shown = group.iter().take(SHOWN_FINDINGS);
     let own = shown.filter_map(|finding| mark(&finding.location, finding.label.as_deref().unwrap_or("here"), true));
-    let on_own_line =
-        |location: &Location| (&location.file, location.line) == (&first.location.file, first.location.line);
-    let related =
-        first.related.iter().filter(|related| related.role == Role::Detail && !on_own_line(&related.location));
+    // One mark on a line is enough to find it.
+    let mut marked_lines = FxHashSet::from_iter([(&first.location.file, first.location.line)]);
+    let details = first.related.iter().filter(|related| related.role == Role::Detail);
+    let related = details.filter(|related| marked_lines.insert((&related.location.file, related.location.line)));
     let related = related.take(SHOWN_RELATED).filter_map(|related| mark(&related.location, &related.message, false));
     let mut marks: Vec<_> = own.chain(related).collect();
     // Each file is shown once, from the top down, where its first mark falls.
@@ -82,7 +84,7 @@ fn footer<'a>(group: &[&'a Finding]) -> Vec<(&'a str, String)> {
     lines.extend(chains.map(|route| (route.title.as_str(), route.abridged())));
     lines.dedup();
     let applications: BTreeSet<_> = group.iter().flat_map(|finding| &finding.applications).collect();
-    if !applications.is_empty() {
+    if applications.iter().any(|name| *name != ROOT_PROJECT) {
         lines.push(("In", list_applications(&Vec::from_iter(applications))));
     }
     let shared_notes = first.notes.iter().filter(|note| group.iter().all(|other| other.notes.contains(note)));

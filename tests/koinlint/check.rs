@@ -153,7 +153,11 @@ fn a_closed_pipe_keeps_the_exit_status() {
 #[test]
 fn unknown_lookups_are_listed_with_a_remedy() {
     let project = Project::sample();
-    project.replace(CHECKOUT, "singleOf(::Basket)", "singleOf(::Basket)\n    single { library.Client(get()) }");
+    project.replace(
+        CHECKOUT,
+        "singleOf(::Basket)",
+        "singleOf(::Basket)\n    single<Runnable> { library.Client(get()) }",
+    );
     assert_eq!(project.verdict()["unknown"][0]["line"], 14);
     assert!(project.run(&["check"]).stdout.contains("1 unknown (--unknown lists them)"));
     let listed = project.run(&["check", "--unknown"]).stdout;

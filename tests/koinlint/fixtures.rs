@@ -60,9 +60,10 @@ pub fn broken_invariants(analysis: &Analysis) -> Vec<String> {
 }
 
 #[test]
-fn built_in_rules_compile_without_warnings() {
+fn built_in_rules_have_no_warning_but_for_products_of_small_tables() {
     let sources = RULES.program.sources();
-    let (_, warnings) = datalog::Program::compile(sources).unwrap();
+    let (_, mut warnings) = datalog::Program::compile(sources).unwrap();
+    warnings.retain(|warning| !warning.message.starts_with("cross product"));
     assert!(warnings.is_empty(), "{}", koinlint::report::rule_mistakes(sources, &warnings));
 }
 

@@ -134,6 +134,8 @@ fn lookups_and_definitions_lead_to_each_other() {
     assert_eq!(editor.lines(&providers), [format!("{PRICING}:10")]);
     let consumers = editor.ask("references", CHECKOUT, 15, 6);
     assert_eq!(editor.lines(&consumers), [format!("{SHOP}:10")]);
+    let consumers = editor.ask("references", PRICING, 10, 15);
+    assert_eq!(editor.lines(&consumers), [format!("{CHECKOUT}:13")]);
     assert_eq!(editor.ask("definition", CHECKOUT, 0, 3), json!(null));
     assert_eq!(editor.ask("hover", CHECKOUT, 900, 900), json!(null));
 }

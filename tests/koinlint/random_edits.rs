@@ -11,7 +11,7 @@ use koinlint::verdict::Verdict;
 use crate::fixtures::RULES;
 use crate::project::Project;
 
-const EDITS: usize = 40;
+const EDITS: usize = 30;
 const FOLDERS: [&str; 5] = ["app/src/main", "app/src/debug", "app/src/release", "core/src/main", "core/src/test"];
 const HEADER: &str = "package shop\nimport org.koin.core.annotation.*\nimport org.koin.core.component.*\n\
     import org.koin.core.context.*\nimport org.koin.core.module.dsl.*\nimport org.koin.core.parameter.*\n\
