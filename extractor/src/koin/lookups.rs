@@ -35,6 +35,8 @@ impl<'a> Linker<'a> {
         let timing = if form.lazy { Timing::Later } else { Timing::Now };
         let arguments = self.at_time(timing, |linker| linker.lookup_arguments(site));
         let expected = if form.lazy || form.all { site.expected.element() } else { site.expected.clone() };
+        // Code that expects `Any` is passing on a class that it was given.
+        let expected = expected.map(|ty| Some(ty.clone()).filter(|ty| !ty.is(name!("kotlin.Any"))));
         let written = self.type_argument(site, 0).or(arguments.class);
         let is_variable = matches!(written, Some(Type::Unknown(Gap::Variable(_))));
         let ty =

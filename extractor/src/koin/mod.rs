@@ -10,6 +10,7 @@ mod drafts;
 mod injection;
 mod lookups;
 mod modules;
+mod naming;
 mod output;
 mod passed;
 mod scopes;

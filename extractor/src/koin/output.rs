@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::drafts::{Consumer, DefinitionDraft, Holder, LookupDraft, ModuleKind, Request};
+use super::naming;
 use super::values::{Qualifier, unknown};
 use crate::link::{DeclarationKey, Gap, Linker, Trace, Type};
 use crate::{Description, Fact, Name, Place, fact, name};
@@ -154,13 +155,17 @@ impl<'a> Linker<'a> {
         for (ty, qualifier, is_bound) in own.chain(draft.bound.iter().map(|(ty, qualifier)| (ty, *qualifier, true))) {
             let qualifier_text = qualifier.name().unwrap_or(name!(""));
             match ty {
-                Type::Unknown(Gap::Library(passed)) => {
-                    self.drafts.facts.extend(passed.iter().map(|&class| fact!(MayReturn, id, class)))
+                Type::Unknown(Gap::Library(result)) => {
+                    self.drafts.facts.extend(result.passed.iter().map(|&class| fact!(MayReturn, id, class)));
+                    for clue in naming::member_clues(result.origin, result.member).into_iter().filter(|_| !is_bound) {
+                        self.drafts.facts.extend([fact!(NamedLike, id, clue, qualifier_text), fact!(Conditional, id)]);
+                    }
                 }
+
                 Type::Unknown(_) => self.add(fact!(Opaque, id, qualifier_text, name!("anything"))),
                 Type::Class(_) => {
                     let key = self.key(ty, qualifier);
-                    self.add(fact!(Provides, id, key));
+                    self.add(fact!(Defines, id, key));
                     self.drafts.facts.extend((is_bound && ty.name() != draft.ty.name()).then(|| fact!(Binds, id, key)));
                     let upcast = ty.name().filter(|_| is_bound).and_then(|class| self.upcast(&draft.ty, class));
                     for (path, argument) in self.type_arguments(upcast.as_ref().unwrap_or(ty), "") {
@@ -267,7 +272,10 @@ impl<'a> Linker<'a> {
             Type::Unknown(Gap::Library(_)) => name!("the parameter's type is declared in a library"),
             Type::Unknown(Gap::Variable(_)) => name!("the type is a type parameter that no caller in sight settles"),
             Type::Unknown(_) => name!("the type cannot be inferred from the code around it"),
-            Type::Class(_) => {
+            Type::Class(class) => {
+                if ty.symbol().is_none() && self.drafts.clued_types.insert(class.name) {
+                    self.drafts.facts.extend(naming::class_clues(class.name).into_iter().map(|clue| fact!(TypeClue, class.name, clue)));
+                }
                 for (path, argument) in self.type_arguments(ty, "") {
                     self.add(fact!(RequiredArgument, lookup, path, argument));
                 }

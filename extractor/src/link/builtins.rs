@@ -133,6 +133,7 @@ pub(super) fn canonical(class: Name) -> Name {
             ("java.util", simple)
         }
         ("kotlin.collections", _) if simple.starts_with("Mutable") => (package, &simple["Mutable".len()..]),
+        ("kotlinx.datetime", "Clock" | "Instant") => ("kotlin.time", simple),
         ("kotlin.jvm.functions", _) => ("kotlin", simple),
         _ => return class,
     };

@@ -20,6 +20,7 @@ const RESULTS: &[(&str, &str, &str)] = &[
     ("", "getLong getLongExtra", "kotlin.Long"),
     ("", "getBoolean getBooleanExtra", "kotlin.Boolean"),
     ("", "asCoroutineDispatcher", "kotlinx.coroutines.ExecutorCoroutineDispatcher"),
+    ("", "preferencesDataStore dataStore", "androidx.datastore.core.DataStore"),
     ("", "limitedParallelism", DISPATCHER),
     ("", "asConverterFactory", "retrofit2.Converter.Factory"),
     (CONTEXT, "resources", "android.content.res.Resources"),
@@ -61,24 +62,29 @@ const RESULTS: &[(&str, &str, &str)] = &[
     (".Firebase", "storage", "com.google.firebase.storage.FirebaseStorage"),
 ];
 
-/// Parameters by function and position. The owner is as in [`RESULTS`].
-const PARAMETERS: &[(&str, &str, usize, &str)] = &[
-    (".Room", "databaseBuilder inMemoryDatabaseBuilder", 0, CONTEXT),
-    (".WorkManager", "getInstance", 0, CONTEXT),
-    (".AccountManager", "get", 0, CONTEXT),
-    (".NotificationManagerCompat", "from", 0, CONTEXT),
-    (".PreferenceManager", "getDefaultSharedPreferences", 0, CONTEXT),
-    (".FirebaseAnalytics", "getInstance", 0, CONTEXT),
-    (".ImageLoader.Builder", "Builder", 0, CONTEXT),
-    (".ExoPlayer.Builder", "Builder", 0, CONTEXT),
-    (".AndroidSqliteDriver", "AndroidSqliteDriver", 1, CONTEXT),
-    ("retrofit2.Retrofit.Builder", "client", 0, "okhttp3.OkHttpClient"),
-    ("okhttp3.OkHttpClient.Builder", "cache", 0, "okhttp3.Cache"),
-    ("okhttp3.OkHttpClient.Builder", "addInterceptor addNetworkInterceptor", 0, "okhttp3.Interceptor"),
-    (".GsonConverterFactory", "create", 0, "com.google.gson.Gson"),
-    (".MoshiConverterFactory", "create", 0, "com.squareup.moshi.Moshi"),
-    ("io.ktor.serialization.kotlinx.json", "json", 0, "kotlinx.serialization.json.Json"),
-    (".SharedPreferencesSettings", "SharedPreferencesSettings", 0, "android.content.SharedPreferences"),
+/// Parameters by owner, function, position and name. The owner is as in [`RESULTS`].
+const PARAMETERS: &[(&str, &str, usize, &str, &str)] = &[
+    (".Room", "databaseBuilder inMemoryDatabaseBuilder", 0, "context", CONTEXT),
+    (".WorkManager", "getInstance", 0, "context", CONTEXT),
+    (".AccountManager", "get", 0, "", CONTEXT),
+    (".CredentialManager", "create", 0, "context", CONTEXT),
+    ("Compat", "from", 0, "", CONTEXT),
+    (".PreferenceManager", "getDefaultSharedPreferences", 0, "", CONTEXT),
+    (".FirebaseAnalytics", "getInstance", 0, "", CONTEXT),
+    (".PendingIntent", "getActivity getBroadcast getService", 0, "", CONTEXT),
+    (".LocationServices", "getFusedLocationProviderClient", 0, "", CONTEXT),
+    (".ImageLoader.Builder", "Builder", 0, "context", CONTEXT),
+    (".ExoPlayer.Builder", "Builder", 0, "", CONTEXT),
+    (".AndroidSqliteDriver", "AndroidSqliteDriver", 1, "context", CONTEXT),
+    ("androidx.work.Configuration.Builder", "setWorkerFactory", 0, "workerFactory", "androidx.work.WorkerFactory"),
+    ("retrofit2.Retrofit.Builder", "client", 0, "", "okhttp3.OkHttpClient"),
+    ("okhttp3.OkHttpClient.Builder", "cache", 0, "cache", "okhttp3.Cache"),
+    ("okhttp3.OkHttpClient.Builder", "addInterceptor addNetworkInterceptor", 0, "interceptor", "okhttp3.Interceptor"),
+    (".GsonConverterFactory", "create", 0, "", "com.google.gson.Gson"),
+    (".MoshiConverterFactory", "create", 0, "", "com.squareup.moshi.Moshi"),
+    ("io.ktor.client.HttpClient", "HttpClient", 0, "engine", "io.ktor.client.engine.HttpClientEngine"),
+    ("io.ktor.serialization.kotlinx.json", "json", 0, "json", "kotlinx.serialization.json.Json"),
+    (".SharedPreferencesSettings", "SharedPreferencesSettings", 0, "delegate", "android.content.SharedPreferences"),
 ];
 
 fn fits(owner: Option<Name>, wanted_owner: &str, names: &str, name: &str) -> bool {
@@ -113,16 +119,15 @@ pub(super) fn parameter_type<'a>(
     position: usize,
     name: Option<&str>,
 ) -> Option<Type<'a>> {
-    match name {
-        Some("context" | "appContext" | "applicationContext")
-            if !function.contains("Coroutine") && !matches!(function, "launch" | "async") =>
-        {
-            Some(named(CONTEXT))
-        }
-        Some(_) => None,
-        None => (PARAMETERS.iter())
-            .find(|(wanted_owner, names, wanted, _)| *wanted == position && fits(owner, wanted_owner, names, function))
-            .map(|(.., class)| named(class)),
+    let listed = PARAMETERS.iter().find(|(wanted_owner, functions, wanted_position, wanted_name, _)| {
+        name.map_or(*wanted_position == position, |name| name == *wanted_name) && fits(owner, wanted_owner, functions, function)
+    });
+    let is_coroutines = function.contains("Coroutine") || owner.is_some_and(|owner| owner.as_str().starts_with("kotlin"));
+    match (listed, name) {
+        (Some((.., class)), _) => Some(named(class)),
+        (None, Some("context" | "appContext" | "applicationContext")) if !is_coroutines => Some(named(CONTEXT)),
+        (None, Some("coroutineScope")) => Some(named("kotlinx.coroutines.CoroutineScope")),
+        _ => None,
     }
 }
 
@@ -185,7 +190,8 @@ pub(super) fn result_type<'a>(
         "getInstance" | "newInstance" | "create" | "from" | "of" | "getDefault" | "parse" if is_static => {
             Some(named(class).guessed())
         }
-        _ if is_static && !class.ends_with('s') => Some(named(class).guessed()),
+        // A class with a plural name, or one that is a factory, makes others.
+        _ if is_static && !class.ends_with('s') && !class.ends_with("Factory") && !function.starts_with("get") => Some(named(class).guessed()),
         _ => None,
     }
 }

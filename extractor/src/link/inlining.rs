@@ -50,7 +50,7 @@ pub(super) fn has_wrapper_shape(function: &Symbol) -> bool {
         && !function.is_open()
         && !function.has(Modifiers::OVERRIDE)
         && (declaration.type_parameters.iter().any(|parameter| parameter.reified)
-            || (!declaration.type_parameters.is_empty() && takes(&["Class", "KClass"]))
+            || takes(&["Class", "KClass", "ObjCClass", "ObjCProtocol", "ObjCObject"])
             || (takes(&["Module"]) && loads()))
 }
 
@@ -58,9 +58,8 @@ impl<'a> Linker<'a> {
     /// A function that is evaluated for each caller, and reported there.
     pub fn is_wrapper(&mut self, function: &Symbol<'a>) -> bool {
         let (file, declaration) = (function.file(), function.declaration());
-        let takes_module =
-            declaration.parameters.iter().any(|parameter| file.source.slice(parameter.span).contains("Module"));
-        if declaration.type_parameters.is_empty() && !takes_module {
+        let is_candidate = |parameter: &crate::syntax::Parameter| ["Module", "Class", "ObjC"].iter().any(|word| file.source.slice(parameter.span).contains(word));
+        if declaration.type_parameters.is_empty() && !declaration.parameters.iter().any(is_candidate) {
             return false;
         }
         self.note_code_read(function);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::classes::is_capitalized;
 use super::symbol::join;
+use super::types::LibraryResult;
 use super::{CallSite, Content, Expected, Gap, Linker, Timing, Type, Value, conventions};
 use crate::syntax::DeclarationKind;
 use crate::{Name, name};
@@ -41,10 +42,10 @@ impl<'a> Linker<'a> {
             origin = Value::foreign(Type::from_library());
         }
         let owner = import.map(|(parent, _)| parent);
-        let (arguments, passed) = self.library_arguments(owner, site, Timing::Unknown);
+        let (arguments, passed) = self.library_arguments(owner, site);
         self.note_foreign_statement(&origin, owner, site);
         let ty = self.conventional_result(owner, None, site, &arguments);
-        origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed)))
+        origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed, owner, site.name)))
     }
 
     fn library_method(&mut self, receiver: Value<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
@@ -60,13 +61,14 @@ impl<'a> Linker<'a> {
             }
         }
         let owner = self.type_of(&receiver);
-        let (arguments, mut passed) = self.library_arguments(owner.name(), site, Timing::Unknown);
+        let (arguments, mut passed) = self.library_arguments(owner.name(), site);
         if matches!(owner, Type::Unknown(_)) || owner.symbol().is_none() {
             owner.collect_own_classes(&mut passed);
         }
         let origin = self.member_origin(&receiver, &owner);
         let ty = self.conventional_result(owner.name(), Some(&receiver), site, &arguments);
-        origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed)))
+        let library = site.env.file().imported(site.name).first().map(|(package, _)| *package).or(owner.library());
+        origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed, library, site.name)))
     }
 
     /// Where a member comes from that the repository does not declare for a receiver.
@@ -99,13 +101,13 @@ impl<'a> Linker<'a> {
             (Content::Static(class), None) if class.is_known() && class.symbol().is_none() => {
                 let guess = conventions::static_member_guess(class, name.as_str());
                 let origin = self.member_origin(receiver, class);
-                origin.derived(guess.unwrap_or_else(Type::from_library))
+                origin.derived(guess.unwrap_or_else(|| unknown_result(&origin, Vec::new(), class.name(), name)))
             }
             _ => {
                 let origin = self.member_origin(receiver, &owner);
                 let mut passed = Vec::new();
                 owner.arguments().iter().for_each(|argument| argument.collect_own_classes(&mut passed));
-                origin.derived(unknown_result(&origin, passed))
+                origin.derived(unknown_result(&origin, passed, owner.library(), name))
             }
         }
     }
@@ -131,13 +133,13 @@ impl<'a> Linker<'a> {
         {
             return list;
         }
-        let (_, passed) = self.library_arguments(class.name(), site, Timing::Unknown);
+        let (_, passed) = self.library_arguments(class.name(), site);
         match class.name() {
             Some(name) if class.symbol().is_none() => {
                 Value::foreign(conventions::constructed_type(name).unwrap_or(class))
             }
             Some(_) => Value::opaque(class),
-            None => Value::foreign(Type::Unknown(Gap::Library(passed.into()))),
+            None => Value::foreign(unknown_result(&Value::foreign(class), passed, None, site.name)),
         }
     }
 
@@ -146,7 +148,6 @@ impl<'a> Linker<'a> {
         &mut self,
         owner: Option<Name>,
         site: &CallSite<'a, '_>,
-        timing: Timing,
     ) -> (Vec<Value<'a>>, Vec<Name>) {
         let waiting = self.uncalled_mark();
         let mut values = Vec::new();
@@ -161,7 +162,7 @@ impl<'a> Linker<'a> {
             self.note_escape(&value, Some(&site.location()), "library");
             values.push(value);
         }
-        self.walk_uncalled(waiting, timing);
+        self.walk_uncalled(waiting, Timing::Unknown);
         let mut passed = Vec::new();
         for value in values.iter().filter(|value| !matches!(value.content, Content::Injected)) {
             value.ty.collect_own_classes(&mut passed);
@@ -206,11 +207,11 @@ impl<'a> Linker<'a> {
     }
 }
 
-fn unknown_result<'a>(origin: &Value<'a>, mut passed: Vec<Name>) -> Type<'a> {
+fn unknown_result<'a>(origin: &Value<'a>, mut passed: Vec<Name>, library: Option<Name>, member: Name) -> Type<'a> {
     passed.sort();
     passed.dedup();
     match origin.ty {
         Type::Unknown(Gap::Unresolved) => Type::UNRESOLVED,
-        _ => Type::Unknown(Gap::Library(Rc::from(passed))),
+        _ => Type::Unknown(Gap::Library(Rc::new(LibraryResult { passed, origin: library, member: Some(member) }))),
     }
 }

@@ -209,9 +209,12 @@ impl<'a> Linker<'a> {
         let delegate = self.force(delegate);
         match &delegate.content {
             Content::Boxed(inner) => (**inner).clone(),
+            // The conventions give a library's delegate the type of its value.
+            Content::Foreign if delegate.ty.simple_name() == "DataStore" => delegate,
             _ => {
                 let ty = self.type_of(&delegate);
-                delegate.derived(ty.arguments().last().cloned().unwrap_or(Type::UNRESOLVED))
+                let unknown = if ty.symbol().is_some() { Type::UNRESOLVED } else { Type::from_library() };
+                delegate.derived(ty.arguments().last().cloned().unwrap_or(if ty.is_known() { unknown } else { ty }))
             }
         }
     }

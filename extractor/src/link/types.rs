@@ -33,13 +33,24 @@ pub(crate) struct FunctionShape {
 /// Why a type is not known.
 #[derive(Clone)]
 pub(crate) enum Gap {
-    /// A library declares it. It may be one of the repository's classes that were passed in.
-    Library(Rc<[Name]>),
+    /// A library declares it.
+    Library(Rc<LibraryResult>),
     /// A type parameter with no argument.
     Variable(Name),
     Unresolved,
     /// It will be known once the value is forced.
     Pending,
+}
+
+/// What can be said of a value that a library gives.
+#[derive(Default)]
+pub(crate) struct LibraryResult {
+    /// The repository's classes that were passed in, and may come back.
+    pub passed: Vec<Name>,
+    /// A class or package of the library.
+    pub origin: Option<Name>,
+    /// The function or property that gave it.
+    pub member: Option<Name>,
 }
 
 impl<'a> Type<'a> {
@@ -70,7 +81,7 @@ impl<'a> Type<'a> {
     }
 
     pub fn from_library() -> Self {
-        Self::Unknown(Gap::Library(Rc::new([])))
+        Self::Unknown(Gap::Library(Rc::default()))
     }
 
     /// `arguments` ends with the result.
@@ -186,6 +197,15 @@ impl<'a> Type<'a> {
         parameters.iter().map(|parameter| parameter.name).zip(arguments).collect()
     }
 
+    /// A class or package of the library that this type belongs to or comes from.
+    pub fn library(&self) -> Option<Name> {
+        match self {
+            Self::Class(class) => class.symbol.is_none().then_some(class.name),
+            Self::Unknown(Gap::Library(result)) => result.origin,
+            Self::Unknown(_) => None,
+        }
+    }
+
     /// Adds the repository's classes that a library could get out of a value of this type.
     pub fn collect_own_classes(&self, found: &mut Vec<Name>) {
         match self {
@@ -193,7 +213,7 @@ impl<'a> Type<'a> {
                 found.extend(class.symbol.as_ref().map(|_| class.name));
                 class.arguments.iter().for_each(|argument| argument.collect_own_classes(found));
             }
-            Self::Unknown(Gap::Library(passed)) => found.extend(passed.iter()),
+            Self::Unknown(Gap::Library(result)) => found.extend(&result.passed),
             Self::Unknown(_) => {}
         }
     }

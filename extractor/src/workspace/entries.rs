@@ -39,6 +39,10 @@ pub(super) struct Entry {
     /// The outermost caller's class, or the function itself.
     pub holder: Name,
     pub standing: Standing,
+    /// The innermost caller that takes nothing. What it starts is the same whoever calls it.
+    pub core: Name,
+    /// It is an application only because Swift or JavaScript could call it.
+    pub is_presumed: bool,
     /// The outermost caller needs a module that nothing in sight gives it.
     pub needs_modules: bool,
 }
@@ -226,7 +230,11 @@ impl<'a> Search<'a, '_> {
                 let needs_modules = required.any(|parameter| {
                     ["Module", "Koin"].iter().any(|word| outermost.file().source.slice(parameter.span).contains(word))
                 });
-                entries.push(Entry {
+                let is_main = outermost.name() == name!("main");
+                let is_constant = |link: &&Symbol| link.declaration().parameters.is_empty() && link.declaration().receiver.is_none() && !link.parent().is_some_and(|class| class.kind() != DeclarationKind::Object);
+                let core = chain.iter().find(is_constant).filter(|_| !is_main).unwrap_or(holder).qualified();
+                let is_presumed = !is_main && self.sources.layout.compilations[compilation.0 as usize].is_exported;
+                entries.push(Entry { core, is_presumed,
                     compilation,
                     version: version.clone(),
                     start: start.clone(),

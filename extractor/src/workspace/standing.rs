@@ -118,18 +118,19 @@ pub(super) fn keep_applications(mut entries: Vec<Entry>, layout: &Layout) -> Vec
             Standing::Fallback => best_of_container[&(entry.compilation, entry.start.container)] > Standing::Fallback,
             _ => best_of_start[&(entry.compilation, entry.start.id)] > entry.standing,
         };
-        // Several methods of one class that start Koin in the same place are one application.
+        // Several ways into the same start with the same modules are one application.
         !is_outranked
-            && *units.entry((entry.compilation, entry.start.id, entry.holder)).or_insert(entry.version.unit)
+            && *units.entry((entry.compilation, entry.start.id, entry.core)).or_insert(entry.version.unit)
                 == entry.version.unit
     });
     let all = entries.clone();
     let compilation = |entry: &Entry| &layout.compilations[entry.compilation.0 as usize];
+    // A starter is shared code if an application of the same platform calls it, and gives it what it lacks or builds on it.
     let completes = |other: &Entry, entry: &Entry| {
-        other.start.id == entry.start.id
-            && !other.needs_modules
-            && compilation(other).platform == compilation(entry).platform
+        let (own, others) = (compilation(entry), compilation(other));
+        let builds_on = own.project != others.project && own.source_sets.first().is_some_and(|set| others.source_sets.contains(set));
+        other.start.id == entry.start.id && !other.needs_modules && own.platform == others.platform && (entry.needs_modules || builds_on)
     };
-    entries.retain(|entry| !entry.needs_modules || !all.iter().any(|other| completes(other, entry)));
+    entries.retain(|entry| !(entry.needs_modules || entry.is_presumed) || !all.iter().any(|other| completes(other, entry)));
     entries
 }
