@@ -5,7 +5,9 @@
 use crate::Name;
 
 /// Words that say how something is made, and not what it is.
-const VERBS: &[&str] = &["get", "create", "new", "provide", "make", "build", "to", "as", "with", "from", "for", "of", "default", "instance"];
+const VERBS: &[&str] = &[
+    "get", "create", "new", "provide", "make", "build", "to", "as", "with", "from", "for", "of", "default", "instance",
+];
 
 /// The words of a camel-case name, in lower case.
 fn words(name: &str) -> Vec<String> {

@@ -274,7 +274,9 @@ impl<'a> Linker<'a> {
             Type::Unknown(_) => name!("the type cannot be inferred from the code around it"),
             Type::Class(class) => {
                 if ty.symbol().is_none() && self.drafts.clued_types.insert(class.name) {
-                    self.drafts.facts.extend(naming::class_clues(class.name).into_iter().map(|clue| fact!(TypeClue, class.name, clue)));
+                    self.drafts.facts.extend(
+                        naming::class_clues(class.name).into_iter().map(|clue| fact!(TypeClue, class.name, clue)),
+                    );
                 }
                 for (path, argument) in self.type_arguments(ty, "") {
                     self.add(fact!(RequiredArgument, lookup, path, argument));

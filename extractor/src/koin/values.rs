@@ -174,7 +174,9 @@ pub(crate) fn enclosing_definition(env: &Env) -> Option<DefinitionIndex> {
 pub(crate) fn hole_reach(value: &Value) -> &'static str {
     match (&value.content, &value.ty) {
         (Content::Absent, _) => "anything",
-        (Content::Foreign | Content::Static(_), Type::Unknown(Gap::Library(result))) if result.passed.is_empty() => "library",
+        (Content::Foreign | Content::Static(_), Type::Unknown(Gap::Library(result))) if result.passed.is_empty() => {
+            "library"
+        }
         _ => "repository",
     }
 }

@@ -76,7 +76,6 @@ const PARAMETERS: &[(&str, &str, usize, &str, &str)] = &[
     (".ImageLoader.Builder", "Builder", 0, "context", CONTEXT),
     (".ExoPlayer.Builder", "Builder", 0, "", CONTEXT),
     (".AndroidSqliteDriver", "AndroidSqliteDriver", 1, "context", CONTEXT),
-    ("androidx.work.Configuration.Builder", "setWorkerFactory", 0, "workerFactory", "androidx.work.WorkerFactory"),
     ("retrofit2.Retrofit.Builder", "client", 0, "", "okhttp3.OkHttpClient"),
     ("okhttp3.OkHttpClient.Builder", "cache", 0, "cache", "okhttp3.Cache"),
     ("okhttp3.OkHttpClient.Builder", "addInterceptor addNetworkInterceptor", 0, "interceptor", "okhttp3.Interceptor"),
@@ -120,9 +119,11 @@ pub(super) fn parameter_type<'a>(
     name: Option<&str>,
 ) -> Option<Type<'a>> {
     let listed = PARAMETERS.iter().find(|(wanted_owner, functions, wanted_position, wanted_name, _)| {
-        name.map_or(*wanted_position == position, |name| name == *wanted_name) && fits(owner, wanted_owner, functions, function)
+        name.map_or(*wanted_position == position, |name| name == *wanted_name)
+            && fits(owner, wanted_owner, functions, function)
     });
-    let is_coroutines = function.contains("Coroutine") || owner.is_some_and(|owner| owner.as_str().starts_with("kotlin"));
+    let is_coroutines =
+        function.contains("Coroutine") || owner.is_some_and(|owner| owner.as_str().starts_with("kotlin"));
     match (listed, name) {
         (Some((.., class)), _) => Some(named(class)),
         (None, Some("context" | "appContext" | "applicationContext")) if !is_coroutines => Some(named(CONTEXT)),
@@ -191,7 +192,9 @@ pub(super) fn result_type<'a>(
             Some(named(class).guessed())
         }
         // A class with a plural name, or one that is a factory, makes others.
-        _ if is_static && !class.ends_with('s') && !class.ends_with("Factory") && !function.starts_with("get") => Some(named(class).guessed()),
+        _ if is_static && !class.ends_with('s') && !class.ends_with("Factory") && !function.starts_with("get") => {
+            Some(named(class).guessed())
+        }
         _ => None,
     }
 }

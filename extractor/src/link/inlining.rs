@@ -58,7 +58,9 @@ impl<'a> Linker<'a> {
     /// A function that is evaluated for each caller, and reported there.
     pub fn is_wrapper(&mut self, function: &Symbol<'a>) -> bool {
         let (file, declaration) = (function.file(), function.declaration());
-        let is_candidate = |parameter: &crate::syntax::Parameter| ["Module", "Class", "ObjC"].iter().any(|word| file.source.slice(parameter.span).contains(word));
+        let is_candidate = |parameter: &crate::syntax::Parameter| {
+            ["Module", "Class", "ObjC"].iter().any(|word| file.source.slice(parameter.span).contains(word))
+        };
         if declaration.type_parameters.is_empty() && !declaration.parameters.iter().any(is_candidate) {
             return false;
         }

@@ -144,11 +144,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Evaluates the arguments. Also gives the repository's classes among them, which the call could hand back.
-    fn library_arguments(
-        &mut self,
-        owner: Option<Name>,
-        site: &CallSite<'a, '_>,
-    ) -> (Vec<Value<'a>>, Vec<Name>) {
+    fn library_arguments(&mut self, owner: Option<Name>, site: &CallSite<'a, '_>) -> (Vec<Value<'a>>, Vec<Name>) {
         let waiting = self.uncalled_mark();
         let mut values = Vec::new();
         for (position, argument) in site.arguments.iter().enumerate() {

@@ -231,10 +231,16 @@ impl<'a> Search<'a, '_> {
                     ["Module", "Koin"].iter().any(|word| outermost.file().source.slice(parameter.span).contains(word))
                 });
                 let is_main = outermost.name() == name!("main");
-                let is_constant = |link: &&Symbol| link.declaration().parameters.is_empty() && link.declaration().receiver.is_none() && !link.parent().is_some_and(|class| class.kind() != DeclarationKind::Object);
+                let is_constant = |link: &&Symbol| {
+                    link.declaration().parameters.is_empty()
+                        && link.declaration().receiver.is_none()
+                        && !link.parent().is_some_and(|class| class.kind() != DeclarationKind::Object)
+                };
                 let core = chain.iter().find(is_constant).filter(|_| !is_main).unwrap_or(holder).qualified();
                 let is_presumed = !is_main && self.sources.layout.compilations[compilation.0 as usize].is_exported;
-                entries.push(Entry { core, is_presumed,
+                entries.push(Entry {
+                    core,
+                    is_presumed,
                     compilation,
                     version: version.clone(),
                     start: start.clone(),

@@ -128,9 +128,15 @@ pub(super) fn keep_applications(mut entries: Vec<Entry>, layout: &Layout) -> Vec
     // A starter is shared code if an application of the same platform calls it, and gives it what it lacks or builds on it.
     let completes = |other: &Entry, entry: &Entry| {
         let (own, others) = (compilation(entry), compilation(other));
-        let builds_on = own.project != others.project && own.source_sets.first().is_some_and(|set| others.source_sets.contains(set));
-        other.start.id == entry.start.id && !other.needs_modules && own.platform == others.platform && (entry.needs_modules || builds_on)
+        let builds_on = own.project != others.project
+            && own.source_sets.first().is_some_and(|set| others.source_sets.contains(set));
+        other.start.id == entry.start.id
+            && !other.needs_modules
+            && own.platform == others.platform
+            && (entry.needs_modules || builds_on)
     };
-    entries.retain(|entry| !(entry.needs_modules || entry.is_presumed) || !all.iter().any(|other| completes(other, entry)));
+    entries.retain(|entry| {
+        !(entry.needs_modules || entry.is_presumed) || !all.iter().any(|other| completes(other, entry))
+    });
     entries
 }
