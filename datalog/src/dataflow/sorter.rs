@@ -83,7 +83,7 @@ impl<T: Time> Extract for Sorter<T> {
 }
 
 fn consolidate<T: Time>(updates: &mut Updates<T>) {
-    updates.sort_unstable_by(|a, b| (a.0.0.rank(), a.0.1.rank(), a.1).cmp(&(b.0.0.rank(), b.0.1.rank(), b.1)));
+    updates.sort_unstable_by_key(|&((key, value), time, _)| (key.rank(), value.rank(), time));
     updates.dedup_by(|later, first| {
         let is_same = (later.0, later.1) == (first.0, first.1);
         if is_same {
