@@ -8,6 +8,7 @@ pub mod checks;
 pub mod cli;
 pub mod files;
 pub mod fixture;
+pub mod generate;
 pub mod live;
 pub mod lsp;
 pub mod report;

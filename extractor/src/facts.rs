@@ -102,6 +102,18 @@ relations! {
     OpenAncestry = "open_ancestry",
     NeedsArtifact = "needs_artifact",
     CrowdedCreate = "crowded_create",
+    CompilationProject = "compilation_project",
+    CompilationUnit = "compilation_unit",
+    ModuleClass = "module_class",
+    Home = "home",
+    Recipe = "recipe",
+    RecipeArgument = "recipe_argument",
+    RecipeBinding = "recipe_binding",
+    Spelling = "spelling",
+    Obstacle = "obstacle",
+    Edit = "edit",
+    PluginUse = "plugin_use",
+    UnreadableHeader = "unreadable_header",
 }
 
 const MAX_COLUMNS: usize = 4;

@@ -109,6 +109,18 @@ impl Root {
         reading
     }
 
+    /// The relative path of every file that a walk comes to, input or not.
+    pub fn list_files(&self) -> anyhow::Result<Vec<String>> {
+        let mut paths = Vec::new();
+        for entry in self.walker(&self.folder.join(self.whole())).build() {
+            match entry {
+                Ok(entry) => paths.extend(self.relative(entry.path()).filter(|_| entry.path().is_file())),
+                Err(error) => ensure!(self.walk_trouble(&error).is_none(), error),
+            }
+        }
+        Ok(paths)
+    }
+
     /// Ignore files are not obeyed: the compiler builds an untracked source too.
     fn walker(&self, start: &Path) -> WalkBuilder {
         let enter = self.enter.clone();

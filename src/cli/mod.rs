@@ -4,8 +4,10 @@ mod apps;
 mod check;
 mod explain;
 mod facts;
+mod generate;
 mod lsp;
 mod output;
+mod rewrite;
 mod target;
 mod watch;
 
@@ -49,6 +51,8 @@ commands! {
     Apps => apps,
     Explain => explain,
     Facts => facts,
+    Generate => generate,
+    Rewrite => rewrite,
 }
 
 pub fn run() -> ExitCode {

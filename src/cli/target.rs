@@ -52,6 +52,7 @@ impl Target {
                 exhaustive: self.exhaustive,
                 module: self.module.clone(),
                 applications: self.applications.clone(),
+                ..extractor::Options::default()
             },
             rule_folders: rule_folders(&self.rule_folders, root.folder()),
             enabled: self.enable.iter().cloned().collect(),

@@ -118,7 +118,7 @@ impl Live {
 }
 
 /// A path as events spell it. It need not exist.
-fn resolved(path: &Path) -> PathBuf {
+pub(crate) fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let present = path.ancestors().find_map(|ancestor| {
         Some(ancestor.canonicalize().ok()?.components().chain(path.strip_prefix(ancestor).ok()?.components()).collect())

@@ -122,7 +122,15 @@ impl Planner<'_> {
                 None => {
                     let (project, variant) = (ProjectId(index as u32), String::new());
                     merged.push((
-                        Compilation { project, variant, platform, source_sets, is_runnable, is_exported },
+                        Compilation {
+                            project,
+                            variant,
+                            platform,
+                            source_sets,
+                            set_names: Vec::new(),
+                            is_runnable,
+                            is_exported,
+                        },
                         vec![plan],
                     ));
                 }
@@ -132,7 +140,12 @@ impl Planner<'_> {
         merged
             .into_iter()
             .zip(names)
-            .map(|((compilation, _), variant)| Compilation { variant, ..compilation })
+            .map(|((compilation, plans), variant)| {
+                let names = |plan: &&Plan| {
+                    plan.extra_set.iter().cloned().chain(set_names(project, &self.requests[plan.request].0)).collect()
+                };
+                Compilation { variant, set_names: plans.iter().map(names).collect(), ..compilation }
+            })
             .collect()
     }
 

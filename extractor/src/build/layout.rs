@@ -105,6 +105,9 @@ pub struct Compilation {
     pub platform: Platform,
     /// Its own source sets, the most specific first, then those of its run-time dependencies likewise.
     pub source_sets: Vec<SourceSetId>,
+    /// For each target and variant merged into it, the names of its own source sets, with or without files, the
+    /// most specific first.
+    pub set_names: Vec<Vec<String>>,
     /// The build makes something to run of it: an Android application, an executable, a framework, a bundle.
     pub is_runnable: bool,
     /// Swift or JavaScript can call its public declarations.

@@ -63,6 +63,10 @@ impl<'a> Linker<'a> {
         for key in self.annotation_texts(&annotations, "PropertyValue", "value", None) {
             self.drafts.facts.push(fact!(SetsProperty, self.drafts.unit, key));
         }
+        self.note_annotations(symbol, &annotations);
+        if self.has_generated_code(symbol.file()) {
+            return;
+        }
         if annotations.has("Module") {
             self.annotated_module_body(symbol, &annotations);
         } else if symbol.is_class() || symbol.parent().is_none_or(|object| self.holds_loose_functions(object)) {
@@ -101,6 +105,7 @@ impl<'a> Linker<'a> {
         let eager = self.annotation_flag(annotations, "Module", "createdAtStart");
         let module = self.add_module_part(name, class.id(self.sources), ModuleKind::Closed, eager);
         self.name_module(module, class.qualified(), class.place());
+        self.note_module_class(module, class);
         let at = self.header_env(class).at(class.declaration().name_span);
         for included in self.annotation_classes(annotations, "Module", "includes", Some(0)).unwrap_or_default() {
             let included = self.annotated_module(&included);
@@ -210,6 +215,7 @@ impl<'a> Linker<'a> {
         let bound = self.bound_types(symbol, annotations, annotation);
         draft.bound.extend(bound.into_iter().map(|class| (class, draft.qualifier)));
         let index = self.drafts.add_definition(draft);
+        self.note_recipe(index, symbol, annotations, callee.as_ref());
         callee.iter().for_each(|callee| self.inject_parameters(index, callee, None));
     }
 

@@ -14,10 +14,10 @@ pub(super) struct Annotations<'a> {
     /// Koin's and JSR-330's, by their simple names.
     known: Vec<(&'static str, &'a Annotation)>,
     /// Those that the repository declares.
-    custom: Vec<(Symbol<'a>, &'a Annotation)>,
+    pub custom: Vec<(Symbol<'a>, &'a Annotation)>,
     /// Dagger reads JSR-330's annotations here, and Koin does not.
     pub is_dagger: bool,
-    owner: Symbol<'a>,
+    pub owner: Symbol<'a>,
     env: Env<'a>,
 }
 

@@ -60,6 +60,7 @@ impl<'a> Linker<'a> {
         let Some(body) = body else {
             return self.define_from_class(index, declared.unwrap_or(Type::UNRESOLVED), site);
         };
+        self.note_qualifier_gap(index, site);
         let result = self.run_definition(index, body, declared.clone(), site);
         let ty = declared.unwrap_or_else(|| self.type_of(&result));
         let draft = self.drafts.definition(index);
@@ -225,6 +226,9 @@ impl<'a> Linker<'a> {
             .filter(|written| site.arguments.len() == 1 && matches!(written.kind, ExprKind::Reference { .. }))?;
         let function = self.value_of(written, site.env);
         let Content::Reference(reference) = &function.content else { return None };
+        if meaning == Api::Create && !matches!(resolver.owner, Owner::Definition(_)) {
+            self.note_loose_create(resolver, reference, site);
+        }
         match (resolver.owner, self.ambient.quiet) {
             (Owner::Definition(index), false) if meaning == Api::New => {
                 Some(self.fill_by_lookups(index, &function, site))

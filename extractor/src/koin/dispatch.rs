@@ -28,7 +28,7 @@ impl<'a> Linker<'a> {
         }
         match self.koin_import(site.name, file) {
             Some((package, original)) => self.koin_function(package, original, receiver, site),
-            None => self.component_call(receiver, site),
+            None => self.component_call(receiver, site).or_else(|| self.generated_call(site)),
         }
     }
 
@@ -146,6 +146,7 @@ impl<'a> Linker<'a> {
     }
 
     fn perform(&mut self, meaning: Api, receiver: Option<&Value<'a>>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
+        self.note_start_call(meaning, site);
         match meaning {
             Api::Module => self.module_call(site),
             Api::Includes | Api::ScopeBlock(_) | Api::Define(_) | Api::DefineByReference(_) | Api::Navigation => {

@@ -51,6 +51,7 @@ impl<'a> Linker<'a> {
                 draft.qualify(qualifier);
             }
         }
+        self.note_class_call(&class, site);
         match self.injectable_constructor(&class) {
             Some(constructor) => self.inject_parameters(index, &constructor, Some(site)),
             None if class.symbol().is_some() => {}
@@ -70,8 +71,9 @@ impl<'a> Linker<'a> {
             self.note_unseen_parameters(index, site);
             return Value::opaque(self.referenced_result(reference).0);
         };
-        self.inject_parameters(index, &callee, Some(site));
         let annotated = callee.constructs.as_ref().and_then(Type::symbol).unwrap_or(&callee.symbol).clone();
+        self.note_create(index, &callee, &annotated, site);
+        self.inject_parameters(index, &callee, Some(site));
         let annotations = self.annotations_of(&annotated);
         let qualifier = self.annotated_qualifier(&annotations);
         let result = self.quietly(|linker| linker.result_of(callee, Vec::new(), None));

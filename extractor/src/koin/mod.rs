@@ -7,6 +7,7 @@ mod damage;
 mod definitions;
 mod dispatch;
 mod drafts;
+mod generation;
 mod injection;
 mod lookups;
 mod modules;
@@ -22,5 +23,6 @@ pub(crate) use api::{
     is_dsl_type, is_function_name, is_module_type, start_words,
 };
 pub(crate) use drafts::{DefinitionIndex, Drafts};
+pub use generation::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
 pub(crate) use output::{Output, Start};
 pub(crate) use values::{KoinValue, enclosing_definition, hole_reach, is_configuration};

@@ -234,6 +234,8 @@ impl<'a> Linker<'a> {
             label: label(&draft.ty),
             parameter: draft.parameter,
         });
+        self.note_lookup(id);
+        self.mark_if_provided(draft, id);
         let consumer = consumer.id;
         match &draft.request {
             Request::Passed(position) => return self.add(fact!(ReadsParameter, consumer, id, *position, key)),

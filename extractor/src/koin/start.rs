@@ -156,7 +156,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The modules of `@KoinApplication`: those with its labels, and then those that it lists.
-    fn load_annotated(&mut self, call: ModuleIndex, class: &Type<'a>, at: &Location<'a>) {
+    pub(super) fn load_annotated(&mut self, call: ModuleIndex, class: &Type<'a>, at: &Location<'a>) {
         let Some(class) = class.symbol() else { return self.add_hole(call, "anything", at.place()) };
         let annotations = self.annotations_of(class);
         let mut labels = self.annotation_texts(&annotations, "KoinApplication", "configurations", Some(0));

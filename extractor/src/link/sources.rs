@@ -82,6 +82,7 @@ pub(crate) struct Traits {
     /// Composables may be inside a scope that another composable opened.
     pub uses_compose_scopes: bool,
     pub exhaustive: bool,
+    pub generates: bool,
 }
 
 #[derive(Default)]
@@ -89,6 +90,8 @@ pub(crate) struct Sources {
     files: Vec<Option<File>>,
     pub layout: Layout,
     pub traits: Traits,
+    /// The projects that have generated module bodies among their sources.
+    pub generated_projects: FxHashSet<ProjectId>,
     declarations: FxHashMap<(Name, Name), SmallVec<[(FileId, u32); 1]>>,
     /// How many production files each source set has in each package.
     packages: FxHashMap<Name, SmallVec<[(SourceSetId, u32); 1]>>,

@@ -71,8 +71,8 @@ impl Graphs {
         self.libraries = all().filter(|(_, compilation)| is_library(compilation.project)).map(|(id, _)| id).collect();
 
         let mut compilations = vec![Vec::new(); layout.source_sets.len()];
-        for (id, compilation) in
-            all().filter(|(id, compilation)| running.contains(id) || is_library(compilation.project))
+        for (id, compilation) in all()
+            .filter(|(id, compilation)| options.generates || running.contains(id) || is_library(compilation.project))
         {
             compilation.source_sets.iter().for_each(|set| compilations[set.0 as usize].push(id));
         }
@@ -140,6 +140,9 @@ impl Graphs {
         }
         writer.add_libraries(&self.libraries);
         writer.add_projects();
+        if options.generates {
+            writer.add_compilations();
+        }
         writer.facts.extend(options.module.as_deref().map(|module| fact!(ChosenModule, Name::new(module))));
         let old = std::mem::replace(&mut self.facts, writer.facts);
         diff(old, self.facts.clone(), changes);
@@ -261,6 +264,17 @@ impl<'a> Writer<'a> {
                 self.add_view(view, id);
                 self.facts.push(fact!(Library, view, self.sources.project(compilation.project).name));
             }
+        }
+    }
+
+    /// What each compilation sees, for the generator.
+    fn add_compilations(&mut self) {
+        for (number, compilation) in (0..).zip(&self.sources.layout.compilations) {
+            let sets = compilation.source_sets.iter().filter_map(|set| self.units.get(set));
+            let shared = sets.flat_map(|units| units.shared.iter().copied());
+            let units: Vec<_> = shared.chain(self.versioned_units(CompilationId(number as u32))).collect();
+            self.facts.extend(units.into_iter().map(|unit| fact!(CompilationUnit, number, unit)));
+            self.facts.push(fact!(CompilationProject, number, self.sources.project(compilation.project).name));
         }
     }
 

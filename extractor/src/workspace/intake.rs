@@ -81,7 +81,8 @@ impl Workspace {
     fn skim(&mut self, changes: Vec<FileChange>) -> Vec<Replacement> {
         let mut seen = FxHashSet::default();
         let mut changed = Vec::new();
-        for change in changes.into_iter().rev() {
+        for mut change in changes.into_iter().rev() {
+            change.text.take_if(|text| self.options.generates && crate::is_generated(text));
             let next = FileId(self.ids.len() as u32);
             let id = self
                 .ids
@@ -146,7 +147,8 @@ impl Workspace {
 
     /// Tells whether the traits differ.
     fn read_traits(&mut self) -> bool {
-        let mut traits = Traits { exhaustive: self.options.exhaustive, ..Traits::default() };
+        let mut traits =
+            Traits { exhaustive: self.options.exhaustive, generates: self.options.generates, ..Traits::default() };
         let (core, android) = (crate::name!("org.koin.core.annotation"), crate::name!("org.koin.android.annotation"));
         let (generated, compose) = (crate::name!("org.koin.ksp.generated"), crate::name!("org.koin.compose.scope"));
         let android_compose = crate::name!("org.koin.androidx.compose.scope");
@@ -157,7 +159,11 @@ impl Workspace {
             traits.uses_ksp |= import.parent == generated;
             traits.uses_compose_scopes |= import.parent == compose || import.parent == android_compose;
         }
-        std::mem::replace(&mut self.sources.traits, traits) != traits
+        let generated = self.sources.production_files().filter(|file| crate::is_generated(&file.source.text));
+        let projects: FxHashSet<_> =
+            generated.filter_map(|file| Some(self.sources.project_id(file.source_set?))).collect();
+        let has_moved = std::mem::replace(&mut self.sources.generated_projects, projects.clone()) != projects;
+        std::mem::replace(&mut self.sources.traits, traits) != traits || has_moved
     }
 
     /// Finds the relevance of changed files. Tells whether that was enough, because their carriers are the same.

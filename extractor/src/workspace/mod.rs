@@ -36,6 +36,8 @@ pub struct Options {
     pub module: Option<String>,
     /// Keep only the applications whose names contain one of these, if there are any.
     pub applications: Vec<String>,
+    /// Also state what generating code needs, for every compilation. Files that were generated are not read.
+    pub generates: bool,
 }
 
 /// A file's new text, or `None` if it is gone. The path is relative to the root, with `/`.

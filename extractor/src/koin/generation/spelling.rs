@@ -1,0 +1,98 @@
+//! How other code can name a declaration, a type or a qualifier, and when it cannot.
+
+use super::super::annotations::Annotations;
+use super::super::values::Qualifier;
+use crate::Name;
+use crate::link::{File, Gap, Linker, Symbol, Type};
+use crate::syntax::Modifiers;
+
+fn with_outer<'s, 'a>(symbol: &'s Symbol<'a>) -> impl Iterator<Item = &'s Symbol<'a>> {
+    std::iter::successors(Some(symbol), |inner| inner.parent())
+}
+
+pub(super) fn is_internal(symbol: &Symbol) -> bool {
+    with_outer(symbol).any(|part| part.has(Modifiers::INTERNAL))
+}
+
+/// Why another file cannot name a declaration.
+pub(super) fn hiddenness(symbol: &Symbol) -> Option<String> {
+    let hidden = with_outer(symbol).find(|part| part.has(Modifiers::PRIVATE | Modifiers::PROTECTED))?;
+    let what = match hidden.parent().filter(|_| hidden.name().as_str() == "<init>") {
+        Some(class) => format!("the constructor of `{}`", class.name()),
+        None => format!("`{}`", hidden.name()),
+    };
+    Some(format!("{what} is hidden from other files; make it `internal`"))
+}
+
+/// A type with each class's name in square brackets. `None` if it is not known.
+pub(super) fn spelled(ty: &Type) -> Option<String> {
+    let name = ty.name()?;
+    let list = |types: &[Type]| {
+        types.iter().map(|ty| spelled(ty).unwrap_or_else(|| "*".to_owned())).collect::<Vec<_>>().join(", ")
+    };
+    let text = match ty.signature() {
+        Some((_, _, result)) if ty.function_shape()?.suspend => {
+            format!("(suspend ({}) -> {})", list(ty.arguments().split_last()?.1), spelled(result)?)
+        }
+        _ if ty.arguments().is_empty() => format!("[{name}]"),
+        _ => format!("[{name}]<{}>", list(ty.arguments())),
+    };
+    Some(if ty.is_nullable() { text + "?" } else { text })
+}
+
+fn has_variable(ty: &Type) -> bool {
+    matches!(ty, Type::Unknown(Gap::Variable(_))) || ty.arguments().iter().any(has_variable)
+}
+
+impl<'a> Linker<'a> {
+    /// Type arguments that satisfy a declaration's bounds. Koin erases them, so any such will do.
+    pub(super) fn erased_arguments(&mut self, generic: &Symbol<'a>) -> Option<String> {
+        let arguments = generic.declaration().type_parameters.iter().map(|parameter| {
+            match self.header_type(generic, parameter.bound.as_ref()) {
+                None => "[kotlin.Any]".to_owned(),
+                Some(bound) => {
+                    spelled(&bound).filter(|_| !has_variable(&bound)).unwrap_or_else(|| "[kotlin.Nothing]".to_owned())
+                }
+            }
+        });
+        Some(arguments.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
+    }
+
+    /// States the qualifier of a definition or a parameter, as code in `user`'s project writes it.
+    pub(super) fn spell_qualifier(&mut self, subject: Name, annotations: &Annotations<'a>, user: &'a File) -> bool {
+        match self.annotated_qualifier(annotations) {
+            Qualifier::None => return false,
+            Qualifier::Unknown => self.add_obstacle(subject, "the qualifier's value cannot be told"),
+            Qualifier::Named(text) => {
+                let class = self.qualifying_class(annotations, text);
+                let is_class = class.is_some_and(|class| class.symbol().is_none_or(|it| self.can_name(it, user)));
+                self.add_spelling(subject, if is_class { "qualifier-class" } else { "qualifier-text" }, text.as_str());
+            }
+        }
+        true
+    }
+
+    /// The class whose name a qualifier is. At run time that name differs by platform, and for a nested class.
+    fn qualifying_class(&mut self, annotations: &Annotations<'a>, text: Name) -> Option<Type<'a>> {
+        let mut classes: Vec<_> = annotations.custom.iter().map(|(class, _)| Type::of(class)).collect();
+        for (annotation, argument) in [("Qualifier", "value"), ("Named", "type")] {
+            classes.extend(self.annotation_classes(annotations, annotation, argument, None).unwrap_or_default());
+        }
+        classes.into_iter().find(|class| class.is(text)).filter(|_| !self.uses_ksp(&annotations.owner))
+    }
+
+    fn can_name(&self, class: &Symbol<'a>, user: &File) -> bool {
+        let is_same_project = self.sources.project_of(class.file()).name == self.sources.project_of(user).name;
+        hiddenness(class).is_none() && (is_same_project || !is_internal(class))
+    }
+
+    /// The name of a class that generated code must write.
+    pub(super) fn nameable(&mut self, subject: Name, class: &Type<'a>, role: &str) -> Option<Name> {
+        let unknown =
+            || class.name().is_none().then(|| format!("the class of {role} cannot be told; import it by name"));
+        if let Some(reason) = class.symbol().and_then(hiddenness).or_else(unknown) {
+            self.add_obstacle(subject, &reason);
+        }
+        class.name()
+    }
+}

@@ -1,0 +1,124 @@
+//! `koinlint rewrite`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, ensure};
+use rayon::prelude::*;
+use similar::TextDiff;
+
+use super::{Outcome, Target, print};
+use crate::analysis::{Analysis, Root};
+use crate::files::write_atomically;
+use crate::generate::{self, Difference, Folders, Lines, RewrittenFile};
+use crate::report::counted;
+
+/// Replace what only Koin's compiler plugin understands. Prints a diff unless told where to write
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    target: Target,
+    /// Edit the files in place
+    #[arg(long, conflicts_with = "out")]
+    write: bool,
+    /// Write a copy of the sources, rewritten and with the module bodies, that keeps line numbers
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(Arguments { target, write, out }: Arguments) -> anyhow::Result<Outcome> {
+    let (root, analysis) = (target.root()?, target.analyse(generate::prepare)?);
+    let mut rewritten = generate::rewrites(&analysis, if out.is_some() { Lines::Kept } else { Lines::Tidy })?;
+    rewritten.sort_by(|a, b| a.path.cmp(&b.path));
+    for file in &rewritten {
+        let bytes = fs::read(root.folder().join(&file.path)).with_context(|| format!("cannot read {}", file.path))?;
+        ensure!(
+            bytes == file.before.as_bytes(),
+            "{} is not UTF-8, or has just changed; nothing was written",
+            file.path
+        );
+    }
+    match out {
+        Some(folder) => write_copy(&root, &analysis, &rewritten, &folder)?,
+        None if write => write_in_place(&root, &analysis, &rewritten)?,
+        None => _ = print(|out| rewritten.iter().try_for_each(|file| write_diff(file, out)))?,
+    }
+    Ok(Outcome::Passed)
+}
+
+fn write_diff(file: &RewrittenFile, out: &mut dyn Write) -> io::Result<()> {
+    let diff = TextDiff::from_lines(&file.before, &file.after);
+    write!(out, "{}", diff.unified_diff().header(&format!("a/{}", file.path), &format!("b/{}", file.path)))
+}
+
+fn write_in_place(root: &Root, analysis: &Analysis, rewritten: &[RewrittenFile]) -> anyhow::Result<()> {
+    // The new code calls the bodies, so it is no use unless they can be written too.
+    let bodies = generate::bodies(analysis, Folders::Conventional)?;
+    for file in rewritten {
+        // A link stays a link.
+        write_atomically(&root.folder().join(&file.path).canonicalize()?, file.after.as_bytes())?;
+    }
+    let advice = if bodies.is_empty() { "" } else { "; `koinlint generate` writes the module bodies" };
+    _ = writeln!(io::stderr(), "{} rewritten{advice}", counted(rewritten.len(), "file"));
+    Ok(())
+}
+
+/// Lists the files of a copy, so that the next run can tell them from files that it must leave alone.
+const COPY_LIST: &str = ".koinlint-copy";
+
+fn write_copy(root: &Root, analysis: &Analysis, rewritten: &[RewrittenFile], folder: &Path) -> anyhow::Result<()> {
+    let bodies = generate::bodies(analysis, Folders::AmongSources)?;
+    let earlier = earlier_copy(root, folder)?;
+    let difference = Difference::find(&bodies, folder)?;
+    let mut paths = root.list_files()?;
+    paths.retain(|path| !path.ends_with(".koinlint.kt"));
+    paths.sort_unstable();
+    for gone in earlier.iter().filter(|path| paths.binary_search(path).is_err()).map(|path| folder.join(path)) {
+        if gone.is_file() {
+            fs::remove_file(&gone).with_context(|| format!("cannot remove {}", gone.display()))?;
+        }
+    }
+    write_atomically(&folder.join(COPY_LIST), &serde_json::to_vec(&paths)?)?;
+    paths.par_iter().try_for_each(|path| {
+        let text = rewritten.binary_search_by(|file| file.path.cmp(path)).ok().map(|index| &rewritten[index].after);
+        copy_file(&root.folder().join(path), text, &folder.join(path)).with_context(|| format!("cannot copy {path}"))
+    })?;
+    difference.settle()?;
+    let (copied, rewritten, generated) = (counted(paths.len(), "file"), rewritten.len(), bodies.len());
+    _ = writeln!(io::stderr(), "{copied} copied, {rewritten} of them rewritten, and {generated} generated");
+    Ok(())
+}
+
+/// The files that an earlier run copied. Fails if the folder holds anything else's, or would be read as sources.
+fn earlier_copy(root: &Root, folder: &Path) -> anyhow::Result<Vec<String>> {
+    let shown = folder.display();
+    let absolute = crate::live::resolved(folder);
+    let is_read = root.relative(&absolute).is_some_and(|path| root.covers(&format!("{path}/file")) || path.is_empty());
+    ensure!(!is_read, "{shown} is among the sources; choose a folder outside them, or under `build`");
+    match fs::read(folder.join(COPY_LIST)) {
+        Ok(list) => {
+            let mut paths: Vec<String> =
+                serde_json::from_slice(&list).with_context(|| format!("{shown}/{COPY_LIST} is damaged"))?;
+            paths.retain(|path| Path::new(path).components().all(|it| matches!(it, std::path::Component::Normal(_))));
+            Ok(paths)
+        }
+        Err(_) => {
+            let mut entries = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
+            ensure!(
+                entries.all(|entry| entry.path().is_dir()),
+                "{shown} holds files, and is not a copy that koinlint wrote"
+            );
+            Ok(Vec::new())
+        }
+    }
+}
+
+fn copy_file(from: &Path, text: Option<&String>, to: &Path) -> anyhow::Result<()> {
+    let bytes = text.map_or_else(|| fs::read(from), |text| Ok(text.clone().into_bytes()))?;
+    if fs::read(to).ok().as_ref() != Some(&bytes) {
+        write_atomically(to, &bytes)?;
+        fs::set_permissions(to, from.metadata()?.permissions())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! Applies a file's edits to its text, and adds the imports that they need.
+
+use extractor::syntax::{SourceFile, Span};
+use extractor::{FileId, Workspace};
+
+use super::edits::Edit;
+use super::imports::{Imports, Surroundings};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lines {
+    /// Every line keeps its number, so that stack traces of a copy fit the original.
+    Kept,
+    /// Imports come and go as whole lines.
+    Tidy,
+}
+
+pub struct RewrittenFile {
+    pub path: String,
+    pub before: String,
+    pub after: String,
+}
+
+pub fn apply(workspace: &Workspace, file: FileId, mut edits: Vec<Edit>, lines: Lines) -> RewrittenFile {
+    let source = workspace.source(file);
+    let text = source.text.as_str();
+    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let is_removed = |span: Span| edits.iter().any(|edit| edit.span == span);
+    let kept: Vec<_> = source.imports.iter().filter(|import| !is_removed(import.span)).collect();
+    let surroundings = Surroundings { package: source.package.as_str(), written: Some((source, &kept)) };
+    let imports = Imports::new(edits.iter().filter_map(|edit| edit.code.as_deref()), surroundings);
+    add_imports(source, &mut edits, &imports.lines, if lines == Lines::Kept { "; " } else { line_break });
+
+    let (mut after, mut copied) = (String::with_capacity(text.len()), 0);
+    for Edit { span, code } in edits {
+        let (start, end) = match code {
+            Some(_) => (span.start as usize, span.end as usize),
+            None => removed_range(text, span, lines),
+        };
+        let start = start.max(copied);
+        after.push_str(&text[copied..start]);
+        let code = imports.resolve(&code.unwrap_or_default());
+        if lines == Lines::Kept {
+            // Inside a bracket, where a line break ends no statement.
+            let lost = text[start..end].matches('\n').count().saturating_sub(code.matches('\n').count());
+            let at = code.find(['(', '{']).map_or(0, |bracket| bracket + 1);
+            after.extend([&code[..at], &line_break.repeat(lost), &code[at..]]);
+        } else {
+            after.push_str(&code);
+        }
+        copied = end;
+    }
+    after.push_str(&text[copied..]);
+    RewrittenFile { path: workspace.path(file).to_owned(), before: text.to_owned(), after }
+}
+
+/// New imports take the place of one that is removed, or else follow the last.
+fn add_imports(source: &SourceFile, edits: &mut Vec<Edit>, imports: &[String], separator: &str) {
+    if imports.is_empty() {
+        return;
+    }
+    let joined = imports.join(separator);
+    if let Some(removed) = edits.iter_mut().find(|edit| source.imports.iter().any(|import| import.span == edit.span)) {
+        removed.code = Some(joined);
+        return;
+    }
+    let (offset, code) = match source.imports.last() {
+        Some(last) => (last.span.end, format!("{separator}{joined}")),
+        None => (source.outlines.first().map_or(0, |first| first.span.start), format!("{joined}{separator}")),
+    };
+    edits.insert(0, Edit { span: Span { start: offset, end: offset }, code: Some(code) });
+    edits.sort_by_key(|edit| edit.span);
+}
+
+/// What is removed takes the spaces and the `;` after it along, and its line if it had that to itself.
+fn removed_range(text: &str, span: Span, lines: Lines) -> (usize, usize) {
+    let (before, rest) = (text[..span.start as usize].trim_end_matches([' ', '\t']), &text[span.end as usize..]);
+    let rest = rest.trim_start_matches([' ', '\t', ';']);
+    let next_line = rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix('\n'));
+    match next_line.filter(|_| before.ends_with('\n')) {
+        Some(next_line) if lines == Lines::Tidy => (before.len(), text.len() - next_line.len()),
+        Some(_) => (before.len(), text.len() - rest.len()),
+        None => (span.start as usize, text.len() - rest.len()),
+    }
+}
