@@ -50,7 +50,7 @@ fn explains(finding: &Finding, fault: &Fault) -> bool {
 
 /// An overflow in a `main` does not tell its classes.
 fn names_a_member(finding: &Finding, members: &str) -> bool {
-    let steps = finding.related.iter().map(|related| &related.message);
+    let steps = finding.related.iter().map(|related| &related.message).chain([&finding.message]);
     let words: Vec<_> = steps.flat_map(|step| step.split(|letter: char| !letter.is_alphanumeric())).collect();
     members.is_empty() || members.split(' ').any(|member| words.contains(&member.rsplit('.').next().unwrap_or(member)))
 }
