@@ -14,7 +14,8 @@ private fun faultsOf(program: Class<*>): List<Fault> {
     val met = repairsFor(inBestOrder)
     val needed = met.fold(met) { repairs, repair -> if (inBestOrder(repairs - repair) == null) repairs - repair else repairs }
     val metAlone = program.requests().flatMap { request -> repairsFor { Trial(program, it).alone(request).also { stopKoin() } } }
-    val avoidable = (met + metAlone - needed).map { it.fault.copy(kind = "swept-${it.fault.kind}") }
+    val metAtStart = repairsFor { Trial(program, it).eagerFirst().also { stopKoin() } }
+    val avoidable = (met + metAlone + metAtStart - needed).map { it.fault.copy(kind = "swept-${it.fault.kind}") }
     return needed.map { it.fault } + avoidable + overridesOf(program)
 }
 

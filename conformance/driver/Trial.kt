@@ -40,12 +40,26 @@ class Trial(private val program: Class<*>, private val repairs: Set<Failure>) {
     /** The first failure when this request comes first. */
     fun alone(request: Method): Failure? = start() ?: settle(listOf(call(request)), withTheRest = false)
 
+    /** The first failure when each eager single in turn comes first. Koin builds them in the order of a hash table. */
+    fun eagerFirst(): Failure? {
+        load()
+        val eager = koin.entries().filter { koin.eagerFactories().any { eager -> eager === it.factory } }
+        return eager.firstNotNullOfOrNull { entry ->
+            koin.entries().forEach { it.factory.dropAll() }
+            attempt { entry.request(koin.getScope("_root_")) }
+        }
+    }
+
     private fun call(request: Method): () -> Any? = { request.invoke(null, koin) }
 
-    private fun start(): Failure? {
+    private fun load() {
         program.call("load", application)
         (koin.entries().map { it.factory } + koin.eagerFactories()).forEach(::watch)
         repairs.forEach { repair(it.fault) }
+    }
+
+    private fun start(): Failure? {
+        load()
         val failure = attempt { koin.createEagerInstances() }
         program.call("openScopes", koin)
         return failure

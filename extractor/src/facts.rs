@@ -85,6 +85,7 @@ relations! {
     LookupMark = "lookup_mark",
     AsksIn = "asks_in",
     Passes = "passes",
+    WrittenBefore = "written_before",
     RequiredArgument = "required_argument",
     RunsOnConstruction = "runs_on_construction",
     Site = "site",

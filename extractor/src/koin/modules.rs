@@ -18,6 +18,10 @@ pub(super) fn named_module<'a>(name: Name, instance: Name) -> Value<'a> {
     KoinValue::Module(Rc::new(ModuleValue::Named { name, instance })).into_value(name!(api::MODULE))
 }
 
+fn fresh_module<'a>(name: Name) -> Value<'a> {
+    KoinValue::Module(Rc::new(ModuleValue::Fresh { name, instance: OnceCell::new() })).into_value(name!(api::MODULE))
+}
+
 impl<'a> Linker<'a> {
     /// `module { }`.
     pub(super) fn module_call(&mut self, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
@@ -51,11 +55,7 @@ impl<'a> Linker<'a> {
             self.drafts.describe(instance, call.place(), frame.symbol.name());
             return named_module(name, instance);
         }
-        if frame.symbol.declaration().getter.is_none() {
-            return named_module(name, name);
-        }
-        KoinValue::Module(Rc::new(ModuleValue::Fresh { name, instance: OnceCell::new() }))
-            .into_value(name!(api::MODULE))
+        if frame.symbol.declaration().getter.is_some() { fresh_module(name) } else { named_module(name, name) }
     }
 
     pub(super) fn is_true(&mut self, expression: &'a Expr, env: &Env<'a>) -> bool {
@@ -272,10 +272,7 @@ impl<'a> Linker<'a> {
 
     pub(super) fn annotated_module(&mut self, class: &Type<'a>) -> Value<'a> {
         match class.symbol() {
-            Some(symbol) => {
-                let name = self.annotated_module_name(symbol);
-                named_module(name, name)
-            }
+            Some(symbol) => fresh_module(self.annotated_module_name(symbol)),
             None if class.is_known() => Value::foreign(Type::from_library()),
             None => Value::UNRESOLVED,
         }

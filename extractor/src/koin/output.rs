@@ -38,10 +38,13 @@ impl<'a> Linker<'a> {
         let definitions = std::mem::take(&mut self.drafts.definitions);
         let ids: Vec<_> = definitions.iter().map(|draft| self.write_definition(draft, &mut origins)).collect();
         let mut sites = FxHashMap::default();
-        for draft in std::mem::take(&mut self.drafts.lookups) {
+        let drafts = std::mem::take(&mut self.drafts.lookups);
+        let mut lookups = Vec::new();
+        for draft in &drafts {
             let consumer = self.write_consumer(&draft.consumer, &ids);
-            self.write_lookup(&draft, consumer, &mut sites);
+            lookups.push((draft, consumer.id, self.write_lookup(draft, consumer, &mut sites)));
         }
+        self.write_order(&lookups);
         let starts = self.drafts.starts.into_iter().filter(|start| Some(start.starter) == starter);
         let starts = starts.map(|start| Start {
             id: start.id,
@@ -219,12 +222,25 @@ impl<'a> Linker<'a> {
         ConsumerId { id, stem }
     }
 
+    /// Each item is a lookup, its consumer's id and its own.
+    fn write_order(&mut self, lookups: &[(&LookupDraft<'a>, Name, Name)]) {
+        for (passer, consumer, passer_id) in lookups {
+            let has_values = matches!(&passer.request, Request::Written { passes, .. } if !passes.is_empty());
+            if has_values && matches!(passer.consumer, Consumer::Definition(_)) {
+                let is_earlier =
+                    |place: Place| place.file == passer.place.file && place.span.end <= passer.place.span.start;
+                let earlier = lookups.iter().filter(|(draft, owner, _)| owner == consumer && is_earlier(draft.place));
+                self.drafts.facts.extend(earlier.map(|(_, _, id)| fact!(WrittenBefore, *id, *passer_id)));
+            }
+        }
+    }
+
     fn write_lookup(
         &mut self,
         draft: &LookupDraft<'a>,
         consumer: ConsumerId,
         sites: &mut FxHashMap<(Place, Option<Name>), Name>,
-    ) {
+    ) -> Name {
         let key = self.key(&draft.ty, draft.qualifier);
         let parameter = draft.parameter.map(|fills| fills.name);
         let id = self.drafts.unique(&format!("{}/{}", consumer.stem, parameter.unwrap_or(key)));
@@ -238,8 +254,8 @@ impl<'a> Linker<'a> {
         self.mark_if_provided(draft, id);
         let consumer = consumer.id;
         match &draft.request {
-            Request::Passed(position) => return self.add(fact!(ReadsParameter, consumer, id, *position, key)),
-            Request::Property(name) => return self.add(fact!(ReadsProperty, consumer, id, *name)),
+            Request::Passed(position) => self.add(fact!(ReadsParameter, consumer, id, *position, key)),
+            Request::Property(name) => self.add(fact!(ReadsProperty, consumer, id, *name)),
             Request::Unreadable(reason) => self.add(fact!(Unreadable, consumer, id, Name::new(reason))),
             Request::Written { marks, scope, passes, constructing } => {
                 self.drafts.facts.extend(draft.ty.is_known().then(|| fact!(LooksUp, consumer, id, key)));
@@ -264,9 +280,12 @@ impl<'a> Linker<'a> {
                 self.write_wanted_type(element.as_ref().map_or(&draft.ty, |(_, element)| element), consumer, id);
             }
         }
-        let site = draft.site.unwrap_or_else(|| *sites.entry((draft.place, parameter)).or_insert(id));
-        self.add(fact!(Site, site));
-        self.drafts.facts.extend((site != id).then(|| fact!(CopyOf, id, site)));
+        if !matches!(draft.request, Request::Passed(_) | Request::Property(_)) {
+            let site = draft.site.unwrap_or_else(|| *sites.entry((draft.place, parameter)).or_insert(id));
+            self.add(fact!(Site, site));
+            self.drafts.facts.extend((site != id).then(|| fact!(CopyOf, id, site)));
+        }
+        id
     }
 
     fn write_wanted_type(&mut self, ty: &Type<'a>, consumer: Name, lookup: Name) {

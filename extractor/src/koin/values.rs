@@ -34,7 +34,7 @@ pub(crate) enum KoinValue<'a> {
 pub(crate) enum ModuleValue<'a> {
     /// Its body is recorded by the walk of its own file.
     Named { name: Name, instance: Name },
-    /// What a getter returns: a named module, and a new instance of it on each read.
+    /// What a getter or an annotated class gives: a named module, and a new instance of it each time.
     Fresh { name: Name, instance: OnceCell<Name> },
     /// Its body depends on what surrounds it, so it is evaluated here if it is ever loaded.
     Open { body: Value<'a>, original: Option<Name>, eager: bool, at: Location<'a>, copy: OnceCell<Name> },
