@@ -162,6 +162,10 @@ impl<'a> Drafts<'a> {
         }
     }
 
+    pub fn forget_starts(&mut self) {
+        self.starts.clear();
+    }
+
     /// The id itself the first time, and then with an ordinal.
     pub(super) fn unique(&mut self, id: &str) -> Name {
         let name = Name::new(id);

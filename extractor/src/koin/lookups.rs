@@ -161,6 +161,7 @@ impl<'a> Linker<'a> {
     ) {
         let Some(consumer) = self.consumer(resolver, &site.location()) else { return };
         marks.extend(self.ambient.guarded.then_some("guarded"));
+        marks.extend(ty.is_guessed().then_some("guessed"));
         marks.extend(match self.ambient.timing {
             Timing::Now => None,
             Timing::Unknown => Some("untimed"),

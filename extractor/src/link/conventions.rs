@@ -188,6 +188,7 @@ pub(super) fn result_type<'a>(
     }
     match function {
         "builder" | "newBuilder" | "toBuilder" | "buildUpon" => Some(named(&format!("{class}.Builder"))),
+        _ if is_static && function.starts_with("createAnd") => Some(named(class).guessed()),
         "getInstance" | "newInstance" | "create" | "from" | "of" | "getDefault" | "parse" if is_static => {
             Some(named(class).guessed())
         }

@@ -195,7 +195,8 @@ impl<'a> Linker<'a> {
                 && symbol.file().mentions(declaration.span, "Module")
         };
         symbol.captured().is_some()
-            || self.chain.contains(&symbol.key())
+            || self.chain.contains_key(&symbol.key())
+            || (symbol.is_open() && self.chain_overrides.contains(&symbol.name()))
             || inputs().any(|input| input.as_koin().is_some_and(|koin| koin.is_acted_on()))
             || (is_helper(symbol) && symbol.file().relevance.is_some())
             || (inputs().any(|input| matches!(input.content, Content::List(_))) && fills_list())
@@ -227,6 +228,7 @@ impl<'a> Linker<'a> {
         };
         if !self.ambient.quiet {
             self.drafts.called_locals.insert(function.key());
+            self.chain.entry(function.key()).and_modify(|is_run| *is_run = true);
         }
         let frame = self.frame_for(function, invocation);
         self.deeper(Some(function.key()), |linker| {
@@ -297,7 +299,8 @@ impl<'a> Linker<'a> {
         for symbol in chain.iter().chain(this).map(Symbol::outermost) {
             self.trace.reads.insert(super::Read::header(symbol.file().source.package, symbol.name()));
         }
-        self.chain = chain.iter().map(Symbol::key).collect();
+        self.chain = chain.iter().map(|link| (link.key(), link.key() == entry.key())).collect();
+        self.chain_overrides = chain.iter().filter(|link| link.has(Modifiers::OVERRIDE)).map(Symbol::name).collect();
         let receivers =
             Receivers { dispatch: this.map(|class| Value::object(class, Some(Vec::new()))), ..Receivers::default() };
         let mut env = self.body_env(entry, Frame::inert(entry), &receivers);
@@ -313,6 +316,10 @@ impl<'a> Linker<'a> {
             self.walk_uncalled(0, Timing::Unknown);
         }
         self.walk_uncalled_locals();
+        // A name in common does not make a caller: it may have called another overload, which starts Koin too.
+        if self.chain.values().any(|is_run| !is_run) {
+            self.drafts.forget_starts();
+        }
     }
 }
 

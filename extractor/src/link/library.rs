@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::classes::is_capitalized;
 use super::symbol::join;
 use super::types::LibraryResult;
-use super::{CallSite, Content, Expected, Gap, Linker, Timing, Type, Value, conventions};
+use super::{CallSite, Content, Expected, File, Gap, Linker, Timing, Type, Value, conventions};
 use crate::syntax::DeclarationKind;
 use crate::{Name, name};
 
@@ -149,7 +149,8 @@ impl<'a> Linker<'a> {
         let mut values = Vec::new();
         for (position, argument) in site.arguments.iter().enumerate() {
             let known =
-                conventions::parameter_type(owner, site.name.as_str(), position, argument.name.map(Name::as_str));
+                conventions::parameter_type(owner, site.name.as_str(), position, argument.name.map(Name::as_str))
+                .or_else(|| self.namesake_class(argument.name?, site.env.file()));
             let value = self.argument_value(
                 site,
                 &argument.value,
@@ -167,6 +168,18 @@ impl<'a> Linker<'a> {
             self.type_argument(site, index).iter().for_each(|argument| argument.collect_own_classes(&mut passed));
         }
         (values, passed)
+    }
+
+    /// The one library class that a file imports and that a parameter seems to be named after.
+    fn namesake_class(&mut self, parameter: Name, file: &'a File) -> Option<Type<'a>> {
+        let wanted = parameter.as_str().to_lowercase();
+        let imports = file.source.imports.iter().filter_map(|import| Some((import.parent, import.name?)));
+        let mut found: Vec<_> = imports.filter(|(_, name)| is_capitalized(*name) && name.as_str().to_lowercase().ends_with(&wanted)).collect();
+        if found.len() > 1 {
+            found.retain(|(_, name)| name.as_str().len() == wanted.len());
+        }
+        let [(parent, name)] = found[..] else { return None };
+        Some(self.imported_class(parent, name, file).guessed()).filter(|class| class.symbol().is_none())
     }
 
     /// The result of a library's function, by the names that libraries give such functions.

@@ -53,8 +53,11 @@ pub(crate) struct Linker<'a> {
     pub trace: Trace,
     pub ambient: Ambient,
     pub drafts: Drafts<'a>,
-    /// The functions between an entry point and its start, which are stepped into whatever they take.
-    chain: Vec<DeclarationKey>,
+    /// The functions between an entry point and its start, which are stepped into whatever they take, and whether
+    /// each has been.
+    chain: FxHashMap<DeclarationKey, bool>,
+    /// The names of those that override another, and so may be called by way of it.
+    chain_overrides: Vec<Name>,
     /// Functions and lambdas being evaluated, innermost last.
     exits: Vec<control::Exit<'a>>,
     /// Lambdas that nothing has called so far.
@@ -102,7 +105,8 @@ impl<'a> Linker<'a> {
             trace: Trace::default(),
             ambient: Ambient::default(),
             drafts,
-            chain: Vec::new(),
+            chain: FxHashMap::default(),
+            chain_overrides: Vec::new(),
             exits: Vec::new(),
             uncalled: Vec::new(),
             inlined_calls: 0,
