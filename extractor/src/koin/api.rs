@@ -155,6 +155,7 @@ const FUNCTIONS: &[(&str, &[Role], Api)] = &[
     ("onClose", &[Role::Definition, Role::Options], Api::Passthrough),
     ("startKoin onKoinStartup koin", STATIC, Api::Start { is_global: true }),
     ("koinApplication", IMPORTED, Api::Start { is_global: false }),
+    ("init", APP, Api::Start { is_global: false }),
     ("KoinApplication KoinMultiplatformApplication", IMPORTED, Api::ComposeStart),
     ("koinConfiguration KoinConfiguration", IMPORTED, Api::Configuration),
     ("includes", APP, Api::Configure),
@@ -298,6 +299,7 @@ pub(crate) fn start_words(file: &File) -> Vec<&'static str> {
         let is_ktor = import.parent.as_str().starts_with("org.koin.ktor");
         match import.name.map(Name::as_str) {
             Some("Koin" | "KoinIsolated") if is_ktor => words.push("install"),
+            Some("KoinApplication") if import.parent == name!("org.koin.core") => words.push("init"),
             Some("KoinApplication") if !import.parent.as_str().contains("compose") => {}
             Some("KoinStartup") => words.push("koinConfiguration"),
             Some(name) if matches!(meaning(name, Role::Imported), Some(Api::Start { .. } | Api::ComposeStart)) => {

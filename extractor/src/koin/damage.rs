@@ -48,31 +48,36 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// One of Koin's objects is handed to code that cannot be followed.
-    pub fn note_escape(&mut self, value: &Value<'a>, at: Option<&Location<'a>>, supplies: &str) {
-        let (Some(koin), Some(at), false) = (value.as_koin(), at, self.ambient.quiet) else { return };
-        match koin {
-            KoinValue::Builder(builder) => self.add_hole(builder.module, supplies, at.place()),
-            KoinValue::Application { .. } => {
-                if let Some(call) = self.add_load_call(value, at) {
-                    self.add_hole(call, supplies, at.place());
-                }
-            }
+    /// One of Koin's objects is handed to code that cannot be followed. Gives the hole that this leaves in a module.
+    pub fn note_escape(&mut self, value: &Value<'a>, at: Option<&Location<'a>>, supplies: &str) -> Option<Name> {
+        let at = at.filter(|_| !self.ambient.quiet)?;
+        let module = match value.as_koin()? {
+            KoinValue::Builder(builder) => builder.module,
+            KoinValue::Application { .. } => self.add_load_call(value, at)?,
             KoinValue::Options(definition) => {
                 let draft = self.drafts.definition(*definition);
                 draft.bound.push((Type::UNRESOLVED, draft.qualifier));
+                return None;
             }
             KoinValue::Resolver(Resolver { owner: Owner::Definition(definition), .. }) if supplies != "library" => {
                 let request = Request::Unreadable("the scope is handed to a function that cannot be followed");
                 self.push_lookup(Consumer::Definition(*definition), request, Type::UNRESOLVED, at);
+                return None;
             }
-            _ => {}
-        }
+            _ => return None,
+        };
+        Some(self.add_hole(module, supplies, at.place()))
     }
 
     /// An imported function that is not in sight, called in a module or a start block, may be an extension that
     /// defines something.
-    pub fn note_foreign_statement(&mut self, origin: &Value<'a>, package: Option<Name>, site: &CallSite<'a, '_>) {
+    pub fn note_foreign_statement(
+        &mut self,
+        origin: &Value<'a>,
+        package: Option<Name>,
+        passed: &[Name],
+        site: &CallSite<'a, '_>,
+    ) {
         let is_harmless = |package: Name| {
             ["kotlin", "java", "android", "io.kotzilla", "org.koin."]
                 .iter()
@@ -86,7 +91,11 @@ impl<'a> Linker<'a> {
             return;
         }
         if let Some(receiver) = site.env.receivers().next() {
-            self.note_escape(receiver, Some(&site.location()), hole_reach(origin));
+            // It may also define the repository's classes that it is given.
+            let hole = self.note_escape(receiver, Some(&site.location()), hole_reach(origin));
+            self.drafts
+                .facts
+                .extend(hole.iter().flat_map(|&hole| passed.iter().map(move |&class| fact!(MayReturn, hole, class))));
         }
     }
 }

@@ -39,8 +39,9 @@ impl<'a> Linker<'a> {
         receiver: Option<&Value<'a>>,
         site: &CallSite<'a, '_>,
     ) -> Option<Value<'a>> {
-        let mut meaning =
-            api::meaning(name.as_str(), Role::Imported).filter(|_| package.as_str().starts_with("org.koin."))?;
+        // A member can be imported out of `GlobalContext` and its like.
+        let role = api::role_of(&Type::named(package)).unwrap_or(Role::Imported);
+        let mut meaning = api::meaning(name.as_str(), role).filter(|_| package.as_str().starts_with("org.koin."))?;
         if let Api::Lookup(form) = &mut meaning {
             form.composed |= package.as_str().contains(".compose");
         }
@@ -106,10 +107,7 @@ impl<'a> Linker<'a> {
         let ty = self.type_of(receiver);
         match original.as_str() {
             "module" => self.generated_module(receiver),
-            "koin" if api::role_of(&ty) == Some(Role::Application) => Some(match self.force(receiver).as_koin() {
-                Some(KoinValue::Application { container, .. }) => Resolver::root(*container).into_koin(),
-                _ => Resolver::any().into_koin(),
-            }),
+            "koin" if api::role_of(&ty) == Some(Role::Application) => Some(self.container_of(receiver).into_koin()),
             "scope" => self.inherited_scope(receiver, &ty, env).map(Resolver::into_scope),
             "value" if ty.name()?.as_str().starts_with("org.koin.core.qualifier.") => {
                 Some(Value::text(self.text_of(receiver).as_deref()))

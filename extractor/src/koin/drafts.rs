@@ -113,7 +113,10 @@ pub(super) enum Request<'a> {
         property: Option<Name>,
     },
     /// A value read from the definition's parameters, at a position or by type.
-    Passed(i32),
+    Passed {
+        position: i32,
+        is_optional: bool,
+    },
     Property(Name),
     Unreadable(&'static str),
 }

@@ -235,7 +235,7 @@ impl<'a> Linker<'a> {
                     let module = linker.annotated_module(class);
                     linker.include(outer, &module, at);
                 }
-                _ => linker.add_hole(outer, hole_reach(&inner), at.place()),
+                _ => drop(linker.add_hole(outer, hole_reach(&inner), at.place())),
             });
         }
     }
@@ -253,7 +253,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    pub(super) fn add_hole(&mut self, module: ModuleIndex, supplies: &str, place: Place) {
+    pub(super) fn add_hole(&mut self, module: ModuleIndex, supplies: &str, place: Place) -> Name {
         let body = self.drafts.module(module).body;
         let hole = self.drafts.unique(&format!("{body}/hole"));
         self.drafts.facts.push(fact!(Hole, body, hole, Name::new(supplies)));
@@ -263,6 +263,7 @@ impl<'a> Linker<'a> {
             _ => name!("a module here comes from code that is generated or not in sight"),
         };
         self.drafts.describe(hole, place, label);
+        hole
     }
 
     /// The module of a `@Module` class. Its `expect` and `actual` halves share the name.

@@ -254,7 +254,10 @@ impl<'a> Linker<'a> {
         self.mark_if_provided(draft, id);
         let consumer = consumer.id;
         match &draft.request {
-            Request::Passed(position) => self.add(fact!(ReadsParameter, consumer, id, *position, key)),
+            Request::Passed { position, is_optional } => {
+                self.drafts.facts.extend(is_optional.then(|| fact!(LookupMark, id, name!("optional"))));
+                self.add(fact!(ReadsParameter, consumer, id, *position, key));
+            }
             Request::Property(name) => self.add(fact!(ReadsProperty, consumer, id, *name)),
             Request::Unreadable(reason) => self.add(fact!(Unreadable, consumer, id, Name::new(reason))),
             Request::Written { marks, scope, passes, constructing } => {

@@ -3,7 +3,7 @@
 use super::api;
 use super::drafts::{Consumer, Request};
 use super::values::KoinValue;
-use crate::link::{CallSite, Content, Expected, Linker, Location, Type, Value};
+use crate::link::{Ambient, CallSite, Content, Expected, Linker, Location, Type, Value};
 use crate::name;
 
 /// The position of values that cannot be counted, and of a read by type.
@@ -67,9 +67,10 @@ impl<'a> Linker<'a> {
         let ty = self.type_argument(site, 0).or(class).or(site.expected.ty.clone()).unwrap_or(Type::UNRESOLVED);
         let component = site.name.as_str().strip_prefix("component").and_then(|number| number.parse::<usize>().ok());
         let position = component.map(|number| number - 1).or_else(|| self.text_of(arguments.first()?)?.parse().ok());
-        if site.name != name!("getOrNull") {
-            self.read_passed(holder, position, Some(&ty), &site.location());
-        }
+        let guarded = self.ambient.guarded || site.name == name!("getOrNull");
+        self.under(Ambient { guarded, ..self.ambient }, |linker| {
+            linker.read_passed(holder, position, Some(&ty), &site.location())
+        });
         Value::opaque(ty)
     }
 
@@ -96,8 +97,12 @@ impl<'a> Linker<'a> {
     ) -> Option<Value<'a>> {
         let KoinValue::Parameters(definition) = holder.as_koin()? else { return None };
         let ty = ty.cloned().unwrap_or(Type::UNRESOLVED);
-        if !self.ambient.quiet && !self.ambient.guarded && !self.ambient.conditional {
-            let request = Request::Passed(position.and_then(|position| position.try_into().ok()).unwrap_or(ANYWHERE));
+        if !self.ambient.quiet {
+            let is_optional = self.ambient.guarded || self.ambient.conditional;
+            let request = Request::Passed {
+                position: position.and_then(|position| position.try_into().ok()).unwrap_or(ANYWHERE),
+                is_optional,
+            };
             self.push_lookup(Consumer::Definition(*definition), request, ty.clone(), at);
         }
         Some(Value::opaque(ty))

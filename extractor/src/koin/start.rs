@@ -103,7 +103,7 @@ impl<'a> Linker<'a> {
             });
             StartIndex(self.drafts.starts.len() - 1)
         });
-        KoinValue::Application { start, container }.into_value(name!(api::APPLICATION))
+        KoinValue::Application { start, container, is_running: self.ambient.quiet }.into_value(name!(api::APPLICATION))
     }
 
     /// Applies an annotated application class and then blocks to an application that has just been made.
@@ -157,7 +157,10 @@ impl<'a> Linker<'a> {
 
     /// The modules of `@KoinApplication`: those with its labels, and then those that it lists.
     pub(super) fn load_annotated(&mut self, call: ModuleIndex, class: &Type<'a>, at: &Location<'a>) {
-        let Some(class) = class.symbol() else { return self.add_hole(call, "anything", at.place()) };
+        let Some(class) = class.symbol() else {
+            self.add_hole(call, "anything", at.place());
+            return;
+        };
         let annotations = self.annotations_of(class);
         let mut labels = self.annotation_texts(&annotations, "KoinApplication", "configurations", Some(0));
         if labels.is_empty() {
@@ -227,16 +230,7 @@ impl<'a> Linker<'a> {
                     |(argument, _): &(&crate::syntax::Argument, _)| argument.name != Some(name!("dispatcher"));
                 let modules: Vec<_> =
                     site.arguments.iter().zip(arguments).filter(is_module).map(|(_, value)| value.clone()).collect();
-                // An application that is kept in a property was started elsewhere.
-                let is_kept = site.receiver.is_some_and(|written| match written.kind {
-                    ExprKind::Name(name) => site.env.local(name).is_none(),
-                    _ => matches!(written.kind, ExprKind::Member { .. }),
-                });
-                if is_kept {
-                    self.load_later(&Resolver::any(), &modules, &at)
-                } else {
-                    self.load(application, &modules, &at)
-                }
+                self.load(application, &modules, &at);
             }
             (Api::DefaultModule, Some(_)) => {
                 let default = self.default_module(site.env);
@@ -246,7 +240,7 @@ impl<'a> Linker<'a> {
                 let is_off = arguments.first().is_none_or(|allowed| self.truth(allowed, site.env) == Some(false));
                 self.drafts.starts[start.0].is_strict = is_off && !self.ambient.conditional;
             }
-            (Api::Bridge, Some(_)) => self.note_escape(application, Some(&at), "anything"),
+            (Api::Bridge, Some(_)) => drop(self.note_escape(application, Some(&at), "anything")),
             _ => {}
         }
     }
@@ -273,7 +267,22 @@ impl<'a> Linker<'a> {
     pub(super) fn load(&mut self, application: &Value<'a>, modules: &[Value<'a>], at: &Location<'a>) {
         if let Some(call) = self.add_load_call(application, at) {
             modules.iter().for_each(|module| self.include(call, module, at));
+        } else if !matches!(application.as_koin(), Some(KoinValue::Application { is_running: false, .. })) {
+            let container = self.container_of(application);
+            self.load_later(&container, modules, at);
         }
+    }
+
+    /// The container of a `KoinApplication`, if it can be only one.
+    pub(super) fn container_of(&mut self, application: &Value<'a>) -> Resolver<'a> {
+        let mut containers: Vec<_> = (self.alternatives(application).iter())
+            .filter_map(|alternative| match alternative.as_koin() {
+                Some(KoinValue::Application { container, .. }) => Some(*container),
+                _ => None,
+            })
+            .collect();
+        containers.dedup();
+        if let [only] = containers[..] { Resolver::root(only) } else { Resolver::any() }
     }
 
     fn supply(&mut self, application: &Value<'a>, classes: &[&str], at: &Location<'a>) {

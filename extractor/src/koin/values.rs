@@ -20,6 +20,8 @@ pub(crate) enum KoinValue<'a> {
     Application {
         start: Option<StartIndex>,
         container: Name,
+        /// It was started elsewhere, so what is loaded into it now comes later.
+        is_running: bool,
     },
     /// An annotated application class and a block, to apply to an application.
     Configuration(Rc<(Option<Type<'a>>, Vec<Value<'a>>)>),
@@ -184,7 +186,14 @@ pub(crate) fn hole_reach(value: &Value) -> &'static str {
 impl<'a> Linker<'a> {
     /// A parameter or receiver of which only the type is known.
     pub fn unbound(&mut self, ty: Type<'a>) -> Value<'a> {
-        if ty.is(name!(api::SCOPE)) { Resolver::owned_by(Owner::Unbound).into_scope() } else { Value::opaque(ty) }
+        if ty.is(name!(api::SCOPE)) {
+            Resolver::owned_by(Owner::Unbound).into_scope()
+        } else if ty.is(name!(api::APPLICATION)) {
+            KoinValue::Application { start: None, container: name!("any"), is_running: false }
+                .into_value(name!(api::APPLICATION))
+        } else {
+            Value::opaque(ty)
+        }
     }
 
     /// The qualifier that a value is.

@@ -105,7 +105,9 @@ impl<'a> Linker<'a> {
                 Content::Reference(reference) => linker.call_reference(reference, receiver, arguments, at),
                 _ => linker.configure_with(&target, receiver.as_ref().or(arguments.first()), at).unwrap_or_else(|| {
                     let supplies = crate::koin::hole_reach(&target);
-                    receiver.iter().chain(&arguments).for_each(|input| linker.note_escape(input, Some(at), supplies));
+                    for input in receiver.iter().chain(&arguments) {
+                        linker.note_escape(input, Some(at), supplies);
+                    }
                     let ty = linker.type_of(&target);
                     target.derived(ty.signature().map_or(Type::UNRESOLVED, |(_, _, result)| result.clone()))
                 }),

@@ -221,9 +221,9 @@ impl<'a> Linker<'a> {
     ) -> Value<'a> {
         let Some(body) = &function.declaration().body else {
             let inputs = receivers.extension.iter().chain(invocation.arguments.iter().flatten());
-            inputs
-                .zip(std::iter::repeat(&invocation.from))
-                .for_each(|(input, from)| self.note_escape(input, from.as_ref(), "anything"));
+            for input in inputs {
+                self.note_escape(input, invocation.from.as_ref(), "anything");
+            }
             return Value::UNRESOLVED;
         };
         if !self.ambient.quiet {

@@ -43,7 +43,7 @@ impl<'a> Linker<'a> {
         }
         let owner = import.map(|(parent, _)| parent);
         let (arguments, passed) = self.library_arguments(owner, site);
-        self.note_foreign_statement(&origin, owner, site);
+        self.note_foreign_statement(&origin, owner, &passed, site);
         let ty = self.conventional_result(owner, None, site, &arguments);
         origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed, owner, site.name)))
     }
@@ -150,7 +150,7 @@ impl<'a> Linker<'a> {
         for (position, argument) in site.arguments.iter().enumerate() {
             let known =
                 conventions::parameter_type(owner, site.name.as_str(), position, argument.name.map(Name::as_str))
-                .or_else(|| self.namesake_class(argument.name?, site.env.file()));
+                    .or_else(|| self.namesake_class(argument.name?, site.env.file()));
             let value = self.argument_value(
                 site,
                 &argument.value,
@@ -174,7 +174,9 @@ impl<'a> Linker<'a> {
     fn namesake_class(&mut self, parameter: Name, file: &'a File) -> Option<Type<'a>> {
         let wanted = parameter.as_str().to_lowercase();
         let imports = file.source.imports.iter().filter_map(|import| Some((import.parent, import.name?)));
-        let mut found: Vec<_> = imports.filter(|(_, name)| is_capitalized(*name) && name.as_str().to_lowercase().ends_with(&wanted)).collect();
+        let mut found: Vec<_> = imports
+            .filter(|(_, name)| is_capitalized(*name) && name.as_str().to_lowercase().ends_with(&wanted))
+            .collect();
         if found.len() > 1 {
             found.retain(|(_, name)| name.as_str().len() == wanted.len());
         }
