@@ -283,7 +283,7 @@ impl<'a> Linker<'a> {
                 self.write_wanted_type(element.as_ref().map_or(&draft.ty, |(_, element)| element), consumer, id);
             }
         }
-        if !matches!(draft.request, Request::Passed(_) | Request::Property(_)) {
+        if !matches!(draft.request, Request::Passed { .. } | Request::Property(_)) {
             let site = draft.site.unwrap_or_else(|| *sites.entry((draft.place, parameter)).or_insert(id));
             self.add(fact!(Site, site));
             self.drafts.facts.extend((site != id).then(|| fact!(CopyOf, id, site)));
