@@ -59,7 +59,9 @@ impl<'a> Linker<'a> {
                 draft.bound.push((Type::UNRESOLVED, draft.qualifier));
                 return None;
             }
-            KoinValue::Resolver(Resolver { owner: Owner::Definition(definition), .. }) if supplies != "library" => {
+            KoinValue::Resolver(Resolver { owner: Owner::Definition(definition), .. })
+                if matches!(supplies, "anything" | "repository") =>
+            {
                 let request = Request::Unreadable("the scope is handed to a function that cannot be followed");
                 self.push_lookup(Consumer::Definition(*definition), request, Type::UNRESOLVED, at);
                 return None;

@@ -24,5 +24,6 @@ pub(crate) use api::{
 };
 pub(crate) use drafts::{DefinitionIndex, Drafts};
 pub use generation::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
+pub(crate) use naming::reach_of_library;
 pub(crate) use output::{Output, Start};
 pub(crate) use values::{KoinValue, enclosing_definition, hole_reach, is_configuration};

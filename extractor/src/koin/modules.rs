@@ -258,9 +258,9 @@ impl<'a> Linker<'a> {
         let hole = self.drafts.unique(&format!("{body}/hole"));
         self.drafts.facts.push(fact!(Hole, body, hole, Name::new(supplies)));
         let label = match supplies {
-            "library" => name!("a module here comes from a library, or from sources that are not checked out"),
             "repository" => name!("the modules here are chosen in a way that cannot be followed"),
-            _ => name!("a module here comes from code that is generated or not in sight"),
+            "anything" => name!("a module here comes from code that is generated or not in sight"),
+            _ => name!("a module here comes from a library, or from sources that are not checked out"),
         };
         self.drafts.describe(hole, place, label);
         hole

@@ -34,6 +34,11 @@ fn library_of(name: Name) -> String {
     parts[..length.min(parts.len())].join(".")
 }
 
+/// What a library that is handed a container may put into it: its own classes, if it is known which library it is.
+pub(crate) fn reach_of_library(member_of: Option<Name>) -> String {
+    member_of.map_or_else(|| "library".to_owned(), |name| format!("{}.", library_of(name)))
+}
+
 fn word_clue(library: Name, word: &str) -> Name {
     const STEM: usize = 6;
     Name::new(&format!("{} {}", library_of(library), word.chars().take(STEM).collect::<String>()))

@@ -156,7 +156,9 @@ impl<'a> Linker<'a> {
                 &argument.value,
                 &Expected::of(Some(known.unwrap_or_else(Type::from_library))),
             );
-            self.note_escape(&value, Some(&site.location()), "library");
+            if value.as_koin().is_some() {
+                self.note_escape(&value, Some(&site.location()), &crate::koin::reach_of_library(owner));
+            }
             values.push(value);
         }
         self.walk_uncalled(waiting, Timing::Unknown);
