@@ -58,6 +58,8 @@ relations! {
     Annotated = "annotated",
     Defines = "defines",
     NamedLike = "named_like",
+    MayBeFactory = "may_be_factory",
+    HarmlessDamage = "harmless_damage",
     TypeClue = "type_clue",
     Binds = "binds",
     Qualifier = "qualifier",

@@ -6,11 +6,20 @@ use super::values::{KoinValue, Owner, Resolver, enclosing_definition, hole_reach
 use crate::link::{CallSite, File, Linker, Location, Symbol, Type, Value};
 use crate::{Name, Place, fact};
 
+/// A file that makes or loads definitions by the DSL holds one of these.
+const DEFINING_WORDS: &[&str] = &["odule", "startKoin", "oinApp", "declare", "ScopeDSL"];
+
 impl<'a> Linker<'a> {
     fn add_damage(&mut self, place: Place, what: &str) {
         let damage = self.drafts.unique(&format!("{}/damage", self.drafts.unit));
         self.drafts.facts.push(fact!(Damaged, self.drafts.unit, damage));
         self.drafts.describe(damage, place, Name::new(what));
+        let file = self.sources.file(place.file);
+        let has_annotations = file.relevance.as_ref().is_some_and(|relevance| relevance.has_annotations);
+        // The text is searched as it is, since an open comment or string hides its words.
+        if !has_annotations && !DEFINING_WORDS.iter().any(|part| file.source.text.contains(part)) {
+            self.drafts.facts.push(fact!(HarmlessDamage, damage));
+        }
     }
 
     pub fn note_flaw(&mut self, file: &'a File) {

@@ -62,8 +62,10 @@ impl<'a> Linker<'a> {
         };
         self.note_qualifier_gap(index, site);
         let result = self.run_definition(index, body, declared.clone(), site);
+        let is_typed_by_call = declared.is_none() && matches!(result.content, Content::Foreign);
         let ty = declared.unwrap_or_else(|| self.type_of(&result));
         let draft = self.drafts.definition(index);
+        draft.is_typed_by_call = is_typed_by_call;
         if let Content::Object(object) = &result.content {
             draft.builds = Some(Type::of(&object.class)).filter(|_| object.arguments.is_some());
         }

@@ -80,6 +80,8 @@ pub(super) struct DefinitionDraft<'a> {
     pub own_qualifiers: Vec<Qualifier>,
     pub bound: Vec<(Type<'a>, Qualifier)>,
     pub builds: Option<Type<'a>>,
+    /// Its type is the name that a library's constructor or function is called by.
+    pub is_typed_by_call: bool,
     pub eager: bool,
     pub conditional: bool,
     pub overrides: bool,
@@ -235,6 +237,7 @@ impl<'a> DefinitionDraft<'a> {
             own_qualifiers: vec![Qualifier::None],
             bound: Vec::new(),
             builds: None,
+            is_typed_by_call: false,
             eager: false,
             conditional: false,
             overrides: false,

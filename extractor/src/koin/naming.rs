@@ -51,7 +51,20 @@ pub(super) fn member_clues(library: Option<Name>, member: Option<Name>) -> Vec<N
     within_library.into_iter().chain((!words.is_empty()).then(|| Name::new(&words.concat()))).collect()
 }
 
+/// A function can be named like a class and give another, whose name its own then ends with.
+pub(super) fn factory_clues(called: Name) -> Vec<Name> {
+    let words = words(called.as_str().rsplit('.').next().unwrap_or_default());
+    (1..words.len()).map(|start| ending_clue(called, &words[start..].concat())).collect()
+}
+
+fn ending_clue(library: Name, ending: &str) -> Name {
+    Name::new(&format!("{} -{ending}", library_of(library)))
+}
+
 pub(super) fn class_clues(class: Name) -> Vec<Name> {
+    let with_outer_classes: String =
+        class.as_str().split('.').filter(|part| part.starts_with(char::is_uppercase)).collect();
+    let ending = ending_clue(class, &with_outer_classes.to_lowercase());
     let words = words(class.as_str().rsplit('.').next().unwrap_or_default());
-    words.iter().map(|word| word_clue(class, word)).chain([Name::new(&words.concat())]).collect()
+    words.iter().map(|word| word_clue(class, word)).chain([Name::new(&words.concat()), ending]).collect()
 }

@@ -186,6 +186,11 @@ impl<'a> Linker<'a> {
     }
 
     fn write_construction(&mut self, draft: &DefinitionDraft<'a>, id: Name) {
+        if let Some(called) = draft.ty.name().filter(|_| draft.is_typed_by_call && draft.ty.symbol().is_none()) {
+            self.drafts
+                .facts
+                .extend(naming::factory_clues(called).into_iter().map(|clue| fact!(MayBeFactory, id, clue)));
+        }
         if let Some(class) = &draft.builds {
             let class = self.describe_type(class);
             self.add(fact!(Builds, id, class));

@@ -196,6 +196,9 @@ impl<'a> Linker<'a> {
             Some(Value { content: Content::Static(class), .. }) if class.symbol().is_some() => {
                 (Value::opaque(class.clone()), Some(class))
             }
+            Some(Value { content: Content::Static(class), .. }) if !is_capitalized(name) => {
+                return (class.guessed(), None);
+            }
             Some(receiver) => (receiver, None),
             None if is_capitalized(name) => {
                 let class = self.resolve_path(&[name], env);

@@ -189,7 +189,7 @@ pub(super) fn result_type<'a>(
     match function {
         "builder" | "newBuilder" | "toBuilder" | "buildUpon" => Some(named(&format!("{class}.Builder"))),
         _ if is_static && function.starts_with("createAnd") => Some(named(class).guessed()),
-        "getInstance" | "newInstance" | "create" | "from" | "of" | "getDefault" | "parse" if is_static => {
+        "get" | "getInstance" | "newInstance" | "create" | "from" | "of" | "getDefault" | "parse" if is_static => {
             Some(named(class).guessed())
         }
         // A class with a plural name, or one that is a factory, makes others.

@@ -41,7 +41,7 @@ pub(super) struct Entry {
     pub standing: Standing,
     /// The innermost caller that takes nothing. What it starts is the same whoever calls it.
     pub core: Name,
-    /// It is an application only because Swift or JavaScript could call it.
+    /// Nothing in sight runs it. It is an application only because something out of sight could.
     pub is_presumed: bool,
     /// The outermost caller needs a module that nothing in sight gives it.
     pub needs_modules: bool,
@@ -237,7 +237,8 @@ impl<'a> Search<'a, '_> {
                         && !link.parent().is_some_and(|class| class.kind() != DeclarationKind::Object)
                 };
                 let core = chain.iter().find(is_constant).filter(|_| !is_main).unwrap_or(holder).qualified();
-                let is_presumed = !is_main && self.sources.layout.compilations[compilation.0 as usize].is_exported;
+                let is_exported = self.sources.layout.compilations[compilation.0 as usize].is_exported;
+                let is_presumed = !is_main && (is_exported || standing == Standing::Fallback);
                 entries.push(Entry {
                     core,
                     is_presumed,
