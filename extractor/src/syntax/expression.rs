@@ -9,6 +9,15 @@ pub struct Expr {
     pub span: Span,
 }
 
+impl Expr {
+    pub(super) fn into_statements(self) -> Vec<Expr> {
+        match self.kind {
+            ExprKind::Block(statements) => statements,
+            _ => vec![self],
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum ExprKind {
     Name(Name),

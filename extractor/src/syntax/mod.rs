@@ -5,6 +5,7 @@
 mod declaration;
 mod expression;
 mod grammar;
+mod java;
 mod kotlin;
 mod lexer;
 mod limits;
@@ -12,6 +13,8 @@ mod literal;
 mod reader;
 mod skim;
 mod source_file;
+#[cfg(test)]
+mod tests;
 mod word_filter;
 
 pub use declaration::*;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexer::{Token, TokenKind};
-use super::{Code, Declaration, MAX_NESTING, Modifiers, Span};
+use super::{Code, Declaration, MAX_HEADER_NESTING, Modifiers, Span};
 use crate::{Name, name};
 
 /// A copy is a look ahead, which is taken by assigning it back.
@@ -113,6 +113,18 @@ impl<'a> Reader<'a> {
         read
     }
 
+    pub fn ends_statement(&self) -> bool {
+        self.is_done() || self.starts_line() || self.is(";")
+    }
+
+    /// Takes one step, and more until a statement could end.
+    pub fn skip_line(&mut self) {
+        self.step();
+        while !self.ends_statement() {
+            self.step();
+        }
+    }
+
     pub fn skip_rest(&mut self) {
         self.at = self.end.max(self.at);
     }
@@ -139,6 +151,13 @@ impl<'a> Reader<'a> {
         let start = self.at;
         let name = self.name();
         (self.require(name).unwrap_or(name!("<missing>")), self.span_from(start))
+    }
+
+    /// Reads the `a =` of a named argument.
+    pub fn argument_name(&mut self) -> Option<Name> {
+        let name = self.ahead().is("=").then(|| self.name())??;
+        self.step();
+        Some(name)
     }
 
     /// Steps over a dot that a name follows.
@@ -186,20 +205,23 @@ impl<'a> Reader<'a> {
 
     /// Reads `<a, b>`, or nothing at all if that is not what stands here.
     pub fn angled<T>(&mut self, mut item: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        let mut ahead = *self;
-        let mut items = Vec::new();
-        ahead.eat("<").then_some(())?;
-        while !ahead.eat(">") {
-            items.push(item(&mut ahead)?);
-            (ahead.eat(",") || ahead.is(">")).then_some(())?;
-        }
+        self.is("<").then_some(())?;
+        let mut ahead = self.ahead();
+        let items = ahead.nested(|ahead| {
+            let mut items = Vec::new();
+            while !ahead.eat(">") {
+                items.push(item(ahead)?);
+                (ahead.eat(",") || ahead.is(">")).then_some(())?;
+            }
+            Some(items)
+        })?;
         *self = ahead;
         Some(items)
     }
 
     /// Guards a recursion that no bracket bounds.
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        if self.nesting >= MAX_NESTING {
+        if self.nesting >= MAX_HEADER_NESTING {
             return None;
         }
         self.nesting += 1;

@@ -7,7 +7,7 @@ use super::lexer::{Lexed, lex, lex_by_margin};
 use super::reader::Reader;
 use super::word_filter::WordFilter;
 use super::{
-    DeclarationKind, Flaw, Import, Language, MAX_FILE_BYTES, MAX_LINE_BYTES, Outline, SourceFile, Span, WordHash,
+    DeclarationKind, Flaw, Import, Language, MAX_FILE_BYTES, MAX_LINE_BYTES, Outline, SourceFile, Span, WordHash, java,
     kotlin,
 };
 use crate::{Name, name};
@@ -37,7 +37,7 @@ impl SourceFile {
     fn read_preamble(&mut self, reader: &mut Reader) {
         self.annotations = match self.language {
             Language::Kotlin => kotlin::file_annotations(reader),
-            Language::Java => Vec::new(),
+            Language::Java => java::package_annotations(reader),
         };
         loop {
             let start = reader.at;
@@ -64,7 +64,7 @@ impl SourceFile {
             }
             let found = match self.language {
                 Language::Kotlin => kotlin::outline(reader),
-                Language::Java => None,
+                Language::Java => java::outline(reader),
             };
             if let Some((kind, at_name)) = found {
                 last_start = before.at;

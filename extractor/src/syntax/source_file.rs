@@ -8,7 +8,7 @@ use rustc_hash::FxHasher;
 use super::lexer::{TokenKind, lex};
 use super::reader::Reader;
 use super::word_filter::WordFilter;
-use super::{Annotation, Code, Declaration, DeclarationKind, Expr, Modifiers, WordHash, kotlin};
+use super::{Annotation, Code, Declaration, DeclarationKind, Expr, Modifiers, WordHash, java, kotlin};
 use crate::Name;
 
 /// A range of bytes in a file's text.
@@ -85,7 +85,7 @@ impl SourceFile {
             let mut reader = Reader::new(&self.text, &lexed.tokens);
             let read = match self.language {
                 Language::Kotlin => kotlin::declaration(&mut reader),
-                Language::Java => None,
+                Language::Java => java::type_declaration(&mut reader),
             };
             let is_whole = read.is_some() && reader.is_done() && lexed.flaw.is_none();
             let mut declaration =
@@ -103,7 +103,10 @@ impl SourceFile {
         code.parsed.get_or_init(|| {
             let lexed = lex(&self.text, code.span, self.language);
             let mut reader = Reader::new(&self.text, &lexed.tokens);
-            Box::new(kotlin::code(&mut reader, code))
+            Box::new(match self.language {
+                Language::Kotlin => kotlin::code(&mut reader, code),
+                Language::Java => java::code(&reader, code),
+            })
         })
     }
 

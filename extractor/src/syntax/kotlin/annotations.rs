@@ -2,9 +2,11 @@
 
 use super::sketch::{Context, expression_code};
 use super::types::type_arguments;
-use crate::Name;
 use crate::syntax::reader::Reader;
 use crate::syntax::{Annotation, HeaderArgument, Modifiers};
+
+/// More than any declaration has. Modifiers are also names, so a look ahead over them needs an end.
+pub(super) const MAX_MODIFIERS: usize = 16;
 
 pub(in crate::syntax) fn file_annotations(reader: &mut Reader) -> Vec<Annotation> {
     let mut found = Vec::new();
@@ -43,12 +45,20 @@ fn constructor_call(reader: &mut Reader, start: usize) -> Option<Annotation> {
     }
     let path = reader.dotted_path();
     type_arguments(reader);
-    let arguments = if has_arguments(reader) { header_arguments(reader) } else { Vec::new() };
+    let before = reader.over(start..start).previous();
+    let arguments = if has_arguments(reader, before) { header_arguments(reader) } else { Vec::new() };
     Some(Annotation { path, arguments, span: reader.span_from(start) })
+}
+
+pub(super) fn skip_annotations(reader: &mut Reader) {
+    while reader.is("@") {
+        skip_annotation(reader);
+    }
 }
 
 /// Steps over one annotation without building it.
 pub(super) fn skip_annotation(reader: &mut Reader) {
+    let before = reader.previous();
     skip_at_and_target(reader);
     if reader.eat("[") || !reader.is_word() || reader.starts_line() {
         return;
@@ -58,7 +68,7 @@ pub(super) fn skip_annotation(reader: &mut Reader) {
         reader.step();
     }
     type_arguments(reader);
-    if has_arguments(reader) {
+    if has_arguments(reader, before) {
         reader.step();
     }
 }
@@ -70,26 +80,21 @@ fn skip_at_and_target(reader: &mut Reader) {
     }
 }
 
-/// After a space, parentheses may instead be the type or the value that is annotated: `@Composable () -> Unit`.
-fn has_arguments(reader: &Reader) -> bool {
+/// After a space, parentheses may instead be the type or the value that is annotated: `@Composable (() -> Unit)?`.
+/// `before` is the token before the annotation.
+fn has_arguments(reader: &Reader, before: &str) -> bool {
     let after = reader.ahead();
-    reader.is("(")
-        && !after.is("->")
-        && (reader.is_attached() || !reader.starts_line() && (after.is_word() || after.is("@")))
+    let precedes_declaration =
+        || !reader.starts_line() && !matches!(before, ":" | "=" | "->") && (after.is_word() || after.is("@"));
+    reader.is("(") && !after.is("->") && (reader.is_attached() || precedes_declaration())
 }
 
 pub(super) fn header_arguments(reader: &mut Reader) -> Vec<HeaderArgument> {
     reader.list(|reader| {
-        let name = argument_name(reader);
+        let name = reader.argument_name();
         reader.eat("*");
         Some(HeaderArgument { name, value: expression_code(reader, Context::Bracketed) })
     })
-}
-
-pub(super) fn argument_name(reader: &mut Reader) -> Option<Name> {
-    let name = reader.ahead().is("=").then(|| reader.name())??;
-    reader.step();
-    Some(name)
 }
 
 /// The modifier that the current word is. Before anything but a word or an annotation, it is a name.
@@ -126,10 +131,9 @@ pub(super) fn modifier(reader: &Reader) -> Option<Modifiers> {
 
 /// Steps over annotations, modifiers and `context(…)`.
 pub(super) fn skip_prefix(reader: &mut Reader) {
-    loop {
-        if reader.is("@") {
-            skip_annotation(reader);
-        } else if modifier(reader).is_some() {
+    for _ in 0..MAX_MODIFIERS {
+        skip_annotations(reader);
+        if modifier(reader).is_some() {
             reader.step();
         } else if is_context(reader) {
             *reader = reader.ahead().ahead();

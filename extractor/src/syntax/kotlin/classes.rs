@@ -1,6 +1,6 @@
 //! The headers of classes, interfaces and objects, with their members.
 
-use super::annotations::{annotations, header_arguments, skip_prefix};
+use super::annotations::{annotations, header_arguments, skip_annotations, skip_prefix};
 use super::headers::{Prefix, declaration, parameter, prefix};
 use super::sketch::{Context, expression_code};
 use super::types::{constraints, required_type, type_parameters};
@@ -99,9 +99,12 @@ fn body(reader: &mut Reader, class: &mut Declaration) {
 }
 
 fn enum_entry(reader: &mut Reader, class: Name) -> Option<Declaration> {
+    let mut ahead = *reader;
+    skip_annotations(&mut ahead);
+    (ahead.is_word() && !ahead.ahead().is_word()).then_some(())?;
     let annotations = annotations(reader);
     let name_span = reader.span();
-    let name = reader.name().filter(|_| !reader.is_word())?;
+    let name = reader.name()?;
     let mut entry = Declaration { annotations, ..Declaration::new(DeclarationKind::EnumEntry, name, name_span) };
     if reader.is("(") {
         entry.supertypes.push(Supertype::called(class, name_span, header_arguments(reader)));

@@ -1,6 +1,6 @@
 //! The headers of functions, properties, constructors and typealiases.
 
-use super::annotations::{annotations, header_arguments, is_context, modifier, skip_prefix};
+use super::annotations::{MAX_MODIFIERS, annotations, header_arguments, is_context, modifier, skip_prefix};
 use super::classes::class;
 use super::outline::{callable_name, declaration_kind};
 use super::sketch::{Context, expression_code};
@@ -20,10 +20,9 @@ pub(super) struct Prefix {
 
 pub(super) fn prefix(reader: &mut Reader) -> Prefix {
     let mut prefix = Prefix::default();
-    loop {
-        if reader.is("@") {
-            prefix.annotations.extend(annotations(reader));
-        } else if let Some(modifier) = modifier(reader) {
+    for _ in 0..MAX_MODIFIERS {
+        prefix.annotations.extend(annotations(reader));
+        if let Some(modifier) = modifier(reader) {
             prefix.modifiers |= modifier;
             prefix.vararg |= reader.is("vararg");
             reader.step();
@@ -31,9 +30,10 @@ pub(super) fn prefix(reader: &mut Reader) -> Prefix {
             reader.step();
             prefix.context_parameters = reader.list(context_parameter);
         } else {
-            return prefix;
+            break;
         }
     }
+    prefix
 }
 
 /// Reads a declaration, or nothing at all if none starts here.
@@ -60,7 +60,7 @@ pub(in crate::syntax) fn declaration(reader: &mut Reader) -> Option<Declaration>
 /// Reads from `fun`, with or without a name.
 pub(super) fn function(reader: &mut Reader) -> Declaration {
     let mut function = callable(reader, DeclarationKind::Function);
-    function.parameters = parameters(reader);
+    function.parameters = parameters(reader, function.name != name!("<anonymous>"));
     function.declared_type = type_after_colon(reader);
     constraints(reader, &mut function.type_parameters);
     function.body = function_body(reader);
@@ -98,9 +98,11 @@ fn code_after(reader: &mut Reader, token: &str) -> Option<Code> {
     reader.eat(token).then(|| expression_code(reader, Context::Statement))
 }
 
-fn parameters(reader: &mut Reader) -> Vec<Parameter> {
+fn parameters(reader: &mut Reader, need_types: bool) -> Vec<Parameter> {
     reader.is_broken |= !reader.is("(");
-    if reader.is("(") { reader.list(|reader| Some(parameter(reader)?.0)) } else { Vec::new() }
+    let parameters = if reader.is("(") { reader.list(|reader| Some(parameter(reader)?.0)) } else { Vec::new() };
+    reader.is_broken |= need_types && parameters.iter().any(|parameter| parameter.declared_type.is_none());
+    parameters
 }
 
 /// A parameter, and the modifiers of the property that it declares, if it does.
@@ -176,7 +178,7 @@ fn accessor(reader: &mut Reader, property: &mut Declaration) -> bool {
 fn secondary_constructor(reader: &mut Reader) -> Declaration {
     let mut constructor = Declaration::new(DeclarationKind::Constructor, name!("<init>"), reader.span());
     reader.step();
-    constructor.parameters = parameters(reader);
+    constructor.parameters = parameters(reader, true);
     if reader.eat(":") {
         let (name, span) = reader.declared_name();
         reader.is_broken |= !reader.is("(");

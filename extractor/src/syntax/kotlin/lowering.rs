@@ -1,6 +1,6 @@
 //! Builds an expression's tree from its sketch and its form.
 
-use super::annotations::{annotations, argument_name};
+use super::annotations::annotations;
 use super::form::{Form, Role, form};
 use super::sketch::{Context, Sketch, sketch, skip_decorations};
 use super::types::{type_arguments, type_ref};
@@ -182,7 +182,7 @@ impl Lowering {
         let mut arguments = Vec::new();
         while !inside.is_done() {
             let start = inside.at;
-            let name = argument_name(&mut inside);
+            let name = inside.argument_name();
             let spread = inside.eat("*");
             let mut value = self.expression(&mut inside, Context::Bracketed);
             while !inside.is_done() && !inside.is(",") {

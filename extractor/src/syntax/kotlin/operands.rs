@@ -81,10 +81,7 @@ impl Lowering {
         let function = function(reader);
         let code = function.body.filter(|_| !reader.is_broken)?;
         self.return_label = Some(name!("<anonymous>"));
-        let statements = match self.code(&mut reader.over_span(code.span), &code) {
-            Expr { kind: ExprKind::Block(statements), .. } => statements,
-            value => vec![value],
-        };
+        let statements = self.code(&mut reader.over_span(code.span), &code).into_statements();
         let parameter = |Parameter { name, declared_type, name_span: span, .. }| LambdaParameter {
             bindings: vec![Binding { name, declared_type, span }],
             destructures: false,

@@ -144,7 +144,7 @@ impl Sketcher<'_> {
             return Some(Role::Call);
         }
         let may_start_line = matches!(reader.peek(), "." | "?" | "?:" | "&&" | "||" | "as");
-        if self.breaks_line(reader) && !may_start_line {
+        if self.breaks_line(reader) && !may_start_line || self.context == Context::BeforeBody && reader.is("where") {
             return None;
         }
         operator(reader)
@@ -225,7 +225,7 @@ fn operator(reader: &mut Reader) -> Option<Role> {
         "&&" => Role::Conjunction,
         "||" => Role::Disjunction,
         "=" | "+=" | "-=" | "*=" | "/=" | "%=" => Role::Assignment,
-        "if" | "for" | "while" | "do" | "when" | "try" | "return" | "throw" | "fun" | "object" | "where" => {
+        "if" | "for" | "while" | "do" | "when" | "try" | "return" | "throw" | "fun" | "object" => {
             return None;
         }
         _ if is_word && !is_reserved(symbol) => Role::Infix,

@@ -27,7 +27,7 @@ impl Lowering {
             let statement = self.statement(&mut reader, Context::Statement);
             inside.at = reader.at;
             let is_declaration = matches!(statement, Some(Expr { kind: ExprKind::Declaration(_), .. }));
-            let is_whole = reader.at > start && !reader.is_broken && (is_declaration || ends_statement(inside));
+            let is_whole = reader.at > start && !reader.is_broken && (is_declaration || inside.ends_statement());
             statements.push(statement.filter(|_| is_whole).unwrap_or_else(|| unparsed_line(inside, start)));
         }
         statements.extend(missing_end(inside));
@@ -67,17 +67,10 @@ impl Lowering {
     }
 }
 
-fn ends_statement(reader: &Reader) -> bool {
-    reader.is_done() || reader.starts_line() || reader.is(";")
-}
-
 /// Gives up on the text from `start` to the end of the current line, which is at least one token.
 pub(super) fn unparsed_line(reader: &mut Reader, start: usize) -> Expr {
-    if reader.at == start {
-        reader.step();
-    }
-    while !ends_statement(reader) {
-        reader.step();
+    if reader.at == start || !reader.ends_statement() {
+        reader.skip_line();
     }
     ExprKind::Unparsed.at(reader.span_from(start))
 }

@@ -1,6 +1,6 @@
 //! Types, type parameters, and the names that code binds.
 
-use super::annotations::skip_annotation;
+use super::annotations::{skip_annotation, skip_annotations};
 use crate::syntax::reader::Reader;
 use crate::syntax::{Binding, TypeParameter, TypeRef, TypeShape};
 
@@ -57,9 +57,7 @@ fn is_parameter_list(reader: &Reader) -> bool {
 
 fn function_type(reader: &mut Reader, receiver: Option<Box<TypeRef>>, suspend: bool, start: usize) -> Option<TypeRef> {
     let parameters = reader.list(|reader| {
-        while reader.is("@") {
-            skip_annotation(reader);
-        }
+        skip_annotations(reader);
         if reader.ahead().is(":") {
             *reader = reader.ahead().ahead();
         }
@@ -137,9 +135,7 @@ pub(super) fn constraints(reader: &mut Reader, parameters: &mut [TypeParameter])
 
 /// Reads `a` or `a: T`.
 pub(super) fn binding(reader: &mut Reader) -> Option<Binding> {
-    while reader.is("@") {
-        skip_annotation(reader);
-    }
+    skip_annotations(reader);
     let span = reader.span();
     Some(Binding { name: reader.name()?, declared_type: type_after_colon(reader), span })
 }
