@@ -14,7 +14,7 @@ use crate::{Symbols, Value};
 pub const TEXT_LIMIT: usize = 16_384;
 
 /// Name, function, parameters and result. `cat` repeats its parameter.
-pub static FUNCTIONS: [(&str, Function, &[ColumnType], ColumnType); 13] = [
+pub static FUNCTIONS: [(&str, Function, &[ColumnType], ColumnType); 15] = [
     ("+", Function::Add, &[Number, Number], Number),
     ("-", Function::Subtract, &[Number, Number], Number),
     ("*", Function::Multiply, &[Number, Number], Number),
@@ -25,6 +25,8 @@ pub static FUNCTIONS: [(&str, Function, &[ColumnType], ColumnType); 13] = [
     ("substr", Function::Substr, &[Symbol, Number, Number], Symbol),
     ("to_string", Function::ToString, &[Number], Symbol),
     ("lower", Function::Lower, &[Symbol], Symbol),
+    ("after_first", Function::AfterFirst, &[Symbol, Symbol], Symbol),
+    ("before_first", Function::BeforeFirst, &[Symbol, Symbol], Symbol),
     ("after_last", Function::AfterLast, &[Symbol, Symbol], Symbol),
     ("before_last", Function::BeforeLast, &[Symbol, Symbol], Symbol),
     ("edit_distance", Function::EditDistance, &[Symbol, Symbol], Number),
@@ -116,6 +118,8 @@ impl Evaluator {
                 let whole = text(0)?;
                 symbol(whole.rsplit_once(text(1)?).map_or(whole, |parts| parts.1))
             }
+            Function::AfterFirst => symbol(text(0)?.split_once(text(1)?).map_or("", |parts| parts.1)),
+            Function::BeforeFirst => symbol(text(0)?.split(text(1)?).next().unwrap_or_default()),
             Function::BeforeLast => symbol(text(0)?.rsplit_once(text(1)?).map_or("", |parts| parts.0)),
             Function::EditDistance => strsim::levenshtein(text(0)?, text(1)?) as Value,
         })

@@ -27,6 +27,8 @@ pub enum Function {
     Substr,
     ToString,
     Lower,
+    AfterFirst,
+    BeforeFirst,
     AfterLast,
     BeforeLast,
     EditDistance,

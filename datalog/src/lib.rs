@@ -21,4 +21,4 @@ pub use diagnostic::{Diagnostic, Label, Severity, Source, SourceId, Span};
 pub use engine::{Change, Engine, EngineError, Options, Premise, Proof, Reason};
 pub use program::Program;
 pub use row::{MAX_COLUMNS, Row, SymbolTable, Symbols, Value};
-pub use schema::{Argument, Attribute, Column, ColumnType, Literal, Relation, RelationId, Subtype};
+pub use schema::{Argument, Attribute, Column, ColumnType, Literal, Origin, Relation, RelationId, Subtype};

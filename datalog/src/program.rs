@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::check::{self, Catalog};
+use crate::check::{self, Catalog, Narrowing};
 use crate::ir::{Definition, Stratum};
 use crate::{Diagnostic, Relation, RelationId, Severity, Source, SourceId, Span, Subtype, syntax};
+
+/// A result and its warnings, or else errors.
+type Compiled<T> = Result<(T, Vec<Diagnostic>), Vec<Diagnostic>>;
 
 /// A checked and stratified program. Clones share it.
 #[derive(Clone)]
@@ -20,7 +23,12 @@ struct Parts {
 
 impl Program {
     /// Gives the program and its warnings, or else its errors. Order and split of the sources do not matter.
-    pub fn compile(sources: &[Source]) -> Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>> {
+    pub fn compile(sources: &[Source]) -> Compiled<Program> {
+        Self::compile_with_guests(sources, 0)
+    }
+
+    /// The last `guests` sources each keep their names to themselves, unless they mark them `@public`.
+    pub fn compile_with_guests(sources: &[Source], guests: usize) -> Compiled<Program> {
         let (mut items, mut diagnostics) = (Vec::new(), Vec::new());
         for (index, source) in sources.iter().enumerate() {
             match syntax::parse(SourceId(index), &source.text) {
@@ -29,13 +37,16 @@ impl Program {
             }
         }
         stop_at_errors(&diagnostics)?;
-        let catalog = Catalog::new(&items, &mut diagnostics);
+        let mut catalog = Catalog::new(&items, sources.len().saturating_sub(guests)..sources.len(), &mut diagnostics);
         stop_at_errors(&diagnostics)?;
-        let definitions = check::define(&catalog, &items, sources, &mut diagnostics);
+        let definitions = check::define(&mut catalog, &items, sources, &mut diagnostics);
         let strata = check::stratify(&catalog.relations, &definitions, &mut diagnostics);
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         stop_at_errors(&diagnostics)?;
-        Ok((Self(Arc::new(Parts { sources: sources.to_vec(), catalog, definitions, strata })), diagnostics))
+        let mut parts = Parts { sources: sources.to_vec(), catalog, definitions, strata };
+        let plain = parts.strata.iter().filter(|stratum| !stratum.is_recursive).map(|stratum| stratum.relations[0]);
+        diagnostics.extend(parts.narrow_closures(plain.collect()));
+        Ok((Self(Arc::new(parts)), diagnostics))
     }
 
     /// This program and one more relation, which answers a goal such as `edge(a, b), !edge(b, a)` with a column for
@@ -50,6 +61,7 @@ impl Program {
         parts.catalog.relations.push(relation);
         parts.definitions.push(Definition::Rules(vec![rule]));
         parts.strata.push(Stratum { relations: vec![id], is_recursive: false });
+        parts.narrow_closures(vec![id]);
         Ok((Self(Arc::new(parts)), id))
     }
 
@@ -61,7 +73,11 @@ impl Program {
         &self.0.sources[id.0]
     }
 
-    /// The relation with this name.
+    pub fn is_guest(&self, source: SourceId) -> bool {
+        self.0.catalog.is_guest(source)
+    }
+
+    /// The relation with this name, unless a guest declares it.
     pub fn find(&self, name: &str) -> Option<RelationId> {
         self.0.catalog.by_name.get(name).copied()
     }
@@ -103,6 +119,20 @@ impl Program {
             }
         }
         needed
+    }
+}
+
+impl Parts {
+    fn narrow_closures(&mut self, readers: Vec<RelationId>) -> Vec<Diagnostic> {
+        let count = self.definitions.len();
+        let mut narrowing =
+            Narrowing { catalog: &mut self.catalog, definitions: &mut self.definitions, warnings: Vec::new() };
+        readers.into_iter().for_each(|reader| narrowing.narrow(reader));
+        let mut warnings = narrowing.warnings;
+        if self.definitions.len() > count {
+            self.strata = check::stratify(&self.catalog.relations, &self.definitions, &mut warnings);
+        }
+        warnings
     }
 }
 

@@ -24,9 +24,28 @@ pub struct Relation {
     pub columns: Vec<Column>,
     /// Whether `.input` names it, so that the caller supplies its rows.
     pub is_input: bool,
+    pub origin: Origin,
+}
+
+/// How a relation came to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Declared,
+    /// Declared as the transitive closure of these edges. As an output it has all pairs.
+    Closure(RelationId),
+    /// The part of this closure that one atom reads.
+    Walk(RelationId),
+    /// The nodes from which a walk starts.
+    Seeds,
+    Goal,
 }
 
 impl Relation {
+    /// Whether it is marked `@public`, and so meant for every source.
+    pub fn is_public(&self) -> bool {
+        self.attributes.iter().any(|attribute| attribute.name == "public")
+    }
+
     /// The position of the column with this name.
     pub fn column(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.name == name)
@@ -72,7 +91,7 @@ pub struct Subtype {
     pub doc: String,
 }
 
-/// `@name` or `@name(arguments)` before a `.decl`. Its meaning is the caller's.
+/// `@name` or `@name(arguments)` before a `.decl`. Its meaning is the caller's, except for `@public`.
 #[derive(Clone, Debug)]
 pub struct Attribute {
     pub name: String,

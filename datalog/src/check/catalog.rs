@@ -1,22 +1,28 @@
 //! The declared types and relations, and looking them up by name.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::Checked;
-use crate::builtin::{self, FUNCTIONS, TESTS};
+use crate::builtin;
 use crate::syntax::{Atom, Declaration, Item, Name};
-use crate::{Column, ColumnType, Diagnostic, MAX_COLUMNS, Relation, RelationId, Span, Subtype};
+use crate::{Column, ColumnType, Diagnostic, MAX_COLUMNS, Origin, Relation, RelationId, Span, Subtype};
 
 #[derive(Clone, Default)]
 pub struct Catalog {
     pub subtypes: Vec<Subtype>,
     pub relations: Vec<Relation>,
+    /// The host's relations.
     pub by_name: FxHashMap<String, RelationId>,
+    pub guest_names: FxHashMap<String, Vec<RelationId>>,
+    /// The positions of the guests' sources. The host's come before them, and goals after.
+    pub guests: Range<usize>,
 }
 
 impl Catalog {
-    pub fn new(items: &[Item], errors: &mut Vec<Diagnostic>) -> Self {
-        let mut catalog = Self::default();
+    pub fn new(items: &[Item], guests: Range<usize>, errors: &mut Vec<Diagnostic>) -> Self {
+        let mut catalog = Self { guests, ..Self::default() };
         for item in items {
             if let Item::Type { name, doc } = item {
                 errors.extend(catalog.declare_type(name, doc).err());
@@ -31,16 +37,27 @@ impl Catalog {
         if errors.is_empty() {
             for item in items {
                 if let Item::Input(name) = item {
-                    errors.extend(catalog.find(name).map(|id| catalog.relations[id.index()].is_input = true).err());
+                    errors.extend(catalog.mark_input(name).err());
                 }
             }
         }
         catalog
     }
 
+    fn mark_input(&mut self, name: &Name) -> Checked<()> {
+        if self.is_guest(name.span.source) {
+            return Err(Diagnostic::error(name.span, format!("nothing would supply the rows of `{}`", name.text))
+                .with_help("remove the `.input`, and state the rows as facts"));
+        }
+        let id = self.find(name)?;
+        self.relations[id.index()].is_input = true;
+        Ok(())
+    }
+
     fn declare_type(&mut self, name: &Name, doc: &str) -> Checked<()> {
         if let Some(earlier) = self.subtypes.iter().find(|subtype| subtype.name == name.text) {
-            return Err(declared_twice(name, earlier.span));
+            let is_harmless = self.is_guest(name.span.source) && earlier.span.source != name.span.source;
+            return if is_harmless { Ok(()) } else { Err(declared_twice(name, earlier.span)) };
         }
         if self.column_type(name).is_ok() {
             return Err(Diagnostic::error(name.span, format!("`{}` is a built-in type", name.text)));
@@ -51,9 +68,6 @@ impl Catalog {
 
     fn declare(&mut self, declaration: &Declaration) -> Checked<()> {
         let Declaration { name, doc, attributes, .. } = declaration;
-        if let Some(earlier) = self.by_name.get(&name.text) {
-            return Err(declared_twice(name, self.relations[earlier.index()].span));
-        }
         if builtin::test_named(&name.text).is_some() {
             return Err(Diagnostic::error(name.span, format!("`{}` is a built-in test", name.text)));
         }
@@ -70,17 +84,33 @@ impl Catalog {
             }
             columns.push(Column { name: column.text.clone(), span: column.span, kind: self.column_type(kind)? });
         }
-        self.by_name.insert(name.text.clone(), RelationId(self.relations.len() as u32));
-        let (doc, attributes) = (doc.clone(), attributes.clone());
-        self.relations.push(Relation {
-            name: name.text.clone(),
-            span: name.span,
-            doc,
-            attributes,
-            columns,
-            is_input: false,
-        });
+        let (doc, attributes, origin) = (doc.clone(), attributes.clone(), Origin::Declared);
+        let relation =
+            Relation { name: name.text.clone(), span: name.span, doc, attributes, columns, is_input: false, origin };
+        if let Some(earlier) = self.rival_of(&relation) {
+            return Err(declared_twice(name, earlier.span));
+        }
+        if self.is_guest(name.span.source) {
+            self.guest_names.entry(name.text.clone()).or_default().push(RelationId(self.relations.len() as u32));
+            self.relations.push(relation);
+        } else {
+            self.add_shared(relation);
+        }
         Ok(())
+    }
+
+    /// An earlier relation that leaves no room for this one's name.
+    fn rival_of(&self, new: &Relation) -> Option<&Relation> {
+        if !self.is_guest(new.span.source) {
+            return self.by_name.get(&new.name).map(|id| &self.relations[id.index()]);
+        }
+        let mut namesakes = self.guest_names.get(&new.name)?.iter().map(|id| &self.relations[id.index()]);
+        namesakes.find(|earlier| earlier.span.source == new.span.source || (earlier.is_public() && new.is_public()))
+    }
+
+    pub fn add_shared(&mut self, relation: Relation) {
+        self.by_name.insert(relation.name.clone(), RelationId(self.relations.len() as u32));
+        self.relations.push(relation);
     }
 
     fn column_type(&self, name: &Name) -> Checked<ColumnType> {
@@ -91,17 +121,6 @@ impl Catalog {
             other if declared().any(|subtype| subtype == other) => Ok(ColumnType::Subtype(other.to_owned())),
             _ => Err(unknown("type", name, declared().chain(["number", "symbol"]))),
         }
-    }
-
-    pub fn find(&self, name: &Name) -> Checked<RelationId> {
-        self.by_name.get(&name.text).copied().ok_or_else(|| {
-            if FUNCTIONS.iter().any(|function| function.0 == name.text) {
-                return Diagnostic::error(name.span, format!("`{}` is a function, not a relation", name.text))
-                    .with_help(format!("bind its result: `x = {}(…)`", name.text));
-            }
-            let relations = self.relations.iter().map(|relation| relation.name.as_str());
-            unknown("relation", name, relations.chain(TESTS.map(|test| test.0)))
-        })
     }
 
     /// The relation of an atom that has the right number of arguments.

@@ -2,24 +2,27 @@
 
 mod body;
 mod catalog;
+mod closure;
 mod lint;
 mod operator;
 mod scope;
 mod strata;
+mod visibility;
 
 pub use catalog::Catalog;
+pub use closure::Narrowing;
 pub use strata::stratify;
 
 use crate::ir::{Definition, Expression, Rule};
 use crate::syntax::{self, Clause, Condition, Item};
-use crate::{Column, Diagnostic, MAX_COLUMNS, Relation, RelationId, Source, Span};
+use crate::{Column, Diagnostic, MAX_COLUMNS, Origin, Relation, RelationId, Source, Span};
 use scope::Scope;
 
 type Checked<T> = Result<T, Diagnostic>;
 
 /// The definition of each relation of the catalog. A faulty rule adds its first error to `diagnostics`.
 pub fn define(
-    catalog: &Catalog,
+    catalog: &mut Catalog,
     items: &[Item],
     sources: &[Source],
     diagnostics: &mut Vec<Diagnostic>,
@@ -37,16 +40,20 @@ pub fn define(
                 }
                 Ok(())
             }),
-            Item::Operator { output, operator, input, span } => {
-                operator::check(catalog, output, operator, input, *span).and_then(|(id, operator)| {
-                    match &mut definitions[id.index()] {
-                        Definition::Rules(rules) if rules.is_empty() => {}
-                        other => return Err(defined_twice(output, other)),
-                    }
-                    definitions[id.index()] = Definition::Operator(operator);
-                    Ok(())
-                })
-            }
+            Item::Operator { output, operator, input, span } => catalog.find_own(output).and_then(|id| {
+                match &definitions[id.index()] {
+                    Definition::Rules(rules) if rules.is_empty() => {}
+                    other => return Err(defined_twice(output, other)),
+                }
+                definitions[id.index()] = if operator.text == "closure" {
+                    let (edges, rules) = closure::define(catalog, id, input, *span)?;
+                    catalog.relations[id.index()].origin = Origin::Closure(edges);
+                    Definition::Rules(rules)
+                } else {
+                    Definition::Operator(operator::check(catalog, id, operator, input, *span)?)
+                };
+                Ok(())
+            }),
             Item::Type { .. } | Item::Declaration(_) | Item::Input(_) => Ok(()),
         };
         diagnostics.extend(outcome.err());
@@ -65,7 +72,12 @@ fn defined_twice(name: &syntax::Name, earlier: &Definition) -> Diagnostic {
 }
 
 fn rule(catalog: &Catalog, clause: &Clause, sources: &[Source]) -> Checked<Rule> {
+    catalog.find_own(&clause.head.name)?;
     let relation = catalog.atom(&clause.head)?;
+    if let Origin::Closure(_) = catalog.relations[relation.index()].origin {
+        return Err(Diagnostic::error(clause.head.name.span, "a closure has no rules of its own")
+            .with_help("add the rule to its edges"));
+    }
     let mut scope = Scope::new(catalog, sources);
     let body = scope.body(&clause.body, false)?;
     let mut head = Vec::new();
@@ -94,6 +106,6 @@ pub fn goal(catalog: &Catalog, body: &[Condition], sources: &[Source], span: Spa
     }
     let relation = RelationId(catalog.relations.len() as u32);
     let rule = Rule { relation, head, body: steps, variable_count: scope.variable_count(), span };
-    let name = "goal".to_owned();
-    Ok((Relation { name, span, doc: String::new(), attributes: Vec::new(), columns, is_input: false }, rule))
+    let (name, origin) = ("goal".to_owned(), Origin::Goal);
+    Ok((Relation { name, span, doc: String::new(), attributes: Vec::new(), columns, is_input: false, origin }, rule))
 }

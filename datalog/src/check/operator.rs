@@ -6,19 +6,13 @@ use crate::ir::{Algorithm, Operator};
 use crate::syntax::Name;
 use crate::{ColumnType, Diagnostic, RelationId, Span};
 
-pub fn check(
-    catalog: &Catalog,
-    output: &Name,
-    operator: &Name,
-    input: &Name,
-    span: Span,
-) -> Checked<(RelationId, Operator)> {
+pub fn check(catalog: &Catalog, result: RelationId, operator: &Name, input: &Name, span: Span) -> Checked<Operator> {
     let (algorithm, shape) = match operator.text.as_str() {
         "cycles" => (Algorithm::Cycles, "(group…, from, to) to (group…, node, component)"),
         "preorder" => (Algorithm::Preorder, "(group…, root, from, to, position) to (group…, root, node, order)"),
-        _ => return Err(catalog::unknown("operator", operator, ["cycles", "preorder"].into_iter())),
+        _ => return Err(catalog::unknown("operator", operator, ["closure", "cycles", "preorder"].into_iter())),
     };
-    let (result, edges) = (catalog.find(output)?, catalog.find(input)?);
+    let edges = catalog.find(input)?;
     let kinds =
         |id: RelationId| catalog.relations[id.index()].columns.iter().map(|column| &column.kind).collect::<Vec<_>>();
     let (edge_kinds, result_kinds) = (kinds(edges), kinds(result));
@@ -37,7 +31,7 @@ pub fn check(
         Some(group)
             if result_kinds.len() == group.len() + 2 && group.iter().zip(&result_kinds).all(|(a, b)| a.fits(b)) =>
         {
-            Ok((result, Operator { algorithm, edges, group_width: group.len(), span }))
+            Ok(Operator { algorithm, edges, group_width: group.len(), span })
         }
         _ => Err(Diagnostic::error(span, format!("these relations do not fit `{}`", operator.text))
             .with_label(catalog.relations[edges.index()].span, "the edges")

@@ -69,7 +69,7 @@ impl Parser<'_> {
     fn operator(&mut self, start: Span) -> Parsed<Item> {
         let output = self.name("a relation")?;
         self.expect("=")?;
-        let operator = self.name("`cycles` or `preorder`")?;
+        let operator = self.name("`closure`, `cycles` or `preorder`")?;
         self.expect("(")?;
         let input = self.name("a relation")?;
         self.expect(")")?;

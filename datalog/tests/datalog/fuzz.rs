@@ -9,8 +9,9 @@ use crate::session::Session;
 
 const VALID: &str = r#"/// doc
     .type T <: symbol @check ( "é" , at = a , n = -1 ) .decl e ( a : T , b : T ) .input e
+    .decl p ( a : T , b : T ) .operator p = closure ( e )
     .decl c ( a : T , b : T ) .operator c = cycles ( e ) /* note */ .decl out ( a : symbol , n : number )
-    out ( "a\n" , 1 ) . out ( cat ( a , "x" ) , n * 2 ) :- e ( a , b ) , ! c ( b , _ ) , n = count : { e ( b , x ) , x < a } .
+    out ( "a\n" , 1 ) . out ( cat ( a , "x" ) , n * 2 ) :- e ( a , b ) , ! c ( b , _ ) , n = count : { p ( b , x ) , x < a } .
     out ( b , m ) :- out ( a , n ) , e ( a , lower ( b ) ) , e ( b , _ ) , m = max strlen ( x ) : { c ( x , b ) } , n >= m , match ( "a+" , a ) ."#;
 
 fn mutant(rng: &mut Rng) -> String {

@@ -1,6 +1,7 @@
 mod diagnostics;
 mod engine;
 mod fuzz;
+mod guests;
 mod language;
 mod proofs;
 mod session;

@@ -1,5 +1,6 @@
 //! The engine agrees with its oracles on seeded random programs, facts and changes.
 
+mod closures;
 mod facts;
 mod programs;
 
