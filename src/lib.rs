@@ -11,5 +11,7 @@ pub mod fixture;
 pub mod generate;
 pub mod live;
 pub mod lsp;
+pub mod query;
 pub mod report;
 pub mod verdict;
+pub mod why;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
-use datalog::{Engine, RelationId, Row, Symbols, Value};
+use datalog::{Engine, Origin, RelationId, Row, Symbols, Value};
 use extractor::{FactChange, Name, Relation};
 
 use super::{Derive, Settings};
@@ -83,9 +83,11 @@ fn find(rules: &Rules, name: &str) -> anyhow::Result<RelationId> {
 }
 
 fn outputs(rules: &Rules, settings: &Settings) -> anyhow::Result<Vec<RelationId>> {
-    let (mut outputs, mut names) = (Vec::new(), vec!["wants_reach"]);
+    let (mut outputs, mut names) = (Vec::from_iter(rules.goal), vec!["wants_reach"]);
     match &settings.derive {
-        Derive::Everything => outputs.extend(rules.program.relations().map(|(id, _)| id)),
+        Derive::Everything => {
+            outputs.extend(rules.program.relations().filter(|(_, it)| it.origin == Origin::Declared).map(|(id, _)| id))
+        }
         Derive::Only(named) => names.extend(named.iter().map(String::as_str)),
         Derive::Verdict(named) => {
             names.extend(named.iter().map(String::as_str).chain(crate::verdict::RELATIONS));

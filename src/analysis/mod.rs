@@ -70,7 +70,8 @@ fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 impl Analysis {
     /// Analyses the files on disk.
     pub fn open(root: &Root, settings: Settings) -> anyhow::Result<Self> {
-        Self::start(settings, |settings| Rules::load(&settings.rule_folders).map(Arc::new), || root.read_all())
+        let rules = |settings: &Settings| Rules::load(&settings.rule_folders)?.with_goal(settings.goal.as_deref());
+        Self::start(settings, |settings| rules(settings).map(Arc::new), || root.read_all())
     }
 
     /// Compiles the rules and builds their dataflow while the files are read and linked.
@@ -80,7 +81,7 @@ impl Analysis {
         read: impl FnOnce() -> Reading,
     ) -> anyhow::Result<Self> {
         start_threads(None);
-        let (mut work, mut workspace) = (Work::default(), Workspace::new(settings.workspace.clone()));
+        let (mut work, mut workspace) = (Work::default(), Workspace::new(settings.extraction()));
         let (derivation, facts, paths, troubles) = std::thread::scope(|threads| {
             let derivation = threads.spawn(|| Derivation::start(rules(&settings)?, &settings));
             let Reading { files, troubles } = work.time("read files", read);

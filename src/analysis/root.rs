@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use extractor::FileChange;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
+use crate::checks::TEST_FOLDER;
 use crate::files::read_text;
 
 const BUILD_SCRIPTS: [&str; 5] =
@@ -173,12 +174,18 @@ impl Trouble {
     }
 }
 
-/// Hidden folders and build output. A package or a project may have an output folder's name.
+/// Hidden folders, build output and the tests of custom checks. A package or a project may have an output folder's name.
 fn skips_folder(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let is_project = |folder: &Path| folder.join("src").is_dir() || has_build_script(folder);
     let is_output = || folder.parent().is_some_and(is_project) && !has_build_script(folder);
-    name.starts_with('.') || name == "node_modules" || (OUTPUT_FOLDERS.contains(&&*name) && is_output())
+    let is_rule = |entry: std::fs::DirEntry| entry.path().extension().is_some_and(|extension| extension == "dl");
+    let is_among_rules =
+        || folder.parent().and_then(|it| it.read_dir().ok()).is_some_and(|it| it.flatten().any(is_rule));
+    name.starts_with('.')
+        || name == "node_modules"
+        || (name == TEST_FOLDER && is_among_rules())
+        || (OUTPUT_FOLDERS.contains(&&*name) && is_output())
 }
 
 /// Whether the coming or going of something with this name can change which folders are build output.

@@ -12,10 +12,21 @@ pub struct Settings {
     pub enabled: BTreeSet<String>,
     pub disabled: BTreeSet<String>,
     pub derive: Derive,
+    /// A rule's body, whose answer is derived too.
+    pub goal: Option<String>,
     /// Keeps the rows of every relation on the way to those in `derive`, which row counts and proofs need.
     pub keep_intermediates: bool,
     /// Files and folders, present or not, that these settings come from. A live analysis restarts when one changes.
     pub origins: Vec<PathBuf>,
+}
+
+impl Settings {
+    /// The extractor's options, with the facts that only custom checks and queries read if there may be any.
+    pub(super) fn extraction(&self) -> extractor::Options {
+        let is_custom = !self.rule_folders.is_empty() || self.goal.is_some();
+        let details = self.workspace.details || is_custom || matches!(self.derive, Derive::Everything);
+        extractor::Options { details, ..self.workspace.clone() }
+    }
 }
 
 /// The relations to derive. A run pays only for these.
@@ -25,6 +36,7 @@ pub enum Derive {
     Verdict(Vec<String>),
     /// The named relations alone.
     Only(Vec<String>),
+    /// All but the closures, which would have a row for each pair.
     Everything,
 }
 

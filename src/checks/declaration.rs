@@ -88,8 +88,12 @@ pub(super) fn read(program: &Program) -> Read<Vec<Check>> {
     for (id, attribute) in others {
         if ATTRIBUTES.contains(&attribute.name.as_str()) {
             attach(program, id, attribute, &mut checks)?;
-        } else if let Some(meant) = closest(&attribute.name, ATTRIBUTES.into_iter()) {
-            return Err(Diagnostic::error(attribute.span, format!("did you mean `@{meant}`?")).into());
+        } else if attribute.name != "public" {
+            let message = match closest(&attribute.name, ATTRIBUTES.into_iter().chain(["public"])) {
+                Some(meant) => format!("did you mean `@{meant}`?"),
+                None => "the attributes are `@check`, `@detail`, `@chain` and `@public`".to_owned(),
+            };
+            return Err(Diagnostic::error(attribute.span, message).into());
         }
     }
     checks.sort_by(|a, b| a.name.cmp(&b.name));

@@ -3,18 +3,23 @@
 mod arguments;
 mod declaration;
 mod template;
+mod vocabulary;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use datalog::{Diagnostic, Program, Source};
+use datalog::{Diagnostic, Program, RelationId, Source};
 
 pub use declaration::{Chain, Check, Detail, Join, Reporter};
 pub use template::{Form, Template};
+pub use vocabulary::reference;
 
 use crate::analysis::Settings;
 use crate::files::read_text;
 use crate::report::rule_mistakes;
+
+/// Where the fixtures of custom checks are, beside their `.dl` files.
+pub const TEST_FOLDER: &str = "tests";
 
 /// The path and text of each file under `rules/`.
 const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
@@ -25,6 +30,8 @@ pub struct Rules {
     pub checks: Vec<Check>,
     /// About custom rules only.
     pub warnings: Vec<Diagnostic>,
+    /// The relation that answers a query.
+    pub goal: Option<RelationId>,
 }
 
 impl Rules {
@@ -41,14 +48,29 @@ impl Rules {
     pub fn compile(custom: Vec<Source>) -> anyhow::Result<Self> {
         let embedded = EMBEDDED.iter().filter(|(name, _)| name.ends_with(".dl"));
         let mut sources: Vec<_> = embedded.map(|&(name, text)| Source::new(name, text)).collect();
-        let built_in = sources.len();
+        let guests = custom.len();
         sources.extend(custom);
 
         let refuse = |mistakes: Vec<Diagnostic>| anyhow!(rule_mistakes(&sources, &mistakes));
-        let (program, mut warnings) = Program::compile(&sources).map_err(refuse)?;
+        let (program, mut warnings) = Program::compile_with_guests(&sources, guests).map_err(refuse)?;
         let checks = declaration::read(&program).map_err(|mistake| refuse(vec![*mistake]))?;
-        warnings.retain(|warning| warning.span.source.0 >= built_in);
-        Ok(Self { program, checks, warnings })
+        warnings.retain(|warning| program.is_guest(warning.span.source));
+        warnings.extend(vocabulary::internal_uses(&program));
+        Ok(Self { program, checks, warnings, goal: None })
+    }
+
+    /// These rules, and a relation that answers the goal if there is one.
+    pub fn with_goal(self, goal: Option<&str>) -> anyhow::Result<Self> {
+        let Some(goal) = goal.map(|text| Source::new("goal", text)) else { return Ok(self) };
+        let (program, id) = self
+            .program
+            .with_goal(goal.clone())
+            .map_err(|mistakes| anyhow!(rule_mistakes(&[self.program.sources(), &[goal]].concat(), &mistakes)))?;
+        Ok(Self { program, goal: Some(id), ..self })
+    }
+
+    pub fn custom_checks(&self) -> impl Iterator<Item = &str> {
+        self.checks.iter().filter(|check| self.program.is_guest(check.source)).map(|check| check.name.as_str())
     }
 
     /// The check with this name, or an error that suggests one.

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use datalog::Origin;
 use rayon::prelude::*;
 
 use super::{Outcome, Target};
 use crate::analysis::{Analysis, Derive};
 use crate::checks::Form;
 use crate::files::write_atomically;
+use crate::report::tab_separated;
 use crate::verdict::Places;
 
 /// Write each relation as tab-separated <relation>.facts, and where each id stands as places.tsv
@@ -22,13 +24,20 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let analysis = arguments.target.analyse(|settings| settings.derive = Derive::Everything)?;
-    let relations: Vec<_> = analysis.rules().program.relations().collect();
+    let program = &analysis.rules().program;
+    let relations: Vec<_> = program.relations().filter(|(_, relation)| relation.origin == Origin::Declared).collect();
     relations.par_iter().try_for_each(|&(id, relation)| {
         let places = Places::new(&analysis);
         let rows = analysis.derivation.engine.rows(id).map(|row| {
-            line(relation.columns.iter().zip(row.iter()).map(|(column, &value)| places.show(column, value, Form::Full)))
+            tab_separated(
+                relation.columns.iter().zip(row.iter()).map(|(column, &value)| places.show(column, value, Form::Full)),
+            )
         });
-        write_sorted(&arguments.out.join(format!("{}.facts", relation.name)), rows.collect())
+        // A custom file's relations may have any other's names.
+        let source = Some(relation.span.source).filter(|&source| program.is_guest(source));
+        let stem = source.and_then(|source| Path::new(&program.source(source).name).file_stem());
+        let prefix = stem.map(|stem| format!("{}.", stem.display())).unwrap_or_default();
+        write_sorted(&arguments.out.join(format!("{prefix}{}.facts", relation.name)), rows.collect())
     })?;
     write_sorted(&arguments.out.join("places.tsv"), place_lines(&analysis))?;
     Ok(Outcome::Passed)
@@ -40,17 +49,9 @@ fn place_lines(analysis: &Analysis) -> Vec<String> {
     let lines = descriptions.map(|description| {
         let (id, label, at) =
             (description.id.to_string(), description.label.to_string(), places.locate(description.place));
-        line([id, at.file, at.line.to_string(), at.column.to_string(), label].into_iter())
+        tab_separated([id, at.file, at.line.to_string(), at.column.to_string(), label].into_iter())
     });
     lines.collect()
-}
-
-fn line(cells: impl Iterator<Item = String>) -> String {
-    let escape = |cell: String| match cell.contains(['\\', '\t', '\n', '\r']) {
-        true => cell.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r"),
-        false => cell,
-    };
-    cells.map(escape).collect::<Vec<_>>().join("\t") + "\n"
 }
 
 fn write_sorted(path: &Path, mut lines: Vec<String>) -> anyhow::Result<()> {

@@ -7,9 +7,12 @@ mod facts;
 mod generate;
 mod lsp;
 mod output;
+mod query;
 mod rewrite;
+mod rule;
 mod target;
 mod watch;
+mod why;
 
 use std::process::ExitCode;
 
@@ -48,6 +51,9 @@ commands! {
     Check => check,
     Watch => watch,
     Lsp => lsp,
+    Why => why,
+    Query => query,
+    Rule => rule,
     Apps => apps,
     Explain => explain,
     Facts => facts,

@@ -5,9 +5,10 @@ use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use crate::analysis::{Analysis, Root, Settings, start_threads};
+use crate::checks::Rules;
 use crate::report::rule_mistakes;
 
-const DEFAULT_RULE_FOLDER: &str = ".koinlint/rules";
+pub const DEFAULT_RULE_FOLDER: &str = ".koinlint/rules";
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Target {
@@ -68,12 +69,15 @@ impl Target {
         let mut settings = self.settings(&root)?;
         adjust(&mut settings);
         let analysis = ManuallyDrop::new(Analysis::open(&root, settings)?);
-        let rules = analysis.rules();
-        if !rules.warnings.is_empty() {
-            _ = writeln!(anstream::stderr(), "{}", rule_mistakes(rules.program.sources(), &rules.warnings));
-        }
+        print_rule_warnings(analysis.rules());
         analysis.ensure_whole()?;
         Ok(analysis)
+    }
+}
+
+pub fn print_rule_warnings(rules: &Rules) {
+    if !rules.warnings.is_empty() {
+        _ = writeln!(anstream::stderr(), "{}", rule_mistakes(rules.program.sources(), &rules.warnings));
     }
 }
 

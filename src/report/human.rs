@@ -16,7 +16,7 @@ const SHOWN_FINDINGS: usize = 3;
 const LISTED_FINDINGS: usize = 20;
 const SHOWN_RELATED: usize = 12;
 /// The name of the one application of a folder without projects, which says nothing.
-const ROOT_PROJECT: &str = ":";
+pub const ROOT_PROJECT: &str = ":";
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     write_findings(subject.analysis, &subject.verdict.findings, out)?;

@@ -47,6 +47,15 @@ formats! {
     Json => json,
 }
 
+/// One line of TSV, with tabs, line breaks and backslashes escaped.
+pub fn tab_separated(cells: impl Iterator<Item = String>) -> String {
+    let escape = |cell: String| match cell.contains(['\\', '\t', '\n', '\r']) {
+        true => cell.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r"),
+        false => cell,
+    };
+    cells.map(escape).collect::<Vec<_>>().join("\t") + "\n"
+}
+
 /// `1 error`, `1,868 lookups`.
 pub fn counted(count: usize, noun: &str) -> String {
     match (count, noun.strip_suffix('y')) {

@@ -4,6 +4,7 @@ mod assembly;
 mod chain;
 mod finding;
 mod places;
+mod thing;
 mod unknown;
 
 use anyhow::{bail, ensure};
@@ -12,6 +13,7 @@ use serde::Serialize;
 
 pub use finding::{Finding, Location, Related, Role, Route, Severity};
 pub use places::{Places, list_applications, readable_key, split_key, starts_of_lines, without_version};
+pub use thing::Thing;
 pub use unknown::Unknown;
 
 use crate::analysis::{Analysis, NothingToCheck};

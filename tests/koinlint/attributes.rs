@@ -43,7 +43,7 @@ fn mistakes_in_attributes_are_explained() {
         (r#"@chek(at = id, message = "")"#, "did you mean `@check`"),
         (r#"@detail(note = "")"#, "no `@check` relation"),
     ] {
-        let text = format!("{attribute}\n.decl mine(id: Definition, size: number)\nmine(id, 1) :- eager(id).");
+        let text = format!("{attribute}\n.decl mine(id: Definition, size: number)\nmine(id, 1) :- definition(id, _).");
         let error = Rules::compile(vec![datalog::Source::new("mine.dl", text)]).err().unwrap().to_string();
         assert!(error.contains(expected) && error.contains("mine.dl:1:"), "{attribute}: {error}");
     }

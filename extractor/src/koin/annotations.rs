@@ -59,7 +59,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Koin has classes and annotations of one name, and a star import can bring both.
-    fn annotation_class(&mut self, annotation: &Annotation, env: &Env<'a>) -> Type<'a> {
+    pub(super) fn annotation_class(&mut self, annotation: &Annotation, env: &Env<'a>) -> Type<'a> {
         let class = self.resolve_path(&annotation.path, env);
         let class = self.apply_arguments(class, Vec::new());
         let is_namesake = class

@@ -50,6 +50,7 @@ impl<'a> Linker<'a> {
                 None | Some("qualifier") if !ty.is(name!("kotlin.Boolean")) => {
                     let qualifier = self.qualifier_of(value);
                     self.drafts.definition(index).qualify(qualifier);
+                    self.drafts.definition(index).has_raw_qualifier = super::lookups::is_raw_qualifier(&written.value);
                 }
                 _ => self.drafts.definition(index).eager |= matches!(self.force(value).content, Content::Boolean(true)),
             }
@@ -286,6 +287,8 @@ impl<'a> Linker<'a> {
             Api::Rename => {
                 let qualifier = self.written_qualifier(site);
                 self.drafts.definition(*index).qualifier = qualifier;
+                self.drafts.definition(*index).has_raw_qualifier =
+                    site.arguments.iter().any(|text| matches!(text.value.kind, crate::syntax::ExprKind::Text(_)));
                 return KoinValue::Qualifier(qualifier).into_value(name!(api::QUALIFIER));
             }
             Api::Eager => self.drafts.definition(*index).eager = true,

@@ -85,6 +85,7 @@ pub(super) struct DefinitionDraft<'a> {
     pub eager: bool,
     pub conditional: bool,
     pub overrides: bool,
+    pub has_raw_qualifier: bool,
     pub origin: Option<Name>,
     /// Where `create(::T)` is called among other code, and for which class.
     pub crowded_creates: Vec<(Place, Type<'a>)>,
@@ -241,6 +242,7 @@ impl<'a> DefinitionDraft<'a> {
             eager: false,
             conditional: false,
             overrides: false,
+            has_raw_qualifier: false,
             origin: None,
             crowded_creates: Vec::new(),
         }

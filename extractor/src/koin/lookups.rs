@@ -272,7 +272,7 @@ impl<'a> Linker<'a> {
     }
 }
 
-fn is_raw_qualifier(argument: &crate::syntax::Expr) -> bool {
+pub(super) fn is_raw_qualifier(argument: &crate::syntax::Expr) -> bool {
     let ExprKind::Call(call) = &argument.kind else { return false };
     api::meaning(call.name.as_str(), Role::Imported) == Some(api::Api::Qualifier)
         && call.arguments.first().is_some_and(|text| matches!(text.value.kind, ExprKind::Text(_)))

@@ -17,6 +17,7 @@ mod passed;
 mod scopes;
 mod start;
 mod values;
+mod whereabouts;
 
 pub(crate) use api::{
     LATE_LOADERS, catches_koin_errors, concerns_modules, expand_alias, gives_container, is_container_member,

@@ -45,6 +45,7 @@ impl<'a> Linker<'a> {
             lookups.push((draft, consumer.id, self.write_lookup(draft, consumer, &mut sites)));
         }
         self.write_order(&lookups);
+        self.write_whereabouts();
         let starts = self.drafts.starts.into_iter().filter(|start| Some(start.starter) == starter);
         let starts = starts.map(|start| Start {
             id: start.id,
@@ -70,6 +71,7 @@ impl<'a> Linker<'a> {
             self.drafts
                 .facts
                 .extend(supertypes.iter().filter_map(Type::name).map(|supertype| fact!(IsA, name, supertype)));
+            supertypes.iter().chain([ty]).for_each(|class| self.describe_class(class));
             if ty.symbol().is_none() {
                 self.add(fact!(LibraryType, name));
             }
@@ -134,6 +136,7 @@ impl<'a> Linker<'a> {
         let flags = [
             (draft.eager, fact!(Eager, id)),
             (draft.conditional || draft.ty.is_guessed(), fact!(Conditional, id)),
+            (draft.has_raw_qualifier, fact!(RawQualifier, id)),
             (draft.overrides, fact!(OverridesOnPurpose, id)),
             (is_copy || !self.drafts.suffix.is_empty(), fact!(DefinitionCopy, id)),
         ];

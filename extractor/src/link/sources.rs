@@ -83,6 +83,7 @@ pub(crate) struct Traits {
     pub uses_compose_scopes: bool,
     pub exhaustive: bool,
     pub generates: bool,
+    pub details: bool,
 }
 
 #[derive(Default)]

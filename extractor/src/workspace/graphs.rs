@@ -116,6 +116,8 @@ impl Graphs {
             );
             let graph = *graphs.entry(signature).or_insert_with(|| writer.add_graph(name, entry, &containers));
             writer.facts.push(fact!(Application, name, graph));
+            let Compilation { project, variant, .. } = writer.compilation(entry.compilation);
+            writer.facts.push(fact!(ApplicationBuild, graph, sources.project(*project).name, Name::new(variant)));
             writer.annotated.extend(
                 entry
                     .version

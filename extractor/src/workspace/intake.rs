@@ -147,8 +147,12 @@ impl Workspace {
 
     /// Tells whether the traits differ.
     fn read_traits(&mut self) -> bool {
-        let mut traits =
-            Traits { exhaustive: self.options.exhaustive, generates: self.options.generates, ..Traits::default() };
+        let mut traits = Traits {
+            exhaustive: self.options.exhaustive,
+            generates: self.options.generates,
+            details: self.options.details,
+            ..Traits::default()
+        };
         let (core, android) = (crate::name!("org.koin.core.annotation"), crate::name!("org.koin.android.annotation"));
         let (generated, compose) = (crate::name!("org.koin.ksp.generated"), crate::name!("org.koin.compose.scope"));
         let android_compose = crate::name!("org.koin.androidx.compose.scope");

@@ -38,6 +38,8 @@ pub struct Options {
     pub applications: Vec<String>,
     /// Also state what generating code needs, for every compilation. Files that were generated are not read.
     pub generates: bool,
+    /// Also state where things are written, and classes' annotations. Only custom checks and queries read those.
+    pub details: bool,
 }
 
 /// A file's new text, or `None` if it is gone. The path is relative to the root, with `/`.
