@@ -38,7 +38,12 @@ impl<'a> Linker<'a> {
                     passes
                         .extend((0..).zip(values.iter()).map(|(position, value)| (position, self.passed_type(value))));
                 }
-                _ => passes.push((ANYWHERE, Type::UNRESOLVED)),
+                _ => {
+                    // A definition that hands its own parameters on may be using any of them.
+                    let optional = Ambient { guarded: true, ..self.ambient };
+                    self.under(optional, |linker| linker.read_passed(&alternative, None, None, &site.location()));
+                    passes.push((ANYWHERE, Type::UNRESOLVED));
+                }
             }
         }
         passes

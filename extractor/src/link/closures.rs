@@ -200,6 +200,20 @@ impl<'a> Linker<'a> {
         results
     }
 
+    /// The type of a lambda whose result settles a type parameter of the function type that it is given as.
+    pub(super) fn lambda_type(&mut self, value: &Value<'a>, given_as: &Type<'a>) -> Option<Type<'a>> {
+        let (Content::Closure(closure), Some((_, _, Type::Unknown(Gap::Variable(_))))) =
+            (&value.content, given_as.signature())
+        else {
+            return None;
+        };
+        let (receiver, arguments) = self.unbound_inputs(closure);
+        let result = self.quietly(|linker| linker.call_closure(closure, receiver, arguments, &Expected::default()));
+        let mut parts = given_as.arguments().to_vec();
+        *parts.last_mut()? = self.type_of(&result);
+        Some(given_as.clone().with_arguments(parts))
+    }
+
     fn unbound_inputs(&mut self, closure: &Closure<'a>) -> (Option<Value<'a>>, Vec<Value<'a>>) {
         match closure.declared.as_ref().and_then(Type::signature) {
             Some((receiver, parameters, _)) => (

@@ -182,6 +182,10 @@ impl<'a> Linker<'a> {
         if self.is_collection(left) || crate::koin::is_module_type(&ty) || self.is_collection(right) {
             return self.concatenate(left, right);
         }
+        if !ty.is_known() {
+            // It may be a list, and what is added to it must not get lost.
+            return self.concatenate(left, right).typed(Some(ty));
+        }
         if ty.name().is_some_and(|name| name.as_str().starts_with("kotlinx.coroutines.")) {
             return Value::foreign(Type::named(name!("kotlin.coroutines.CoroutineContext")));
         }

@@ -21,6 +21,22 @@ pub(super) struct Invocation<'a> {
     is_direct: bool,
 }
 
+impl<'a> Invocation<'a> {
+    fn inputs(&self) -> impl Iterator<Item = &Value<'a>> {
+        self.callee.receivers.extension.iter().chain(self.arguments.iter().flatten())
+    }
+
+    /// Whether the function is given a list of modules that it may add to.
+    fn fills_list(&self) -> bool {
+        let (file, declaration) = (self.callee.symbol.file(), self.callee.symbol.declaration());
+        let types = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
+        let is_module_list =
+            |written: &TypeRef| written_name(written).starts_with("Mutable") && file.mentions(written.span, "Module");
+        self.inputs().any(|input| matches!(input.content, Content::List(_)))
+            && declaration.receiver.iter().chain(types).any(is_module_list)
+    }
+}
+
 /// A function that works on the Koin scope or module that it is given, and so for whoever calls it.
 pub(crate) fn is_helper(function: &Symbol) -> bool {
     let declaration = function.declaration();
@@ -87,7 +103,8 @@ impl<'a> Linker<'a> {
             let fills = FilledParameter { name: parameter.name, owner: callee.display_name(), place };
             let value = self.argument_value(site, &argument.value, &Expected { ty: Some(ty), parameter: Some(fills) });
             if has_variable(&pattern) {
-                let actual = self.type_of(&value);
+                let unsettled = pattern.substitute(&callee.receivers.bindings);
+                let actual = self.lambda_type(&value, &unsettled).unwrap_or_else(|| self.type_of(&value));
                 self.infer(&pattern, &actual, &mut callee.receivers.bindings);
             }
             arguments[index] = Some(match parameter.vararg {
@@ -178,7 +195,7 @@ impl<'a> Linker<'a> {
         };
         // A type argument that was not inferred may still show in what the body returns.
         let declared = declared.filter(|ty| !matches!(ty, Type::Unknown(Gap::Variable(_))));
-        if !self.ambient.quiet && self.acts_on_koin(&invocation) {
+        if invocation.fills_list() || (!self.ambient.quiet && self.acts_on_koin(&invocation)) {
             let result = self.run_call(invocation);
             return if result.as_koin().is_some() { result } else { result.typed(declared) };
         }
@@ -186,20 +203,12 @@ impl<'a> Linker<'a> {
     }
 
     fn acts_on_koin(&mut self, invocation: &Invocation<'a>) -> bool {
-        let Callee { symbol, receivers, .. } = &invocation.callee;
-        let inputs = || receivers.extension.iter().chain(invocation.arguments.iter().flatten());
-        let fills_list = || {
-            let declaration = symbol.declaration();
-            let types = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
-            declaration.receiver.iter().chain(types).any(|written| written_name(written).starts_with("Mutable"))
-                && symbol.file().mentions(declaration.span, "Module")
-        };
+        let symbol = &invocation.callee.symbol;
         symbol.captured().is_some()
             || self.chain.contains_key(&symbol.key())
             || (symbol.is_open() && self.chain_overrides.contains(&symbol.name()))
-            || inputs().any(|input| input.as_koin().is_some_and(|koin| koin.is_acted_on()))
+            || invocation.inputs().any(|input| input.as_koin().is_some_and(|koin| koin.is_acted_on()))
             || (is_helper(symbol) && symbol.file().relevance.is_some())
-            || (inputs().any(|input| matches!(input.content, Content::List(_))) && fills_list())
             || self.is_wrapper(symbol)
     }
 
@@ -220,8 +229,7 @@ impl<'a> Linker<'a> {
         invocation: &Invocation<'a>,
     ) -> Value<'a> {
         let Some(body) = &function.declaration().body else {
-            let inputs = receivers.extension.iter().chain(invocation.arguments.iter().flatten());
-            for input in inputs {
+            for input in invocation.inputs() {
                 self.note_escape(input, invocation.from.as_ref(), "anything");
             }
             return Value::UNRESOLVED;

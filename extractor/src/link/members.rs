@@ -123,7 +123,7 @@ impl<'a> Linker<'a> {
 
     fn java_getter(&mut self, receiver: &Value<'a>, name: Name) -> Option<Value<'a>> {
         let ty = self.type_of(receiver);
-        ty.symbol().filter(|class| class.file().source.language == Language::Java)?;
+        ty.symbol().filter(|class| class.file().source.language == Language::Java && !is_capitalized(name))?;
         let mut letters = name.as_str().chars();
         let getter = format!("get{}{}", letters.next()?.to_uppercase(), letters.as_str());
         let (getter, owner) = self.members_named(&ty, Name::new(&getter)).into_iter().next()?;

@@ -3,7 +3,7 @@
 use super::classes::is_capitalized;
 use super::symbol::join;
 use super::view::Symbols;
-use super::{Binding, Content, Env, File, Linker, Symbol, Type, Value, builtins};
+use super::{Binding, Content, Env, File, Linker, Read, Symbol, Type, Value, builtins};
 use crate::Name;
 use crate::syntax::{DeclarationKind, Language, Modifiers};
 
@@ -26,8 +26,8 @@ impl<'a> Linker<'a> {
             let class = self.unseen_class(name, file);
             return self.class_value(class);
         }
-        let own_root = file.source.package.as_str().split('.').next();
-        if builtins::is_package_root(name.as_str()) || own_root == Some(name.as_str()) {
+        self.trace.reads.insert(Read::package_root(name));
+        if builtins::is_package_root(name.as_str()) || self.sources.has_package_root(name) {
             return Value { ty: Type::from_library(), content: Content::Package(name) };
         }
         self.undeclared(name, env)

@@ -42,6 +42,10 @@ impl File {
         self.imports().explicit.get(&name).map_or(&[], |found| found)
     }
 
+    pub fn package_root(&self) -> Name {
+        Name::new(self.source.package.as_str().split('.').next().unwrap_or_default())
+    }
+
     pub fn star_imports(&self) -> &[Name] {
         &self.imports().stars
     }
@@ -86,6 +90,9 @@ pub(crate) struct Traits {
     pub details: bool,
 }
 
+/// Files, each with the index of one of its outlines.
+type Outlines = SmallVec<[(FileId, u32); 1]>;
+
 #[derive(Default)]
 pub(crate) struct Sources {
     files: Vec<Option<File>>,
@@ -93,9 +100,11 @@ pub(crate) struct Sources {
     pub traits: Traits,
     /// The projects that have generated module bodies among their sources.
     pub generated_projects: FxHashSet<ProjectId>,
-    declarations: FxHashMap<(Name, Name), SmallVec<[(FileId, u32); 1]>>,
+    declarations: FxHashMap<(Name, Name), Outlines>,
     /// How many production files each source set has in each package.
     packages: FxHashMap<Name, SmallVec<[(SourceSetId, u32); 1]>>,
+    /// How many production files have a package that begins with each name.
+    package_roots: FxHashMap<Name, u32>,
     /// The production files that pass a limit.
     refused: FxHashSet<FileId>,
     /// The production files that import something of Koin's, or named after it, under another name.
@@ -150,6 +159,7 @@ impl Sources {
             let mut aliased =
                 file.source.imports.iter().filter(|import| import.alias.is_some()).filter_map(|import| import.name);
             self.aliasing.extend(aliased.any(|name| name.as_str().contains("oin")).then_some(file.id));
+            *self.package_roots.entry(file.package_root()).or_default() += 1;
             let counts = self.packages.entry(package).or_default();
             match counts.iter_mut().find(|(set, _)| *set == source_set) {
                 Some((_, count)) => *count += 1,
@@ -166,6 +176,7 @@ impl Sources {
         let file = self.files.get_mut(id.0 as usize)?.take()?;
         let Some(source_set) = file.source_set else { return Some(file) };
         let package = file.source.package;
+        *self.package_roots.entry(file.package_root()).or_insert(1) -= 1;
         self.refused.remove(&id);
         self.aliasing.remove(&id);
         for outline in &file.source.outlines {
@@ -201,6 +212,10 @@ impl Sources {
 
     pub fn has_package(&self, package: Name) -> bool {
         self.source_sets_with(package).next().is_some()
+    }
+
+    pub fn has_package_root(&self, name: Name) -> bool {
+        self.package_roots.get(&name).is_some_and(|files| *files > 0)
     }
 
     pub fn is_imported_anywhere(&self, parent: Name, name: Name) -> bool {

@@ -42,6 +42,11 @@ impl Read {
         Self::header(package, crate::name!("<package>"))
     }
 
+    /// Whether a package of the repository begins with a name.
+    pub fn package_root(name: Name) -> Self {
+        Self::header(name, crate::name!("<root>"))
+    }
+
     /// Whether any file imports a name.
     pub fn import(parent: Name, name: Name) -> Self {
         Self::code(parent, name, crate::name!("<import>"))

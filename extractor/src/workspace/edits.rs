@@ -85,7 +85,7 @@ fn fingerprints(file: &File) -> FxHashMap<Read, u64> {
         }
         add(Read::header(package, outline.name), Span { start: start.min(outline.span.end), end: outline.span.end });
     }
-    hashes.insert(Read::package(package), 0);
+    hashes.extend([(Read::package(package), 0), (Read::package_root(file.package_root()), 0)]);
     hashes
 }
 

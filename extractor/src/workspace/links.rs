@@ -120,14 +120,14 @@ impl Link {
     }
 
     /// All that the facts about graphs depend on.
-    fn shape(&self) -> Vec<(bool, bool, &[(SourceSetId, bool)])> {
+    fn shape(&self) -> impl PartialEq {
         let is_shared = self.versions.len() == 1;
         let shapes = self.versions.iter().filter(|version| !is_shared || version.has_facts());
         shapes
             .map(|version| {
                 (version.has_facts(), version.uses_annotations(), if is_shared { &[][..] } else { &version.visibility })
             })
-            .collect()
+            .collect::<Vec<_>>()
     }
 }
 

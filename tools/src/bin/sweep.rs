@@ -1,6 +1,6 @@
 //! Removes each definition that something requires, one at a time, and counts how many removals give a finding.
 //!
-//! `cargo run --release --example sweep -- REPOSITORY…`. Nothing on disk is changed.
+//! `cargo run --release -p koinlint-tools --bin sweep -- REPOSITORY…`. Nothing on disk is changed.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;

@@ -1,6 +1,6 @@
 //! Prints how the findings of two builds of koinlint differ, over a folder of checkouts.
 //!
-//! `cargo run --example diff_findings -- OLD_BINARY NEW_BINARY FOLDER`. The exit status is 1 if anything differs.
+//! `cargo run -p koinlint-tools --bin diff-findings -- OLD_BINARY NEW_BINARY FOLDER`. The exit status is 1 if anything differs.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use serde_json::Value;
 
 fn main() -> anyhow::Result<ExitCode> {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let [old, new, folder] = &arguments[..] else { bail!("usage: diff_findings OLD_BINARY NEW_BINARY FOLDER") };
+    let [old, new, folder] = &arguments[..] else { bail!("usage: diff-findings OLD_BINARY NEW_BINARY FOLDER") };
     let entries = std::fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let checkouts: BTreeSet<_> = entries.map(|entry| Ok(entry?.path())).collect::<anyhow::Result<_>>()?;
     let (mut compared, mut differing) = (0, 0);
