@@ -57,7 +57,13 @@ impl Koinlint {
     }
 
     pub fn check(&self, folder: &Path) -> Result<Verdict> {
-        let output = Command::new(&self.0).arg("check").arg(folder).args(["--format", "json"]).output();
+        self.check_against(folder, &[])
+    }
+
+    pub fn check_against(&self, folder: &Path, class_path: &[PathBuf]) -> Result<Verdict> {
+        let mut command = Command::new(&self.0);
+        command.arg("check").arg(folder).args(["--format", "json", "--classpath"]);
+        let output = command.arg(crate::toolchain::joined(class_path)?).output();
         let output =
             output.with_context(|| format!("cannot run {}: build it, or pass --koinlint", self.0.display()))?;
         let said = String::from_utf8_lossy(&output.stderr);

@@ -5,7 +5,9 @@
 pub mod agreement;
 pub mod compile;
 pub mod fixtures;
+pub mod gradle;
 pub mod koinlint;
+pub mod libraries;
 pub mod random;
 pub mod rivals;
 pub mod run;

@@ -9,7 +9,7 @@ use koinlint_conformance::fixtures::{self, Fixture};
 use koinlint_conformance::koinlint::Koinlint;
 use koinlint_conformance::sources::write_sources;
 use koinlint_conformance::toolchain::{NEWEST_KOIN, Toolchain};
-use koinlint_conformance::{random, rivals};
+use koinlint_conformance::{gradle, libraries, random, rivals};
 
 /// Compares koinlint's findings with what real Koin does. Needs Java and Maven.
 #[derive(Parser)]
@@ -48,6 +48,17 @@ enum Job {
     },
     /// Prints how koinlint, the compiler plugin and `verify()` judge the fixtures that have a `main`.
     Rivals { folder: PathBuf },
+    /// Builds libraries with the compiler plugin, and checks an application against their JARs alone.
+    Libraries {
+        /// Removes one dependency in this many.
+        #[arg(long, default_value = "1")]
+        one_in: std::num::NonZeroUsize,
+    },
+    /// Builds, runs and breaks the Gradle plugin's sample, and lints the plugin.
+    Gradle {
+        #[arg(default_value = "gradle")]
+        program: PathBuf,
+    },
     /// Runs ktlint on the suite's Kotlin.
     Lint,
 }
@@ -82,6 +93,8 @@ fn run(Options { koinlint, koin, job }: Options) -> Result<()> {
             print!("{}", rivals::table(&toolchain, &koinlint, &Fixture::all_under(&folder)?)?);
             Ok(())
         }
+        Job::Libraries { one_in } => libraries::compare(&toolchain, &koinlint, one_in.get()),
+        Job::Gradle { program } => gradle::run_sample(&toolchain, &koinlint, &program),
         Job::Lint => toolchain.lint_driver(),
     }
 }

@@ -42,14 +42,23 @@ impl Toolchain {
 
     /// The JARs of some of the profiles in `pom.xml`.
     pub fn jars(&self, profiles: &str, koin: &str) -> Result<ClassPath> {
-        let listing = self.folder_for("jars", (profiles, koin))?.join("class-path");
+        self.resolve(self.folder_for("jars", (profiles, koin))?, profiles, &format!("koin.version={koin}"))
+    }
+
+    /// Some release of the compiler plugin.
+    pub fn plugin(&self, version: &str) -> Result<ClassPath> {
+        self.resolve(self.folder_for("plugin", version)?, "plugin", &format!("plugin.version={version}"))
+    }
+
+    fn resolve(&self, folder: PathBuf, profiles: &str, property: &str) -> Result<ClassPath> {
+        let listing = folder.join("class-path");
         let read = || fs::read_to_string(&listing).map(|text| env::split_paths(&text).collect::<ClassPath>());
         if let Some(jars) = read().ok().filter(|jars| jars.iter().all(|jar| jar.exists())) {
             return Ok(jars);
         }
         let mut maven = Command::new("mvn");
         maven.current_dir(SUITE_FOLDER).args(["--quiet", "--batch-mode", "dependency:build-classpath"]);
-        maven.arg(format!("-P{profiles}")).arg(format!("-Dkoin.version={koin}"));
+        maven.arg(format!("-P{profiles}")).arg(format!("-D{property}"));
         succeed(maven.arg(format!("-Dmdep.outputFile={}", listing.display())))?;
         Ok(read()?)
     }

@@ -36,6 +36,7 @@ relations! {
     Artifact = "artifact",
     ArtifactsKnown = "artifacts_known",
     AbsentProject = "absent_project",
+    CompiledProject = "compiled_project",
     Starts = "starts",
     Strict = "strict",
     AfterStart = "after_start",

@@ -2,6 +2,7 @@
 
 pub mod build;
 mod facts;
+pub mod hints;
 mod koin;
 mod link;
 mod name;

@@ -1,5 +1,6 @@
 //! The one live analysis behind every command. `check` is its first step, and `watch` and `lsp` keep it open.
 
+mod class_path;
 mod derivation;
 mod root;
 mod settings;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::bail;
+use extractor::hints::HintFile;
 use extractor::{FactChange, FileChange, Name, Workspace};
 
 pub use derivation::{Derivation, Names};
@@ -84,12 +86,15 @@ impl Analysis {
         let (mut work, mut workspace) = (Work::default(), Workspace::new(settings.extraction()));
         let (derivation, facts, paths, troubles) = std::thread::scope(|threads| {
             let derivation = threads.spawn(|| Derivation::start(rules(&settings)?, &settings));
+            let class_path = threads.spawn(|| class_path::open(&settings.class_path));
             let Reading { files, troubles } = work.time("read files", read);
+            let class_path = work.time("wait for the class path", || class_path.join());
+            workspace.use_class_path(class_path.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
             let paths = files.iter().map(|file| file.path.clone()).collect();
             let facts = work.time("extract facts", || with_deep_stack(|| workspace.apply(files)));
             let derivation = work.time("wait for the rules", || derivation.join());
-            (derivation.unwrap_or_else(|panic| std::panic::resume_unwind(panic)), facts, paths, troubles)
-        });
+            anyhow::Ok((derivation.unwrap_or_else(|panic| std::panic::resume_unwind(panic)), facts, paths, troubles))
+        })?;
         let troubles = troubles.into_iter().map(|trouble| (trouble.path, trouble.reason)).collect();
         let mut analysis = Self { settings, workspace, derivation: derivation?, work, paths, troubles };
         analysis.derive(&facts)?;
@@ -123,6 +128,10 @@ impl Analysis {
         Ok(())
     }
 
+    pub fn export_hints(&self) -> HintFile {
+        with_deep_stack(|| self.workspace.export_hints())
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.derivation.rules
     }
@@ -138,9 +147,19 @@ impl Analysis {
         let unread = self.troubles.iter().map(|(path, reason)| format!("cannot read {path}: {reason}"));
         let refusals = self.workspace.refusals();
         let refused = refusals.iter().map(|(place, reason)| format!("{}: {reason}", places.locate(*place)));
-        let reasons: Vec<_> = unread.chain(refused).collect();
+        let reasons: Vec<_> = unread.chain(refused).chain(self.workspace.class_path().troubles()).collect();
         if !reasons.is_empty() {
             bail!(reasons.join("\n"));
+        }
+        let projects = &self.workspace.layout().projects;
+        if let Some(name) = self
+            .settings
+            .workspace
+            .project
+            .as_ref()
+            .filter(|it| projects.iter().all(|project| project.name.as_str() != *it))
+        {
+            bail!("no project is named `{name}`; `koinlint apps` lists them");
         }
         if !self.workspace.production_files().any(|file| self.workspace.path(file).ends_with(".kt")) {
             match self.paths.iter().any(|path| path.ends_with(".kt")) {

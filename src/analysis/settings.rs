@@ -6,6 +6,8 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub workspace: extractor::Options,
+    /// JARs, AARs, folders of classes and hint files.
+    pub class_path: Vec<PathBuf>,
     /// Folders of custom checks.
     pub rule_folders: Vec<PathBuf>,
     /// Checks to run although they are off by default.

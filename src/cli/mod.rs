@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod facts;
 mod generate;
+mod hints;
 mod lsp;
 mod output;
 mod query;
@@ -57,6 +58,7 @@ commands! {
     Apps => apps,
     Explain => explain,
     Facts => facts,
+    Hints => hints,
     Generate => generate,
     Rewrite => rewrite,
 }

@@ -25,9 +25,12 @@ pub struct Arguments {
     /// Write a copy of the sources, rewritten and with the module bodies, that keeps line numbers
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Leave out of that copy the files that need no change
+    #[arg(long, requires = "out")]
+    changed_only: bool,
 }
 
-pub fn run(Arguments { target, write, out }: Arguments) -> anyhow::Result<Outcome> {
+pub fn run(Arguments { target, write, out, changed_only }: Arguments) -> anyhow::Result<Outcome> {
     let (root, analysis) = (target.root()?, target.analyse(generate::prepare)?);
     let mut rewritten = generate::rewrites(&analysis, if out.is_some() { Lines::Kept } else { Lines::Tidy })?;
     rewritten.sort_by(|a, b| a.path.cmp(&b.path));
@@ -40,7 +43,14 @@ pub fn run(Arguments { target, write, out }: Arguments) -> anyhow::Result<Outcom
         );
     }
     match out {
-        Some(folder) => write_copy(&root, &analysis, &rewritten, &folder)?,
+        Some(folder) => {
+            let paths = if changed_only {
+                rewritten.iter().map(|file| file.path.clone()).collect()
+            } else {
+                root.list_files()?
+            };
+            write_copy(&root, &analysis, &rewritten, paths, &folder)?
+        }
         None if write => write_in_place(&root, &analysis, &rewritten)?,
         None => _ = print(|out| rewritten.iter().try_for_each(|file| write_diff(file, out)))?,
     }
@@ -67,11 +77,16 @@ fn write_in_place(root: &Root, analysis: &Analysis, rewritten: &[RewrittenFile])
 /// Lists the files of a copy, so that the next run can tell them from files that it must leave alone.
 const COPY_LIST: &str = ".koinlint-copy";
 
-fn write_copy(root: &Root, analysis: &Analysis, rewritten: &[RewrittenFile], folder: &Path) -> anyhow::Result<()> {
+fn write_copy(
+    root: &Root,
+    analysis: &Analysis,
+    rewritten: &[RewrittenFile],
+    mut paths: Vec<String>,
+    folder: &Path,
+) -> anyhow::Result<()> {
     let bodies = generate::bodies(analysis, Folders::AmongSources)?;
     let earlier = earlier_copy(root, folder)?;
     let difference = Difference::find(&bodies, folder)?;
-    let mut paths = root.list_files()?;
     paths.retain(|path| !path.ends_with(".koinlint.kt"));
     paths.sort_unstable();
     for gone in earlier.iter().filter(|path| paths.binary_search(path).is_err()).map(|path| folder.join(path)) {

@@ -1,12 +1,15 @@
 //! The arguments that say what to analyse, which most commands share.
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{Analysis, Root, Settings, start_threads};
+use anyhow::Context;
+
+use crate::analysis::{Analysis, Derive, Root, Settings, start_threads};
 use crate::checks::Rules;
-use crate::report::rule_mistakes;
+use crate::report::{found, rule_mistakes};
 
 pub const DEFAULT_RULE_FOLDER: &str = ".koinlint/rules";
 
@@ -21,6 +24,18 @@ pub struct Target {
     /// Check this module alone, with its includes, in place of the applications
     #[arg(long, value_name = "NAME", conflicts_with = "applications")]
     module: Option<String>,
+    /// Keep only this project, such as :app. The others are read as its dependencies
+    #[arg(long, value_name = "NAME")]
+    project: Option<String>,
+    /// Dependencies: JARs, AARs, folders of classes and exported hints, joined as for Java. @FILE lists one to a line
+    #[arg(long = "classpath", value_name = "PATHS")]
+    class_path: Vec<OsString>,
+    /// Inject parameters that have default values too in this project, as with skipDefaultValues = false
+    #[arg(long, value_name = "PROJECT")]
+    inject_defaults: Vec<String>,
+    /// Log the modules and definitions that are found. Twice, the projects and lookups too
+    #[arg(long, short, action = clap::ArgAction::Count)]
+    verbose: u8,
     /// A folder of custom checks, besides .koinlint/rules
     #[arg(long = "rules", value_name = "DIR")]
     rule_folders: Vec<PathBuf>,
@@ -48,11 +63,16 @@ impl Target {
     pub fn settings(&self, root: &Root) -> anyhow::Result<Settings> {
         let mut origins = self.rule_folders.clone();
         origins.push(root.folder().join(DEFAULT_RULE_FOLDER));
+        let class_path = self.class_path()?;
+        origins.extend(class_path.iter().cloned());
         Ok(Settings {
+            class_path,
             workspace: extractor::Options {
                 exhaustive: self.exhaustive,
                 module: self.module.clone(),
                 applications: self.applications.clone(),
+                project: self.project.clone(),
+                inject_defaults: self.inject_defaults.clone(),
                 ..extractor::Options::default()
             },
             rule_folders: rule_folders(&self.rule_folders, root.folder()),
@@ -63,14 +83,35 @@ impl Target {
         })
     }
 
+    fn class_path(&self) -> anyhow::Result<Vec<PathBuf>> {
+        let mut paths = Vec::new();
+        for given in &self.class_path {
+            match given.to_str().and_then(|text| text.strip_prefix('@')) {
+                Some(list) => {
+                    let text =
+                        crate::files::read_text(Path::new(list)).with_context(|| format!("cannot read {list}"))?;
+                    paths.extend(text.trim_start_matches('\u{feff}').lines().map(PathBuf::from));
+                }
+                None => paths.extend(std::env::split_paths(given)),
+            }
+        }
+        paths.retain(|path| !path.as_os_str().is_empty());
+        Ok(paths)
+    }
+
     /// Analyses once, and fails unless everything was read. Freeing it all would only delay the exit.
     pub fn analyse(&self, adjust: impl FnOnce(&mut Settings)) -> anyhow::Result<ManuallyDrop<Analysis>> {
         let root = self.root()?;
         let mut settings = self.settings(&root)?;
         adjust(&mut settings);
+        if let Derive::Verdict(named) | Derive::Only(named) = &mut settings.derive {
+            named
+                .extend(found::LOGGED.iter().filter(|_| self.verbose > 0).map(|(relation, ..)| (*relation).to_owned()));
+        }
         let analysis = ManuallyDrop::new(Analysis::open(&root, settings)?);
         print_rule_warnings(analysis.rules());
         analysis.ensure_whole()?;
+        _ = found::write(&analysis, self.verbose, &mut std::io::BufWriter::new(std::io::stderr()));
         Ok(analysis)
     }
 }

@@ -22,7 +22,9 @@ pub fn by_file(knowledge: &Knowledge) -> BTreeMap<FileId, Vec<Edit>> {
     let mut found = BTreeMap::<_, Vec<_>>::new();
     for row in knowledge.all("edit") {
         let (id, form) = (name(row, 0), text(row, 1));
-        let Some(place) = knowledge.place(id) else { continue };
+        let Some(place) = knowledge.place(id).filter(|it| knowledge.analysis.workspace.is_own(it.file)) else {
+            continue;
+        };
         knowledge.mind_obstacles(id);
         let code = (form != "remove").then(|| replacement(knowledge, id, form, name(row, 2), text(row, 3)));
         found.entry(place.file).or_default().push((form, id, Edit { span: place.span, code }));
@@ -44,7 +46,10 @@ pub fn by_file(knowledge: &Knowledge) -> BTreeMap<FileId, Vec<Edit>> {
 
 fn mind_leftovers(knowledge: &Knowledge, edits: &BTreeMap<FileId, Vec<Edit>>) {
     for row in knowledge.all("plugin_use") {
-        let Some(place) = knowledge.place(name(row, 0)) else { continue };
+        let Some(place) = knowledge.place(name(row, 0)).filter(|it| knowledge.analysis.workspace.is_own(it.file))
+        else {
+            continue;
+        };
         let edits = edits.get(&place.file).map_or(&[][..], Vec::as_slice);
         let next = edits.get(edits.partition_point(|edit| edit.span.end <= place.span.start));
         if next.is_none_or(|edit| edit.span.start >= place.span.end) {

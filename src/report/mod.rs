@@ -1,5 +1,6 @@
 //! A verdict in each format. A format is one file with a `write` function, and one line in `formats!`.
 
+pub mod found;
 pub mod human;
 mod json;
 mod mistakes;

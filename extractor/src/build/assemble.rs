@@ -141,6 +141,7 @@ fn describe(projects: Vec<Declared>, graph: Graph, sets: &[SetsByName]) -> Vec<P
         let sees = sees.into_iter().map(|index| ProjectId(index as u32)).collect();
         Project {
             name,
+            origin: super::Origin::Sources,
             folder: project.folder,
             sees,
             koin,

@@ -1,6 +1,7 @@
 //! The projects, source sets and compilations of a repository.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::files::Files;
 use crate::Name;
@@ -25,12 +26,15 @@ pub struct Layout {
     pub notes: Vec<String>,
     /// The nearest of these above a file decides its source set.
     pub(super) folders: FxHashMap<String, Option<SourceSetId>>,
+    /// The files that come from the class path.
+    pub(crate) library_files: FxHashMap<String, Option<SourceSetId>>,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Project {
     /// Unique in the repository: `:feature:cart`, after its build's folder if there are several builds.
     pub name: Name,
+    pub origin: Origin,
     /// Relative to the root, with `/`; empty for the root.
     pub folder: String,
     /// The projects on its compile class path in any variant, itself included.
@@ -44,7 +48,33 @@ pub struct Project {
     pub evidence: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Where a project is read from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Sources,
+    /// What `koinlint hints` exported.
+    Hints,
+    Classes,
+}
+
+impl Project {
+    /// A library of which only class files are known.
+    pub(crate) fn compiled() -> Self {
+        Self {
+            name: crate::name!("<class path>"),
+            origin: Origin::Classes,
+            folder: String::new(),
+            sees: Vec::new(),
+            koin: KoinSetup::default(),
+            supports_tests: false,
+            absent_dependencies: Vec::new(),
+            evidence: Vec::new(),
+        }
+    }
+}
+
+/// Exported hints hold this, so a change here is a change of their format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KoinSetup {
     pub version: Option<Version>,
     /// What processes Koin's annotations here, if the build tells.
@@ -57,14 +87,15 @@ pub struct KoinSetup {
     pub artifacts_complete: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Processor {
     /// With the version of koin-annotations.
     Ksp(Option<Version>),
     CompilerPlugin(Option<Version>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Version(pub u16, pub u16, pub u16);
 
 /// A production source set. Test sources have none.
@@ -86,7 +117,8 @@ pub struct Manifest {
     pub components: Vec<Name>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Platform {
     Jvm,
     Android,
@@ -123,6 +155,7 @@ impl Layout {
 
     /// The source set of a source file, or `None` for tests, build logic and other code that no application runs.
     pub fn source_set_of(&self, path: &str) -> Option<SourceSetId> {
-        *super::path::ancestors(path).skip(1).find_map(|folder| self.folders.get(folder))?
+        let by_folder = || super::path::ancestors(path).skip(1).find_map(|folder| self.folders.get(folder));
+        *self.library_files.get(path).or_else(by_folder)?
     }
 }

@@ -240,7 +240,8 @@ impl<'a> Linker<'a> {
             return explicit;
         }
         let mut supertypes = if symbol.is_class() { self.direct_supertypes(symbol) } else { Vec::new() };
-        supertypes.retain(|supertype| match supertype.symbol() {
+        supertypes.retain(|supertype| match self.declaration_of(supertype) {
+            Some(class) if self.is_compiled(&class) && NEVER_BOUND.contains(&supertype.simple_name()) => false,
             Some(class) => uses_ksp || class.kind() == DeclarationKind::Interface || class.has(Modifiers::ABSTRACT),
             None => !NEVER_BOUND.contains(&supertype.simple_name()),
         });

@@ -51,9 +51,8 @@ impl<'a> Linker<'a> {
                 found.known.push((simple, annotation));
             }
             found.is_dagger |= package.starts_with("dagger");
-            found.custom.extend(
-                class.symbol().filter(|_| !PACKAGES.contains(&package)).map(|class| (class.clone(), annotation)),
-            );
+            let custom = (!PACKAGES.contains(&package)).then(|| self.declaration_of(&class)).flatten();
+            found.custom.extend(custom.map(|class| (class, annotation)));
         }
         found
     }

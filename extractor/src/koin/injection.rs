@@ -11,7 +11,7 @@ const MARKS: &[(&str, &str)] =
     &[("Property", "property"), ("ScopeId", "scope-id"), ("InjectedParam", "injected"), ("Provided", "provided")];
 
 impl<'a> Linker<'a> {
-    pub(super) fn parameters_of_callee(&mut self, callee: &Callee<'a>) -> Vec<(Type<'a>, FilledParameter)> {
+    pub fn parameters_of_callee(&mut self, callee: &Callee<'a>) -> Vec<(Type<'a>, FilledParameter)> {
         let described = callee.parameters().iter().map(|parameter| {
             let ty = self.header_type(&callee.symbol, parameter.declared_type.as_ref()).unwrap_or(Type::UNRESOLVED);
             let ty = ty.substitute(&callee.receivers.bindings);
@@ -31,9 +31,10 @@ impl<'a> Linker<'a> {
 
     /// The `@Inject` constructor, or else the first.
     pub(super) fn injectable_constructor(&mut self, class: &Type<'a>) -> Option<Callee<'a>> {
-        let injected = self.injected_constructor(class.symbol()?);
-        let mut constructors =
-            self.constructors(class.clone()).into_iter().filter(|callee| callee.constructs.is_some());
+        let injected = self.injected_constructor(&self.declaration_of(class)?);
+        let all =
+            if class.symbol().is_some() { self.constructors(class.clone()) } else { self.compiled_constructors(class) };
+        let mut constructors = all.into_iter().filter(|callee| callee.constructs.is_some());
         let mut callee = constructors
             .find(|callee| injected.as_ref().is_none_or(|injected| injected.key() == callee.symbol.key()))?;
         callee.receivers.bindings = class.bindings();
@@ -42,8 +43,8 @@ impl<'a> Linker<'a> {
 
     /// The compiler plugin's `single<T>()`.
     pub(super) fn define_from_class(&mut self, index: DefinitionIndex, class: Type<'a>, site: &CallSite<'a, '_>) {
-        if let Some(symbol) = class.symbol() {
-            let annotations = self.annotations_of(symbol);
+        if let Some(symbol) = self.declaration_of(&class) {
+            let annotations = self.annotations_of(&symbol);
             let qualifier = self.annotated_qualifier(&annotations);
             let draft = self.drafts.definition(index);
             draft.builds = Some(class.clone());
@@ -71,7 +72,7 @@ impl<'a> Linker<'a> {
             self.note_unseen_parameters(index, site);
             return Value::opaque(self.referenced_result(reference).0);
         };
-        let annotated = callee.constructs.as_ref().and_then(Type::symbol).unwrap_or(&callee.symbol).clone();
+        let annotated = callee.named().clone();
         self.note_create(index, &callee, &annotated, site);
         self.inject_parameters(index, &callee, Some(site));
         let annotations = self.annotations_of(&annotated);
@@ -146,9 +147,9 @@ impl<'a> Linker<'a> {
             _ => None,
         };
         let element = wrapper.map(|wrapper| (wrapper, ty.argument(0).unwrap_or(Type::UNRESOLVED)));
-        let wanted = element.as_ref().map_or(ty, |(_, element)| element).symbol();
-        let is_provided = wanted.is_some_and(|class| {
-            !class.declaration().annotations.is_empty() && self.annotations_of(class).has("Provided")
+        let wanted = element.as_ref().map_or(ty, |(_, element)| element);
+        let is_provided = self.declaration_of(wanted).is_some_and(|class| {
+            !class.declaration().annotations.is_empty() && self.annotations_of(&class).has("Provided")
         });
         let options = &self.sources.project_of(owner.file()).koin.options;
         let traits = [

@@ -72,7 +72,7 @@ impl<'a> Linker<'a> {
                 .facts
                 .extend(supertypes.iter().filter_map(Type::name).map(|supertype| fact!(IsA, name, supertype)));
             supertypes.iter().chain([ty]).for_each(|class| self.describe_class(class));
-            if ty.symbol().is_none() {
+            if ty.symbol().is_none_or(|class| self.is_compiled(class)) {
                 self.add(fact!(LibraryType, name));
             }
             if self.has_open_ancestry(ty) {

@@ -182,7 +182,7 @@ impl<'a> Linker<'a> {
                 };
                 Some(callees).filter(|callees| !callees.is_empty())
             });
-            callees.extend(from_file.unwrap_or_default());
+            callees.extend(from_file.unwrap_or_else(|| self.compiled_reference(reference).into_iter().collect()));
         }
         let is_public = |callee: &Callee| callee.constructs.is_none() || !callee.symbol.has(Modifiers::PRIVATE);
         let position = callees.iter().position(is_public).unwrap_or(0);

@@ -77,6 +77,7 @@ impl<'a> Linker<'a> {
     /// Gives a class its type arguments, or expands a typealias with them.
     pub fn apply_arguments(&mut self, class: Type<'a>, arguments: Vec<Type<'a>>) -> Type<'a> {
         const MAX_ALIAS_DEPTH: usize = 32;
+        let class = self.compiled_alias(&class).unwrap_or(class);
         let Some(alias) = class.symbol().filter(|symbol| symbol.kind() == DeclarationKind::TypeAlias).cloned() else {
             return koin::expand_alias(&class, &arguments).unwrap_or_else(|| class.with_arguments(arguments));
         };
@@ -171,7 +172,7 @@ impl<'a> Linker<'a> {
         let mut libraries = Vec::new();
         for &parent in file.star_imports().iter().chain([&file.source.package]) {
             self.trace.reads.insert(Read::import(parent, name));
-            if self.sources.is_imported_anywhere(parent, name) {
+            if self.sources.is_imported_anywhere(parent, name) || self.class_path_holds(parent, name) {
                 return self.imported_class(parent, name, file);
             }
             if !parent.as_str().starts_with("org.koin.") && !self.is_own_package(parent) {

@@ -48,20 +48,26 @@ impl<'a> Linker<'a> {
                 let bindings = ty.bindings();
                 self.ancestry(class).iter().map(|ancestor| ancestor.substitute(&bindings)).collect()
             }
-            (None, Some(class)) => builtins::library_ancestry(class).into_iter().flatten().map(Type::named).collect(),
+            (None, Some(class)) => match self.with_stub(ty) {
+                Some(compiled) => self.supertypes(&compiled),
+                None => builtins::library_ancestry(class).into_iter().flatten().map(Type::named).collect(),
+            },
             (None, None) => Vec::new(),
         }
     }
 
     /// Whether a type may have supertypes that are not known.
     pub fn has_open_ancestry(&mut self, ty: &Type<'a>) -> bool {
-        let is_open = |ty: &Type| match ty.name() {
+        let ancestors = self.supertypes(ty);
+        let is_open = |ty: &Type<'a>| match ty.name() {
             Some(name) => {
-                ty.symbol().is_none() && ty.function_shape().is_none() && builtins::library_ancestry(name).is_none()
+                self.declaration_of(ty).is_none()
+                    && ty.function_shape().is_none()
+                    && builtins::library_ancestry(name).is_none()
             }
             None => true,
         };
-        is_open(ty) || self.supertypes(ty).iter().any(is_open)
+        is_open(ty) || ancestors.iter().any(is_open)
     }
 
     /// The type as one of its supertypes, or itself, with that class's arguments.

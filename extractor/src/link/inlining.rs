@@ -182,6 +182,9 @@ impl<'a> Linker<'a> {
 
     fn start_call(&mut self, invocation: Invocation<'a>) -> Value<'a> {
         let Callee { symbol, receivers, constructs } = &invocation.callee;
+        if let Some(class) = constructs.as_ref().filter(|class| class.symbol().is_none()) {
+            return Value::foreign(class.clone());
+        }
         if let Some(class) = constructs.as_ref().and_then(Type::symbol) {
             let is_primary = symbol.has(Modifiers::PRIMARY) || symbol.is_class();
             let arguments =
@@ -334,7 +337,7 @@ impl<'a> Linker<'a> {
 /// Stands for the parameters of a primary constructor that a secondary one fills in its own way.
 const MAX_PARAMETERS: usize = 64;
 
-fn has_variable(ty: &Type) -> bool {
+pub(super) fn has_variable(ty: &Type) -> bool {
     matches!(ty, Type::Unknown(Gap::Variable(_))) || ty.arguments().iter().any(has_variable)
 }
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::classes::is_capitalized;
+use super::compiled::Signature;
 use super::symbol::join;
 use super::types::LibraryResult;
 use super::{CallSite, Content, Expected, File, Gap, Linker, Timing, Type, Value, conventions};
@@ -13,7 +14,7 @@ impl<'a> Linker<'a> {
     pub(super) fn library_call(&mut self, receiver: Option<Value<'a>>, site: &CallSite<'a, '_>) -> Value<'a> {
         let known = match &receiver {
             Some(receiver) => self.standard_extension(receiver, site),
-            None => self.standard_call(site),
+            None => self.omitted_value(site).or_else(|| self.standard_call(site)),
         };
         if let Some(result) = known {
             return result;
@@ -42,9 +43,10 @@ impl<'a> Linker<'a> {
             origin = Value::foreign(Type::from_library());
         }
         let owner = import.map(|(parent, _)| parent);
-        let (arguments, passed) = self.library_arguments(owner, site);
+        let mut signature = self.compiled_call(None, site);
+        let (arguments, passed) = self.library_arguments(owner, site, &mut signature);
         self.note_foreign_statement(&origin, owner, &passed, site);
-        let ty = self.conventional_result(owner, None, site, &arguments);
+        let ty = signature.result().or_else(|| self.conventional_result(owner, None, site, &arguments));
         origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed, owner, site.name)))
     }
 
@@ -61,12 +63,14 @@ impl<'a> Linker<'a> {
             }
         }
         let owner = self.type_of(&receiver);
-        let (arguments, mut passed) = self.library_arguments(owner.name(), site);
+        let mut signature = self.compiled_call(Some(&receiver), site);
+        let (arguments, mut passed) = self.library_arguments(owner.name(), site, &mut signature);
         if matches!(owner, Type::Unknown(_)) || owner.symbol().is_none() {
             owner.collect_own_classes(&mut passed);
         }
         let origin = self.member_origin(&receiver, &owner);
-        let ty = self.conventional_result(owner.name(), Some(&receiver), site, &arguments);
+        let ty =
+            signature.result().or_else(|| self.conventional_result(owner.name(), Some(&receiver), site, &arguments));
         let library = site.env.file().imported(site.name).first().map(|(package, _)| *package).or(owner.library());
         origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed, library, site.name)))
     }
@@ -133,10 +137,11 @@ impl<'a> Linker<'a> {
         {
             return list;
         }
-        let (_, passed) = self.library_arguments(class.name(), site);
+        let mut signature = self.compiled_construction(&class, site);
+        let (_, passed) = self.library_arguments(class.name(), site, &mut signature);
         match class.name() {
             Some(name) if class.symbol().is_none() => {
-                Value::foreign(conventions::constructed_type(name).unwrap_or(class))
+                Value::foreign(signature.result().or_else(|| conventions::constructed_type(name)).unwrap_or(class))
             }
             Some(_) => Value::opaque(class),
             None => Value::foreign(unknown_result(&Value::foreign(class), passed, None, site.name)),
@@ -144,18 +149,22 @@ impl<'a> Linker<'a> {
     }
 
     /// Evaluates the arguments. Also gives the repository's classes among them, which the call could hand back.
-    fn library_arguments(&mut self, owner: Option<Name>, site: &CallSite<'a, '_>) -> (Vec<Value<'a>>, Vec<Name>) {
+    fn library_arguments(
+        &mut self,
+        owner: Option<Name>,
+        site: &CallSite<'a, '_>,
+        signature: &mut Signature<'a>,
+    ) -> (Vec<Value<'a>>, Vec<Name>) {
         let waiting = self.uncalled_mark();
         let mut values = Vec::new();
         for (position, argument) in site.arguments.iter().enumerate() {
             let known =
                 conventions::parameter_type(owner, site.name.as_str(), position, argument.name.map(Name::as_str))
                     .or_else(|| self.namesake_class(argument.name?, site.env.file()));
-            let value = self.argument_value(
-                site,
-                &argument.value,
-                &Expected::of(Some(known.unwrap_or_else(Type::from_library))),
-            );
+            let guessed = || Expected::of(Some(known.unwrap_or_else(Type::from_library)));
+            let value =
+                self.argument_value(site, &argument.value, &signature.expected(position).unwrap_or_else(guessed));
+            self.note_argument(signature, position, &value);
             if value.as_koin().is_some() {
                 self.note_escape(&value, Some(&site.location()), &crate::koin::reach_of_library(owner));
             }

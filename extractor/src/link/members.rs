@@ -94,7 +94,8 @@ impl<'a> Linker<'a> {
         match &receiver.content {
             Content::Static(class) if name == name!("Companion") => self.class_value(class.clone()),
             Content::Object(_) if name == name!("INSTANCE") => receiver,
-            _ => self.library_member(&receiver, name, is_class_name),
+            _ => (self.compiled_member(&receiver, name, env.file()))
+                .unwrap_or_else(|| self.library_member(&receiver, name, is_class_name)),
         }
     }
 

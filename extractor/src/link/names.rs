@@ -19,6 +19,9 @@ impl<'a> Linker<'a> {
             return self.class_value(class);
         }
         let file = env.file();
+        if let Some(value) = self.compiled_property(name, file) {
+            return value;
+        }
         if let Some(&(parent, _)) = file.imported(name).first() {
             return self.undeclared_in(parent);
         }

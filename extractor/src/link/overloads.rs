@@ -29,7 +29,12 @@ impl<'a> Callee<'a> {
 
     /// The simple name of the function, or of the constructor's class.
     pub fn display_name(&self) -> Name {
-        self.constructs.as_ref().and_then(Type::symbol).unwrap_or(&self.symbol).name()
+        self.named().name()
+    }
+
+    /// The function, or the constructor's class.
+    pub fn named(&self) -> &Symbol<'a> {
+        self.symbol.parent().filter(|_| self.symbol.kind() == DeclarationKind::Constructor).unwrap_or(&self.symbol)
     }
 }
 
@@ -165,7 +170,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The overloads that the arguments' types fit best, and of those the ones that use the fewest defaults.
-    fn best_fitting(&mut self, mut choices: Vec<Choice<'a>>, site: &CallSite<'a, '_>) -> Vec<Choice<'a>> {
+    pub(super) fn best_fitting(&mut self, mut choices: Vec<Choice<'a>>, site: &CallSite<'a, '_>) -> Vec<Choice<'a>> {
         let types: Vec<_> = (site.arguments.iter())
             .map(|argument| {
                 let is_lambda = matches!(argument.value.kind, ExprKind::Lambda(_));

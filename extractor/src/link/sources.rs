@@ -1,12 +1,13 @@
 //! The files of a repository, and the index of their top-level names.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Relevance;
-use crate::build::{Layout, Project, ProjectId, SourceSetId};
+use crate::build::{Layout, Origin, Project, ProjectId, SourceSetId};
+use crate::hints::ClassPath;
 use crate::syntax::{SourceFile, Span};
 use crate::{FileId, Name, Place};
 
@@ -98,6 +99,7 @@ pub(crate) struct Sources {
     files: Vec<Option<File>>,
     pub layout: Layout,
     pub traits: Traits,
+    pub class_path: Arc<ClassPath>,
     /// The projects that have generated module bodies among their sources.
     pub generated_projects: FxHashSet<ProjectId>,
     declarations: FxHashMap<(Name, Name), Outlines>,
@@ -119,7 +121,7 @@ impl Sources {
     }
 
     pub fn get(&self, id: FileId) -> Option<&File> {
-        self.files.get(id.0 as usize)?.as_ref()
+        self.files.get(id.0 as usize).map_or_else(|| self.class_path.file(id), Option::as_ref)
     }
 
     pub fn files(&self) -> impl Iterator<Item = &File> {
@@ -211,7 +213,7 @@ impl Sources {
     }
 
     pub fn has_package(&self, package: Name) -> bool {
-        self.source_sets_with(package).next().is_some()
+        self.source_sets_with(package).any(|set| self.project(self.project_id(set)).origin != Origin::Classes)
     }
 
     pub fn has_package_root(&self, name: Name) -> bool {
@@ -235,6 +237,13 @@ impl Sources {
     }
 
     pub fn project_of(&self, file: &File) -> &Project {
-        self.project(self.project_id(file.source_set.expect("only production files are linked")))
+        static CLASS_PATH: LazyLock<Project> = LazyLock::new(Project::compiled);
+        // Only production files are linked, and the stubs of classes that were asked for.
+        file.source_set.map_or(&CLASS_PATH, |set| self.project(self.project_id(set)))
+    }
+
+    /// Whether a file was made from a class file.
+    pub fn is_compiled(&self, file: &File) -> bool {
+        self.project_of(file).origin == Origin::Classes
     }
 }

@@ -134,6 +134,21 @@ impl SourceFile {
         hasher.finish()
     }
 
+    /// The spans between tokens that hold more than blanks, without the blanks around them.
+    pub fn comments(&self) -> Vec<Span> {
+        let start = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        let tokens = lex(&self.text, Span::new(start, self.text.len()), self.language).tokens;
+        let ends = [start].into_iter().chain(tokens.iter().map(|token| token.span.end as usize));
+        let gaps = ends.zip(tokens.iter().map(|token| token.span.start as usize).chain([self.text.len()]));
+        let comments = gaps.filter_map(|(start, end)| {
+            let gap = self.text.get(start..end)?;
+            gap.trim_start()
+                .starts_with('/')
+                .then(|| Span::new(end - gap.trim_start().len(), start + gap.trim_end().len()))
+        });
+        comments.collect()
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         span.of(&self.text)
     }

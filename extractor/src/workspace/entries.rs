@@ -90,6 +90,10 @@ impl Discovery {
         self.entries = keep_applications(entries, &sources.layout);
     }
 
+    pub fn links(&self) -> impl Iterator<Item = &Link> {
+        self.links.values()
+    }
+
     /// The versions that the applications run, each once.
     pub fn published(&self) -> Vec<Arc<Version>> {
         let mut units = FxHashSet::default();

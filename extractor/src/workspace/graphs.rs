@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::entries::{Discovery, Entry};
 use super::links::{Link, Links, diff};
 use super::{Application, Options};
-use crate::build::{Compilation, CompilationId, Layout, ProjectId, SourceSetId, Version};
+use crate::build::{Compilation, CompilationId, Layout, Origin, ProjectId, SourceSetId, Version};
 use crate::link::{Sources, View};
 use crate::{Fact, FactChange, Name, fact, name};
 
@@ -65,8 +65,14 @@ impl Graphs {
         let running: FxHashSet<_> = self.chosen.iter().map(|(_, entry)| entries[*entry].compilation).collect();
         let used = running.iter().flat_map(|id| &layout.compilations[id.0 as usize].source_sets);
         let used: FxHashSet<ProjectId> = used.map(|&set| sources.project_id(set)).collect();
+        let is_asked =
+            |project| options.project.as_ref().is_none_or(|name| sources.project(project).name.as_str() == name);
+        self.chosen.retain(|(_, entry)| is_asked(layout.compilations[entries[*entry].compilation.0 as usize].project));
         let is_library = |project| {
-            options.applications.is_empty() && !used.contains(&project) && !sources.project(project).supports_tests
+            options.applications.is_empty()
+                && is_asked(project)
+                && !used.contains(&project)
+                && !sources.project(project).supports_tests
         };
         self.libraries = all().filter(|(_, compilation)| is_library(compilation.project)).map(|(id, _)| id).collect();
 
@@ -293,6 +299,7 @@ impl<'a> Writer<'a> {
         for project in with_koin.iter().map(|&id| self.sources.project(id)) {
             let seen = project.sees.iter().filter(|seen| with_koin.contains(seen));
             self.facts.extend(seen.map(|&seen| fact!(ProjectSees, project.name, self.sources.project(seen).name)));
+            self.facts.extend((project.origin == Origin::Classes).then(|| fact!(CompiledProject, project.name)));
             if project.koin.artifacts_complete {
                 self.facts.push(fact!(ArtifactsKnown, project.name));
                 let artifacts = project.koin.artifacts.iter().filter_map(|artifact| artifact.rsplit(':').next());

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 
 use super::edits::{Edit, changed_imports};
 use super::{FileChange, Workspace};
-use crate::build::Layout;
 use crate::link::{Carriers, File, Read, Relevance, Traits, View};
 use crate::syntax::{Language, SourceFile};
 use crate::{FileId, Name};
@@ -37,8 +36,9 @@ struct Replacement {
 
 impl Workspace {
     pub(super) fn take_in(&mut self, changes: Vec<FileChange>) -> Intake {
-        let (sources, build_files): (Vec<_>, Vec<_>) =
+        let (mut sources, build_files): (Vec<_>, Vec<_>) =
             changes.into_iter().partition(|change| language_of(&change.path).is_some());
+        sources.append(&mut self.library_files);
         let mut rereads_layout = self.views.is_empty();
         for FileChange { path, text } in build_files {
             rereads_layout |= self.build_files.get(&path) != text.as_ref();
@@ -94,9 +94,9 @@ impl Workspace {
             }
         }
         let skim = |(id, old, FileChange { path, text }): (FileId, Option<File>, FileChange)| {
-            let new = text
-                .zip(language_of(&path))
-                .map(|(text, language)| File::new(id, path, SourceFile::skim(text, language)));
+            // The stub of a class keeps the path of its class file.
+            let language = language_of(&path).unwrap_or(Language::Kotlin);
+            let new = text.map(|text| File::new(id, path, SourceFile::skim(text, language)));
             Replacement { id, old, new }
         };
         changed.into_par_iter().map(skim).collect()
@@ -129,13 +129,19 @@ impl Workspace {
         let mut sources: Vec<_> = files.map(|file| (file.path.as_str(), &file.source)).collect();
         sources.par_sort_unstable_by_key(|(path, _)| *path);
         let build_files: Vec<_> = self.build_files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
-        let layout = Layout::read(&build_files, &sources);
+        let mut layout = self.sources.class_path.layout(&build_files, &sources);
+        for project in
+            layout.projects.iter_mut().filter(|it| self.options.inject_defaults.contains(&it.name.to_string()))
+        {
+            project.koin.options.push(("skipDefaultValues".to_owned(), "false".to_owned()));
+        }
         if layout == self.sources.layout {
             return false;
         }
         let kept = std::mem::take(&mut self.sources);
         self.views = layout.compilations.iter().map(View::of).collect();
         self.sources.layout = layout;
+        self.sources.class_path = kept.class_path.clone();
         kept.into_files().for_each(|file| self.insert(file));
         true
     }

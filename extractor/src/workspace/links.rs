@@ -90,6 +90,10 @@ impl Link {
         few.iter().any(|read| many.binary_search(read).is_ok())
     }
 
+    pub fn reads(&self) -> &[Read] {
+        &self.reads
+    }
+
     pub fn points_into(&self, file: FileId) -> bool {
         self.files.binary_search(&file).is_ok()
     }

@@ -20,7 +20,8 @@ use self::intake::Intake;
 use self::links::{Link, Links, Subject};
 use self::mentions::Mentions;
 use self::reach::Reach;
-use crate::build::{CompilationId, Layout};
+use crate::build::{CompilationId, Layout, Origin};
+use crate::hints::{ClassPath, HintFile};
 use crate::link::{Carriers, File, Sources, Symbol, View, codes_of};
 use crate::syntax::SourceFile;
 use crate::{Description, FactChange, FileId, Name, Place};
@@ -36,6 +37,10 @@ pub struct Options {
     pub module: Option<String>,
     /// Keep only the applications whose names contain one of these, if there are any.
     pub applications: Vec<String>,
+    /// Keep only the applications of the project with this name, or that project as a library.
+    pub project: Option<String>,
+    /// Projects for which `skipDefaultValues` is off, whatever their build scripts say.
+    pub inject_defaults: Vec<String>,
     /// Also state what generating code needs, for every compilation. Files that were generated are not read.
     pub generates: bool,
     /// Also state where things are written, and classes' annotations. Only custom checks and queries read those.
@@ -70,6 +75,8 @@ pub struct Workspace {
     options: Options,
     ids: FxHashMap<String, FileId>,
     build_files: BTreeMap<String, String>,
+    /// What the class path adds to the first changes.
+    library_files: Vec<FileChange>,
     sources: Sources,
     carriers: Carriers,
     /// By compilation.
@@ -85,6 +92,28 @@ pub struct Workspace {
 impl Workspace {
     pub fn new(options: Options) -> Self {
         Self { options, ..Self::default() }
+    }
+
+    /// Sets the dependencies of every project. This must come before the first [`Workspace::apply`].
+    pub fn use_class_path(&mut self, class_path: ClassPath) {
+        self.library_files = class_path.library_files().collect();
+        self.sources.class_path = class_path.into();
+    }
+
+    pub fn class_path(&self) -> &ClassPath {
+        &self.sources.class_path
+    }
+
+    /// What the projects say about Koin, for other repositories' class paths.
+    pub fn export_hints(&self) -> HintFile {
+        let links = self.links.of_files().map(|(_, link)| link).chain(self.discovery.links());
+        let reads = links.flat_map(Link::reads).copied().collect();
+        crate::hints::export(&self.sources, &self.views, reads, self.options.project.as_deref())
+    }
+
+    /// Whether a file is the repository's, and does not come from the class path.
+    pub fn is_own(&self, file: FileId) -> bool {
+        self.sources.project_of(self.sources.file(file)).origin == Origin::Sources
     }
 
     /// Takes in changed files, relinks what read them on rayon's threads, and returns how the facts differ.
@@ -180,9 +209,9 @@ impl Workspace {
         &self.sources.file(file).source
     }
 
-    /// Every Kotlin and Java file that belongs to a production source set.
+    /// Every Kotlin and Java file of the repository that belongs to a production source set.
     pub fn production_files(&self) -> impl Iterator<Item = FileId> + '_ {
-        self.sources.production_files().map(|file| file.id)
+        self.sources.production_files().map(|file| file.id).filter(|&file| self.is_own(file))
     }
 
     /// Production files that pass a limit, with the reason. No verdict may be given while there is one.

@@ -76,7 +76,7 @@ impl Reach {
                 (inner.is_class() && named.contains(&inner.qualified()))
                     || application.callers.first() == Some(&inner.qualified())
             });
-            if is_exported || is_named || is_made_unseen(&symbol) {
+            if is_exported || is_named || is_made_unseen(&symbol) || sources.is_compiled(symbol.file()) {
                 return true;
             }
             pending.extend(self.users_of(node, sources).iter().filter(|user| seen.insert(**user)));

@@ -49,7 +49,7 @@ impl<'a> Evaluator<'a> {
             "kotlin" => Place::Kotlin,
             "compose" => Place::Compose,
             "ksp" => Place::Ksp,
-            "koinCompiler" => Place::KoinCompiler,
+            "koinCompiler" | "koinlint" => Place::KoinCompiler,
             "versionCatalogs" => return Some(Value::Map(Memory::CATALOGS)),
             "gradlePlugin" if message.block().is_some() => {
                 self.project.role = Role::BuildLogic;

@@ -1,0 +1,157 @@
+//! Reduces a library's sources to its declarations and the code that concerns Koin, each at its line and column.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::format::{HintFile, Library, LibraryFile, LibrarySourceSet, Variant};
+use super::omission;
+use crate::build::{Origin, Project, ProjectId, SourceSetId};
+use crate::koin::Drafts;
+use crate::link::{File, Linker, Read, Remnant, Sources, Symbol, View, codes_of};
+use crate::syntax::{Code, DeclarationKind, Language, Modifiers, Span};
+use crate::{Name, name};
+
+/// A declaration's code, and what stands for it unless a link reads it.
+struct Omissible {
+    read: Read,
+    replacements: Vec<(Span, String)>,
+}
+
+/// `reads` is all that linking the sources read. `only` names one project.
+pub(crate) fn export(sources: &Sources, views: &[View], mut reads: FxHashSet<Read>, only: Option<&str>) -> HintFile {
+    let is_exported = |project: &Project| {
+        project.origin == Origin::Sources && only.map_or(!project.supports_tests, |only| project.name.as_str() == only)
+    };
+    let mut files: Vec<_> = sources.production_files().filter(|file| is_exported(sources.project_of(file))).collect();
+    files.sort_by_key(|file| &file.path);
+    let names = sources.production_files().flat_map(|file| &file.source.outlines).map(|it| it.name.as_str()).collect();
+    let surveys: Vec<_> = files.par_iter().map(|file| survey(sources, views, file, &names)).collect();
+    reads.extend(surveys.iter().flat_map(|(_, reads)| reads));
+    let reduced = files.par_iter().zip(surveys).map(|(&file, (omissible, _))| {
+        let unread = omissible.into_iter().filter(|code| !reads.contains(&code.read));
+        (file, reduce(file, unread.flat_map(|code| code.replacements).collect()))
+    });
+    let reduced: Vec<_> = reduced.collect();
+    let projects = (0..).map(ProjectId).zip(&sources.layout.projects).filter(|(_, project)| is_exported(project));
+    let libraries = projects.map(|(id, _)| library(sources, id, &reduced));
+    HintFile::new(libraries.filter(|library| !library.source_sets.is_empty()).collect())
+}
+
+fn library(sources: &Sources, id: ProjectId, reduced: &[(&File, String)]) -> Library {
+    let (layout, project) = (&sources.layout, sources.project(id));
+    let own_sets = (0..).map(SourceSetId).zip(&layout.source_sets).filter(|(_, set)| set.project == id);
+    let source_sets = own_sets.map(|(set_id, set)| {
+        let files = reduced.iter().filter(|(file, _)| file.source_set == Some(set_id));
+        LibrarySourceSet {
+            name: set.name.to_string(),
+            components: set.manifest.iter().flat_map(|it| &it.components).map(Name::to_string).collect(),
+            files: files.map(|(file, text)| LibraryFile { path: file.path.clone(), text: text.clone() }).collect(),
+        }
+    });
+    let variants = layout.compilations.iter().filter(|it| it.project == id).map(|compilation| {
+        let sets = compilation.source_sets.iter().map(|set| &layout.source_sets[set.0 as usize]);
+        let source_sets = sets.filter(|set| set.project == id).map(|set| set.name.to_string()).collect();
+        Variant { name: compilation.variant.clone(), platform: compilation.platform, source_sets }
+    });
+    Library {
+        name: project.name.to_string(),
+        sees: project
+            .sees
+            .iter()
+            .filter(|seen| **seen != id)
+            .map(|&seen| sources.project(seen).name.to_string())
+            .collect(),
+        koin: project.koin.clone(),
+        variants: variants.collect(),
+        source_sets: source_sets.collect(),
+    }
+}
+
+/// The code of a file that may go, and what was read for the values that an application can need.
+fn survey(sources: &Sources, views: &[View], file: &File, names: &FxHashSet<&str>) -> (Vec<Omissible>, Vec<Read>) {
+    let (mut omissible, mut reads) = (Vec::new(), Vec::new());
+    let Some(view) = views.iter().find(|view| file.source_set.is_some_and(|set| view.sees(set))) else {
+        return (omissible, reads);
+    };
+    let symbols = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
+    for symbol in symbols.filter(|symbol| codes_of(symbol.declaration()).next().is_some() && !is_always_kept(symbol)) {
+        let mut linker = Linker::new(sources, view, Drafts::new(name!(""), String::new(), false));
+        let Remnant::Call(result, clues) = linker.remnant(&symbol) else {
+            reads.extend(linker.trace.reads);
+            continue;
+        };
+        let declaration = symbol.declaration();
+        let gives_value = |code: &Code| {
+            [&declaration.body, &declaration.getter, &declaration.delegate]
+                .into_iter()
+                .flatten()
+                .any(|it| it.span == code.span)
+        };
+        let replace = |code: &Code| {
+            let (callee, clues) =
+                if gives_value(code) { (&result[..], &clues[..]) } else { (omission::VALUE, &[][..]) };
+            (code.span, replacement(file, code, callee, clues, names))
+        };
+        let read = Read::code(file.source.package, symbol.outermost().name(), symbol.name());
+        omissible.push(Omissible { read, replacements: codes_of(declaration).map(replace).collect() });
+    }
+    (omissible, reads)
+}
+
+/// Constants and inline functions become part of their users' code. Enum entries can be qualifiers.
+fn is_always_kept(symbol: &Symbol) -> bool {
+    let (file, declaration) = (symbol.file(), symbol.declaration());
+    let names_koin = |span| file.relevance.as_ref().is_some_and(|relevance| relevance.names_koin(file, span));
+    let is_public_part = symbol.has(Modifiers::CONST | Modifiers::INLINE) && !symbol.has(Modifiers::PRIVATE);
+    let concerns_koin = match symbol.is_class() {
+        true => codes_of(declaration).any(|code| names_koin(code.span)),
+        false => names_koin(declaration.span),
+    };
+    is_public_part || concerns_koin || symbol.kind() == DeclarationKind::EnumEntry
+}
+
+/// The declarations that the code mentions remain, since they tell which call sites an application can reach.
+fn replacement(file: &File, code: &Code, callee: &str, clues: &[String], names: &FxHashSet<&str>) -> String {
+    let is_plain = |word: &&str| super::classes::identifier(word) == *word;
+    let mut mentioned: Vec<_> =
+        file.source.words(code.span).filter(|word| names.contains(word)).filter(is_plain).collect();
+    mentioned.sort_unstable();
+    mentioned.dedup();
+    let mentioned = clues.iter().map(String::as_str).chain(mentioned).collect::<Vec<_>>().join(", ");
+    match (code.is_block, file.source.language) {
+        (true, _) => format!("{{ return {callee}({mentioned}); }}"),
+        (false, Language::Kotlin) => format!("{callee}({mentioned})"),
+        (false, Language::Java) => format!("{}({mentioned})", omission::VALUE),
+    }
+}
+
+/// The text without comments and with the replacements.
+fn reduce(file: &File, mut replacements: Vec<(Span, String)>) -> String {
+    let text = file.source.text.as_str();
+    replacements.extend(file.source.comments().into_iter().map(|span| (span, String::new())));
+    replacements.sort_by_key(|(span, _)| span.start);
+    let (mut reduced, mut done) = (String::new(), 0);
+    for (span, replacement) in replacements {
+        let (start, end) = (span.start as usize, span.end as usize);
+        let Some(before) = text.get(done..start) else { continue };
+        let (old, ends_line) =
+            (&text[start..end], text[end..].lines().next().is_none_or(|rest| rest.trim().is_empty()));
+        let last_line = old.rsplit('\n').next().unwrap_or_default().chars().count();
+        let (lines, width) = (old.matches('\n').count(), replacement.chars().count());
+        // A short default value stays, since a longer text in its place would move the parameters after it.
+        if lines == 0 && !ends_line && width > last_line {
+            continue;
+        }
+        reduced += if replacement.is_empty() && ends_line { before.trim_end_matches([' ', '\t']) } else { before };
+        let padding = if ends_line {
+            0
+        } else if lines == 0 {
+            last_line - width
+        } else {
+            last_line
+        };
+        reduced.extend([replacement, "\n".repeat(lines), " ".repeat(padding)]);
+        done = end;
+    }
+    reduced + &text[done..]
+}

@@ -1,0 +1,78 @@
+//! What must remain of a declaration's code when a library's hints are exported.
+
+use super::{Callee, Content, Gap, Linker, Symbol, Type, Value};
+use crate::Name;
+use crate::hints::{angled, identifier, omission, string_literal};
+use crate::syntax::{DeclarationKind, Modifiers};
+
+/// How deep in lists and objects something of Koin's is looked for.
+const MAX_DEPTH: usize = 4;
+
+pub(crate) enum Remnant {
+    /// Its value can name a qualifier or lead to a module.
+    Code,
+    /// A call of this function, with its type arguments and these first arguments, says all that matters.
+    Call(String, Vec<String>),
+}
+
+impl<'a> Linker<'a> {
+    pub fn remnant(&mut self, symbol: &Symbol<'a>) -> Remnant {
+        let declaration = symbol.declaration();
+        let value = match symbol.kind() {
+            DeclarationKind::Property => self.read_property(symbol, None, None, &[]),
+            DeclarationKind::Function if declaration.body.as_ref().is_some_and(|body| !body.is_block) => {
+                self.quietly(|linker| linker.result_of(Callee::function(symbol), Vec::new(), None))
+            }
+            _ => return Remnant::Call(omission::VALUE.to_owned(), Vec::new()),
+        };
+        if !symbol.has(Modifiers::PRIVATE) && self.matters(&value, 0) {
+            return Remnant::Code;
+        }
+        let ty = if declaration.declared_type.is_some() { Type::UNRESOLVED } else { self.type_of(&value) };
+        let ty = if declaration.delegate.is_some() && ty.is_known() { Type::lazy(ty) } else { ty };
+        let (callee, arguments) = match &ty {
+            Type::Unknown(Gap::Library(result)) => {
+                (omission::FOREIGN, result.passed.iter().map(|it| path(it.as_str())).collect())
+            }
+            _ if ty.is_guessed() => (omission::GUESS, Vec::from_iter(spelled(&ty))),
+            _ => (omission::VALUE, Vec::from_iter(spelled(&ty))),
+        };
+        let clues = match &ty {
+            Type::Unknown(Gap::Library(result)) => {
+                [result.origin, result.member].map(|it| string_literal(it.map_or("", Name::as_str))).to_vec()
+            }
+            _ => Vec::new(),
+        };
+        Remnant::Call(callee.to_owned() + &angled(&arguments), clues)
+    }
+
+    fn matters(&mut self, value: &Value<'a>, depth: usize) -> bool {
+        let parts: Vec<_> = match &self.force(value).content {
+            Content::Koin(_) => return true,
+            Content::Text(_) | Content::ClassOf(_) | Content::Boolean(_) => return depth == 0,
+            Content::Object(object) if object.class.file().relevance.is_some() => return true,
+            Content::Object(object) if object.class.kind() == DeclarationKind::EnumEntry => return depth == 0,
+            Content::Object(object) => object.arguments.iter().flatten().flatten().cloned().collect(),
+            Content::List(items) => items.borrow().iter().map(|item| item.value.clone()).collect(),
+            Content::Either(arms) => arms.to_vec(),
+            Content::Pair(pair) => vec![pair.0.clone(), pair.1.clone()],
+            Content::Boxed(inner) => vec![(**inner).clone()],
+            _ => Vec::new(),
+        };
+        depth < MAX_DEPTH && parts.iter().any(|part| self.matters(part, depth + 1))
+    }
+}
+
+fn path(qualified: &str) -> String {
+    qualified.split('.').map(identifier).collect::<Vec<_>>().join(".")
+}
+
+/// `None` for a type that has no name outside its declaration.
+fn spelled(ty: &Type) -> Option<String> {
+    if let Type::Unknown(Gap::Variable(name)) = ty {
+        return Some(identifier(name.as_str()));
+    }
+    let name = ty.name().filter(|_| ty.symbol().is_none_or(|class| class.outermost().captured().is_none()))?;
+    let arguments: Vec<_> = ty.arguments().iter().map(|it| spelled(it).unwrap_or_else(|| "*".to_owned())).collect();
+    Some(path(name.as_str()) + &angled(&arguments) + if ty.is_nullable() { "?" } else { "" })
+}

@@ -1,0 +1,12 @@
+pluginManagement {
+    includeBuild("..")
+    repositories { mavenCentral() }
+}
+
+dependencyResolutionManagement {
+    repositories { mavenCentral() }
+}
+
+rootProject.name = "shop"
+
+include(":app", ":checkout", ":pricing")
