@@ -8,15 +8,14 @@ fun main(arguments: Array<String>) = answerJobs(arguments.single()) { faultsOf(C
 
 fun Class<*>.requests(): List<Method> = methods.filter { it.name.startsWith("request") }.sortedBy { it.name }
 
-/** The faults that no order of the requests avoids, and as `swept` those that only some orders meet. */
+/** The faults that no order of the requests avoids when all others are repaired, and as `swept` the rest that some order meets. */
 private fun faultsOf(program: Class<*>): List<Fault> {
     val inBestOrder = { repairs: Set<Failure> -> Trial(program, repairs).inBestOrder().also { stopKoin() } }
-    val met = repairsFor(inBestOrder)
-    val needed = met.fold(met) { repairs, repair -> if (inBestOrder(repairs - repair) == null) repairs - repair else repairs }
+    val metTogether = repairsFor(inBestOrder)
     val metAlone = program.requests().flatMap { request -> repairsFor { Trial(program, it).alone(request).also { stopKoin() } } }
-    val metAtStart = repairsFor { Trial(program, it).eagerFirst().also { stopKoin() } }
-    val avoidable = (met + metAlone + metAtStart - needed).map { it.fault.copy(kind = "swept-${it.fault.kind}") }
-    return needed.map { it.fault } + avoidable + overridesOf(program)
+    val met = metTogether + metAlone + repairsFor { Trial(program, it).eagerFirst().also { stopKoin() } }
+    val needed = metTogether.filter { it.fault.kind == "other" || inBestOrder(met - it) != null }.toSet()
+    return needed.map { it.fault } + (met - needed).map { it.fault.copy(kind = "swept-${it.fault.kind}") } + overridesOf(program)
 }
 
 /** One exception hides the next, so each is repaired and the program runs again, until it runs clean. */

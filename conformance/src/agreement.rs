@@ -33,9 +33,11 @@ fn explains(finding: &Finding, fault: &Fault) -> bool {
         (FaultKind::Missing, "missing-binding" | "scope-mismatch") => {
             is_error && same_class && finding.qualifier.as_deref().unwrap_or_default() == fault.qualifier
         }
-        (FaultKind::Parameter, "parameter-mismatch") | (FaultKind::Override, "overridden-definition") => {
-            is_error && same_class
+        // The absence is only a warning inside a definition that the program never requests, but the driver does.
+        (FaultKind::Parameter, "parameter-mismatch") => {
+            same_class && (is_error || finding.message.ends_with("none is passed"))
         }
+        (FaultKind::Override, "overridden-definition") => is_error && same_class,
         (FaultKind::Cycle, "dependency-cycle") => is_error && names_a_member(finding, &fault.subject),
         (FaultKind::Property, "missing-property") => finding.message.contains(&fault.subject),
         (FaultKind::Cast, "parameter-mismatch" | "invalid-binding" | "generic-collision") => true,

@@ -182,7 +182,9 @@ impl<'a> Linker<'a> {
             if ty.is_guessed() || matches!(ty, Type::Unknown(Gap::Library(_))) {
                 self.add(fact!(Opaque, id, qualifier_text, name!("library")));
             }
-            if is_bound && ty.function_shape().is_some_and(|shape| shape.suspend) {
+            let suspends = |ty: &Type| ty.function_shape().is_some_and(|shape| shape.suspend);
+            // A lambda definition can have any type of its own. Only generated code cannot.
+            if (is_bound || draft.stem.is_some()) && (suspends(ty) || self.supertypes(ty).iter().any(suspends)) {
                 self.add(fact!(ProvidesSuspendFunction, id));
             }
         }
