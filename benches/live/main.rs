@@ -66,21 +66,24 @@ fn lay_out(subject: &str, folder: &Path) -> Result<Sources> {
 fn latency(folder: &Path, sources: &Sources) -> Result<()> {
     let cold = (0..5).map(|_| Ok(session::cold_run(folder)?.1)).collect::<Result<Vec<_>>>()?;
     let cold = percentile(cold, 50);
-    println!("cold run: {:.0} ms\n| Edit | Saves | Median | 95th percentile | Cold run ÷ median |", milliseconds(cold));
     let session = Session::start(folder)?;
+    let start = milliseconds(session.processor_time());
+    println!("cold run: {:.0} ms; starting to watch: {start:.0} ms of processor time", milliseconds(cold));
+    println!("| Edit | Saves | Median | 95th percentile | Cold run ÷ median | Median processor time |");
     for kind in Kind::ALL {
-        let mut times = Vec::new();
+        let (mut waits, mut efforts) = (Vec::new(), Vec::new());
         for edit in edits::find(sources, kind) {
             let undo = edit.keys().map(|path| (path.clone(), sources[path].clone())).collect();
-            times.extend([session.time(&edit)?, session.time(&undo)?]);
+            for files in [edit, undo] {
+                let before = session.processor_time();
+                waits.push(session.time(&files)?);
+                efforts.push(session.processor_time().saturating_sub(before));
+            }
         }
-        if !times.is_empty() {
-            let [median, tail] = [50, 95].map(|rank| milliseconds(percentile(times.clone(), rank)));
-            println!(
-                "| {kind:?} | {} | {median:.1} ms | {tail:.1} ms | {:.0} |",
-                times.len(),
-                milliseconds(cold) / median
-            );
+        if let saves @ 1.. = waits.len() {
+            let [median, tail] = [50, 95].map(|rank| milliseconds(percentile(waits.clone(), rank)));
+            let (ratio, effort) = (milliseconds(cold) / median, milliseconds(percentile(efforts, 50)));
+            println!("| {kind:?} | {saves} | {median:.1} ms | {tail:.1} ms | {ratio:.0} | {effort:.1} ms |");
         }
     }
     Ok(())

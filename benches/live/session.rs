@@ -68,6 +68,13 @@ impl Session {
         Ok(self.latest().unwrap_or(first).1 - start)
     }
 
+    /// The processor time of all threads so far, which other load on the machine does not stretch. Linux only.
+    pub fn processor_time(&self) -> Duration {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.process.id())).into_iter().flatten().flatten();
+        let statistics = threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("schedstat")));
+        Duration::from_nanos(statistics.flat_map(|line| line.split(' ').next()?.parse::<u64>().ok()).sum())
+    }
+
     pub fn resident_memory(&self) -> Result<String> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
         Ok(status.lines().find_map(|line| line.strip_prefix("VmRSS:")).context("no VmRSS")?.trim().to_owned())

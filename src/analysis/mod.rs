@@ -111,13 +111,20 @@ impl Analysis {
             };
         }
         let facts = self.work.time("extract facts", || with_deep_stack(|| self.workspace.apply(changes)));
-        self.derive(&facts)
+        match facts.is_empty() {
+            true => self.trace_callers(),
+            false => self.derive(&facts),
+        }
     }
 
     fn derive(&mut self, facts: &[FactChange]) -> anyhow::Result<()> {
         self.work.changed_facts = facts.len();
         self.work.changed_rows = self.work.time("run the rules", || self.derivation.commit(facts))?;
+        self.trace_callers()
+    }
 
+    /// An edit that changes no fact can still change which code leads to a fault.
+    fn trace_callers(&mut self) -> anyhow::Result<()> {
         let pair = |row: &datalog::Row| (Name::from_number(row[0]), Name::from_number(row[1]));
         let wanted: Vec<_> = self.derivation.rows("wants_reach").map(pair).collect();
         let answers = self.work.time("trace callers", || with_deep_stack(|| self.workspace.answer_reach(&wanted)));

@@ -22,6 +22,9 @@ pub struct Arguments {
     target: Target,
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
+    /// Show on standard error where the time of each verdict went
+    #[arg(long)]
+    timings: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -32,7 +35,7 @@ enum Format {
     Json,
 }
 
-pub fn run(Arguments { target, format }: Arguments) -> anyhow::Result<Outcome> {
+pub fn run(Arguments { target, format, timings }: Arguments) -> anyhow::Result<Outcome> {
     let started = Instant::now();
     ctrlc::set_handler(|| std::process::exit(0))?;
     let (root, (sender, events)) = (target.root()?, mpsc::channel());
@@ -42,7 +45,7 @@ pub fn run(Arguments { target, format }: Arguments) -> anyhow::Result<Outcome> {
         print_error(problem);
         anyhow::bail!("there are no good rules and settings to start with");
     }
-    let mut screen = Screen { format, last: None };
+    let mut screen = Screen { format, timings, last: None };
     let mut has_reader = screen.show(&live, started)?;
     while has_reader && let Ok(first) = events.recv() {
         let (mut batch, mut next) = (Batch::default(), Some(first));
@@ -59,6 +62,7 @@ pub fn run(Arguments { target, format }: Arguments) -> anyhow::Result<Outcome> {
 
 struct Screen {
     format: Format,
+    timings: bool,
     last: Option<Verdict>,
 }
 
@@ -77,6 +81,9 @@ impl Screen {
                     Format::Json => report::Format::Json.write(&subject, out),
                     Format::Human => self.write_human(&subject, out),
                 })?;
+                if self.timings {
+                    _ = report::timings::write_phases(&subject, &mut io::stderr());
+                }
                 self.last = Some(verdict);
             }
             Ok(_) => {}

@@ -4,11 +4,16 @@ use std::io::{self, Write};
 
 use super::{Subject, with_commas};
 
-pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
-    let analysis = subject.analysis;
-    for (phase, time) in analysis.work.phases.iter().chain([&("total", subject.elapsed)]) {
+pub fn write_phases(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+    for (phase, time) in subject.analysis.work.phases.iter().chain([&("total", subject.elapsed)]) {
         writeln!(out, "{:>10.1} ms  {phase}", time.as_secs_f64() * 1000.0)?;
     }
+    Ok(())
+}
+
+pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+    write_phases(subject, out)?;
+    let analysis = subject.analysis;
     let program = &analysis.rules().program;
     let counts = analysis.derivation.engine.row_counts().into_iter().map(|(id, rows)| (program.relation(id), rows));
     let (facts, mut derived): (Vec<_>, Vec<_>) = counts.filter(|count| count.1 > 0).partition(|count| count.0.is_input);
