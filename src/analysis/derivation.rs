@@ -37,7 +37,7 @@ impl Derivation {
     pub fn start(rules: Arc<Rules>, settings: &Settings) -> anyhow::Result<Self> {
         let inputs = Relation::ALL.iter().map(|input| find(&rules, input.name())).collect::<Result<_, _>>()?;
         let options = datalog::Options {
-            workers: rayon::current_num_threads().min(MAX_WORKERS),
+            workers: if settings.is_live { 1 } else { rayon::current_num_threads().min(MAX_WORKERS) },
             keep_intermediates: settings.keep_intermediates,
             ..datalog::Options::default()
         };
