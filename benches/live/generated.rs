@@ -15,21 +15,23 @@ pub fn build(definitions: usize) -> Sources {
     for project in projects.clone() {
         sources.insert(format!("p{project}/build.gradle.kts"), script(0..project.min(1)));
         let includes = each(0..FEATURES, |feature| format!("    includes(feature{feature})\n"));
-        let all = format!("package p{project}\n\nimport org.koin.dsl.module\n\nval all = module {{\n{includes}}}\n");
+        let all =
+            format!("package p{project}\n\nimport org.koin.dsl.module\n\nval all{project} = module {{\n{includes}}}\n");
         sources.insert(format!("p{project}/src/main/kotlin/All.kt"), all);
         for feature in 0..FEATURES {
             sources.extend(feature_files(project, feature, &mut random));
         }
-        let requests = each(0..FEATURES, |it| {
-            format!("    val a{it}: p{project}.P{project}C{} by inject()\n", it * CLASSES + CLASSES - 1)
-        });
-        let screen =
-            format!("import org.koin.core.component.*\n\nclass Screen{project} : KoinComponent {{\n{requests}}}\n");
+        let requests =
+            each(0..FEATURES, |it| format!("    val a{it}: P{project}C{} by inject()\n", it * CLASSES + CLASSES - 1));
+        let screen = format!(
+            "import org.koin.core.component.*\nimport p{project}.*\n\nclass Screen{project} : KoinComponent {{\n{requests}}}\n"
+        );
         sources.insert(format!("app/src/main/kotlin/Screen{project}.kt"), screen);
     }
-    let modules = each(projects.clone(), |project| format!("p{project}.all, "));
+    let modules = each(projects.clone(), |project| format!("all{project}, "));
+    let imports = each(projects.clone(), |project| format!("import p{project}.all{project}\n"));
     let main = format!(
-        "import org.koin.core.context.startKoin\n\nfun main() {{\n    startKoin {{ modules({modules}) }}\n}}\n"
+        "import org.koin.core.context.startKoin\n{imports}\nfun main() {{\n    startKoin {{ modules({modules}) }}\n}}\n"
     );
     let included = each(projects.clone(), |project| format!("include(\":p{project}\")\n"));
     sources.insert("app/src/main/kotlin/Main.kt".to_owned(), main);
@@ -43,14 +45,14 @@ fn feature_files(project: usize, feature: usize, random: &mut fastrand::Rng) -> 
     let classes = each(numbers.clone(), |number| {
         let parameters = each(0..number.min(2), |position| {
             let home = if random.u8(..4) == 0 { 0 } else { project };
-            format!("val a{position}: p{home}.P{home}C{}, ", random.usize(..number))
+            format!("val a{position}: P{home}C{}, ", random.usize(..number))
         });
         format!("class P{project}C{number}({parameters}) {{\n    fun run() {{\n        println({number})\n    }}\n}}\n")
     });
     let entries = each(numbers, |number| format!("    singleOf(::P{project}C{number})\n"));
     let imports = "import org.koin.core.module.dsl.singleOf\nimport org.koin.dsl.module\n";
     let module = format!("{imports}\nval feature{feature} = module {{\n{entries}}}\n");
-    [("Classes", classes), ("Module", module)].map(|(name, code)| {
+    [("Classes", format!("import p0.*\n\n{classes}")), ("Module", module)].map(|(name, code)| {
         (format!("p{project}/src/main/kotlin/{name}{feature}.kt"), format!("package p{project}\n\n{code}"))
     })
 }

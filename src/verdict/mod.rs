@@ -20,7 +20,7 @@ use crate::analysis::{Analysis, NothingToCheck};
 
 /// What a verdict reads besides its checks' relations.
 pub const RELATIONS: [&str; 7] =
-    ["graph_name", "graph_size", "uncounted_definition", "no_site", "missing_site", "unknown_site", "unloaded_site"];
+    ["graph_name", "graph_size", "uncounted_definition", "no_site", "missing_site", "listed_unknown", "unloaded_site"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Verdict {

@@ -16,10 +16,10 @@ pub struct Unknown {
     pub help: &'static str,
 }
 
-/// One for each unknown site. Of several causes, the first by its place is given.
+/// One for each unknown site. Of a site's copies, the first by its place is given.
 pub(super) fn list(places: &Places) -> Vec<Unknown> {
     let mut sites: FxHashMap<_, Vec<&Row>> = FxHashMap::default();
-    for row in places.analysis.derivation.rows("unknown_site") {
+    for row in places.analysis.derivation.rows("listed_unknown") {
         sites.entry(row[0]).or_default().push(row);
     }
     let order = |a: &Unknown, b: &Unknown| (a.location.order(), &a.reason).cmp(&(b.location.order(), &b.reason));
