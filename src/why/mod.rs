@@ -17,7 +17,7 @@ pub use text::write;
 use crate::analysis::Analysis;
 use crate::verdict::{Finding, Places, Severity, Thing, Verdict, readable_key, split_key, without_version};
 
-pub const RELATIONS: [&str; 14] = [
+pub const RELATIONS: [&str; 15] = [
     "provides",
     "requires",
     "written_as",
@@ -28,6 +28,7 @@ pub const RELATIONS: [&str; 14] = [
     "why_override",
     "why_include",
     "why_request",
+    "why_remark",
     "why_running",
     "why_above",
     "why_built",
@@ -75,6 +76,8 @@ pub struct Request {
     pub consumer: Thing,
     /// From a call site, or a definition that nothing asks for, to the consumer.
     pub chain: Vec<String>,
+    /// How it does without a definition, or why that cannot be told.
+    pub remarks: BTreeSet<String>,
     pub applications: BTreeSet<&'static str>,
 }
 
@@ -90,10 +93,12 @@ pub fn stories(analysis: &mut Analysis, keys: &[Name]) -> anyhow::Result<Vec<Sto
     let asked = analysis.derivation.relation("why_key");
     keys.iter().for_each(|key| analysis.derivation.engine.insert(asked, &[key.number()]));
     analysis.derivation.commit(&[])?;
-    let (verdict, places) = (Verdict::of(analysis)?, Places::new(analysis));
+    let (mut verdict, places) = (Verdict::of(analysis)?, Places::new(analysis));
+    // A team's own rule does not make Koin fail.
+    verdict.findings.retain(|finding| analysis.rules().custom_checks().all(|name| name != finding.check));
     let story = |&key: &Name| {
         let (teller, (type_name, qualifier)) = (Teller { places: &places, key }, split_key(key.as_str()));
-        let (providers, needed_by) = (teller.providers(), teller.requests());
+        let (providers, needed_by) = (teller.providers(), teller.requests(&verdict));
         Story { type_name, qualifier, providers, needed_by, failures: teller.failures(&verdict) }
     };
     Ok(keys.iter().map(story).collect())
@@ -191,14 +196,22 @@ impl Teller<'_> {
         way.into_iter().map(|id| self.places.label(id).to_owned()).collect()
     }
 
-    fn requests(&self) -> Vec<Request> {
+    fn requests(&self, verdict: &Verdict) -> Vec<Request> {
         let mut requests = BTreeMap::<Thing, Request>::new();
         for consumer in self.select("why_request", 1, &[(0, self.key)]) {
             let graphs = self.select("why_running", 1, &[(0, consumer)]);
             for lookup in self.select("why_request", 2, &[(1, consumer), (0, self.key)]) {
                 let at = Thing { name: self.places.label(consumer).to_owned(), location: self.places.location(lookup) };
-                let unplaced = || Request { consumer: at.clone(), chain: Vec::new(), applications: BTreeSet::new() };
+                let unplaced = || Request {
+                    consumer: at.clone(),
+                    chain: Vec::new(),
+                    remarks: BTreeSet::new(),
+                    applications: BTreeSet::new(),
+                };
                 let request = requests.entry(at.clone()).or_insert_with(unplaced);
+                let doubts = verdict.unknown.iter().filter(|unknown| Some(&unknown.location) == at.location.as_ref());
+                request.remarks.extend(doubts.map(|unknown| unknown.reason.clone()));
+                request.remarks.extend(self.select("why_remark", 1, &[(0, lookup)]).iter().map(Name::to_string));
                 request.applications.extend(graphs.iter().flat_map(|&graph| self.places.graph_names(graph)));
                 if let (Some(&graph), []) = (graphs.first(), &request.chain[..]) {
                     request.chain =

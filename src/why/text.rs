@@ -68,6 +68,7 @@ fn write_requests(story: &Story, limit: usize, out: &mut dyn Write) -> io::Resul
         if request.chain.len() > 1 {
             writeln!(out, "    Chain: {}", printable(&route(&request.chain)))?;
         }
+        request.remarks.iter().try_for_each(|remark| writeln!(out, "    Note: {}", printable(remark)))?;
     }
     match story.needed_by.len().saturating_sub(limit) {
         0 => Ok(()),

@@ -1,5 +1,7 @@
 mod attributes;
 mod check;
+mod custom;
+mod fact_changes;
 mod fixtures;
 mod lsp;
 mod neovim;
@@ -7,4 +9,6 @@ mod project;
 mod proportion;
 mod random_edits;
 mod running;
+mod tutorial;
 mod watch;
+mod why;
