@@ -6,9 +6,12 @@
 pub mod analysis;
 pub mod checks;
 pub mod cli;
+pub mod config;
 pub mod files;
+pub mod fix;
 pub mod fixture;
 pub mod generate;
+pub mod graph;
 pub mod live;
 pub mod lsp;
 pub mod query;

@@ -41,7 +41,10 @@ impl Derivation {
             keep_intermediates: settings.keep_intermediates,
             ..datalog::Options::default()
         };
-        let engine = Engine::new(&rules.program, &outputs(&rules, settings)?, Arc::new(Names), &options);
+        let mut engine = Engine::new(&rules.program, &outputs(&rules, settings)?, Arc::new(Names), &options);
+        for row in settings.config.outside() {
+            engine.insert(find(&rules, "outside")?, &row.map(|text| Names.intern(&text)));
+        }
         Ok(Self { rules, engine, inputs })
     }
 
@@ -97,6 +100,7 @@ fn outputs(rules: &Rules, settings: &Settings) -> anyhow::Result<Vec<RelationId>
     for name in settings.enabled.iter().chain(&settings.disabled) {
         rules.check(name)?;
     }
+    settings.config.ensure_checks_exist(rules)?;
     for name in names {
         outputs.push(find(rules, name)?);
     }

@@ -87,10 +87,13 @@ impl Analysis {
         let (derivation, facts, paths, troubles) = std::thread::scope(|threads| {
             let derivation = threads.spawn(|| Derivation::start(rules(&settings)?, &settings));
             let class_path = threads.spawn(|| class_path::open(&settings.class_path));
-            let Reading { files, troubles } = work.time("read files", read);
+            let Reading { mut files, troubles } = work.time("read files", read);
             let class_path = work.time("wait for the class path", || class_path.join());
             workspace.use_class_path(class_path.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
             let paths = files.iter().map(|file| file.path.clone()).collect();
+            files.extend(
+                settings.config.extra_starts().filter(|_| !settings.workspace.generates && !settings.is_one_file),
+            );
             let facts = work.time("extract facts", || with_deep_stack(|| workspace.apply(files)));
             let derivation = work.time("wait for the rules", || derivation.join());
             anyhow::Ok((derivation.unwrap_or_else(|panic| std::panic::resume_unwind(panic)), facts, paths, troubles))
@@ -151,8 +154,14 @@ impl Analysis {
     /// Fails unless there is Kotlin and all of it was read, since any answer could otherwise be wrong.
     pub fn ensure_whole(&self) -> anyhow::Result<()> {
         let places = Places::new(self);
-        let unread = self.troubles.iter().map(|(path, reason)| format!("cannot read {path}: {reason}"));
-        let refusals = self.workspace.refusals();
+        let matters = |path: &str| !self.settings.config.excludes(path, None);
+        let unread = self
+            .troubles
+            .iter()
+            .filter(|(path, _)| matters(path))
+            .map(|(path, reason)| format!("cannot read {path}: {reason}"));
+        let mut refusals = self.workspace.refusals();
+        refusals.retain(|(place, _)| matters(self.workspace.path(place.file)));
         let refused = refusals.iter().map(|(place, reason)| format!("{}: {reason}", places.locate(*place)));
         let reasons: Vec<_> = unread.chain(refused).chain(self.workspace.class_path().troubles()).collect();
         if !reasons.is_empty() {

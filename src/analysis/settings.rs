@@ -3,11 +3,20 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use crate::config::{Baseline, Config};
+
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub workspace: extractor::Options,
     /// JARs, AARs, folders of classes and hint files.
     pub class_path: Vec<PathBuf>,
+    /// The absolute folder that paths are relative to.
+    pub folder: PathBuf,
+    pub is_one_file: bool,
+    pub config: Config,
+    pub baseline: Option<Baseline>,
+    /// Where the baseline is, or would be.
+    pub baseline_path: PathBuf,
     /// Folders of custom checks.
     pub rule_folders: Vec<PathBuf>,
     /// Checks to run although they are off by default.
@@ -25,6 +34,14 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether some applications are left out, so that what is not found may still exist.
+    pub fn is_partial(&self) -> bool {
+        self.is_one_file
+            || self.workspace.project.is_some()
+            || self.workspace.module.is_some()
+            || !self.workspace.applications.is_empty()
+    }
+
     /// The extractor's options, with the facts that only custom checks and queries read if there may be any.
     pub(super) fn extraction(&self) -> extractor::Options {
         let is_custom = !self.rule_folders.is_empty() || self.goal.is_some();

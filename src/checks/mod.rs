@@ -86,7 +86,8 @@ impl Rules {
 
     pub fn running_checks<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = &'a Check> {
         self.checks.iter().filter(|check| {
-            (check.on_by_default || settings.enabled.contains(&check.name)) && !settings.disabled.contains(&check.name)
+            (settings.config.runs(&check.name, check.on_by_default) || settings.enabled.contains(&check.name))
+                && !settings.disabled.contains(&check.name)
         })
     }
 

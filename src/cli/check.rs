@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use super::{Outcome, Target, print};
-use crate::report::{self, Format, Subject};
+use super::{Outcome, Target, fix, print};
+use crate::report::{self, Format, ReportFile, Subject};
 use crate::verdict::{Severity, Verdict};
 
 /// Check every application
@@ -14,6 +14,15 @@ pub struct Arguments {
     target: Target,
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
+    /// Also write a report to a file, as in sarif:koinlint.sarif. May be repeated
+    #[arg(long = "report", value_name = "FORMAT:FILE")]
+    reports: Vec<ReportFile>,
+    /// Apply the fixes that are clearly right, and report what is left
+    #[arg(long, conflicts_with_all = ["applications", "module"])]
+    fix: bool,
+    /// Print those fixes as a diff, and change nothing
+    #[arg(long, conflicts_with_all = ["applications", "module", "fix", "format", "reports"])]
+    diff: bool,
     /// The least severity that gives exit status 1
     #[arg(long, value_enum, value_name = "SEVERITY", default_value = "error")]
     fail_on: Severity,
@@ -28,12 +37,19 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let start = Instant::now();
     let mut analysis = arguments.target.analyse(|settings| settings.keep_intermediates = arguments.timings)?;
+    if arguments.diff {
+        return fix::preview(&mut analysis);
+    }
+    if arguments.fix {
+        fix::apply(&mut analysis)?;
+    }
     let analysed = Instant::now();
     let verdict = Verdict::of(&analysis)?;
     analysis.work.phases.push(("make findings", analysed.elapsed()));
 
     let subject =
         Subject { analysis: &analysis, verdict: &verdict, elapsed: start.elapsed(), list_unknown: arguments.unknown };
+    arguments.reports.iter().try_for_each(|report| report.write(&subject))?;
     print(|out| arguments.format.write(&subject, out))?;
     if arguments.timings {
         _ = report::timings::write(&subject, &mut anstream::stderr());

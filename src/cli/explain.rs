@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::target::rule_folders;
+use super::target::{read_config, rule_folders};
 use super::{Outcome, print};
 use crate::checks::Rules;
 
@@ -16,7 +16,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let rules = Rules::load(&rule_folders(&arguments.rules, ".".as_ref()))?;
+    let here = ".".as_ref();
+    let rules = Rules::load(&rule_folders(&arguments.rules, here, &read_config(None, here)?))?;
     if let Some(name) = &arguments.check {
         let page = rules.page(rules.check(name)?);
         print(|out| out.write_all(page.as_bytes()))?;

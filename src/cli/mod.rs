@@ -1,13 +1,19 @@
 //! The command line. A command is one file with `Arguments` and `run`, and one line in `commands!`.
 
 mod apps;
+mod baseline;
 mod check;
+mod completions;
+mod examples;
 mod explain;
 mod facts;
+mod fix;
 mod generate;
+mod graph;
 mod hints;
 mod lsp;
 mod output;
+mod progress;
 mod query;
 mod rewrite;
 mod rule;
@@ -17,7 +23,7 @@ mod why;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 pub use output::{print, print_error};
 pub use target::Target;
@@ -50,9 +56,11 @@ macro_rules! commands {
 
 commands! {
     Check => check,
+    Baseline => baseline,
     Watch => watch,
     Lsp => lsp,
     Why => why,
+    Graph => graph,
     Query => query,
     Rule => rule,
     Apps => apps,
@@ -61,10 +69,15 @@ commands! {
     Hints => hints,
     Generate => generate,
     Rewrite => rewrite,
+    Completions => completions,
+}
+
+fn command() -> clap::Command {
+    examples::add_to(Command::command())
 }
 
 pub fn run() -> ExitCode {
-    match Command::parse().run() {
+    match Command::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit()).run() {
         Ok(outcome) => ExitCode::from(outcome as u8),
         Err(error) => {
             print_error(&error);

@@ -6,7 +6,6 @@ use std::{fs, io};
 
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
-use similar::TextDiff;
 
 use super::{Outcome, Target, print};
 use crate::analysis::{Analysis, Root};
@@ -52,14 +51,9 @@ pub fn run(Arguments { target, write, out, changed_only }: Arguments) -> anyhow:
             write_copy(&root, &analysis, &rewritten, paths, &folder)?
         }
         None if write => write_in_place(&root, &analysis, &rewritten)?,
-        None => _ = print(|out| rewritten.iter().try_for_each(|file| write_diff(file, out)))?,
+        None => _ = print(|out| rewritten.iter().try_for_each(|file| file.write_diff(out)))?,
     }
     Ok(Outcome::Passed)
-}
-
-fn write_diff(file: &RewrittenFile, out: &mut dyn Write) -> io::Result<()> {
-    let diff = TextDiff::from_lines(&file.before, &file.after);
-    write!(out, "{}", diff.unified_diff().header(&format!("a/{}", file.path), &format!("b/{}", file.path)))
 }
 
 fn write_in_place(root: &Root, analysis: &Analysis, rewritten: &[RewrittenFile]) -> anyhow::Result<()> {

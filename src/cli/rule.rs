@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anstyle::AnsiColor;
 use anyhow::{Context, ensure};
 
-use super::target::{DEFAULT_RULE_FOLDER, print_rule_warnings, rule_folders};
+use super::target::{DEFAULT_RULE_FOLDER, print_rule_warnings, read_config, rule_folders};
 use super::{Outcome, print};
 use crate::checks::{Rules, TEST_FOLDER, reference};
 use crate::files::write_atomically;
@@ -50,7 +50,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         Action::New { name } => start(folder, &name),
         Action::Test { check } => test(folder, check.as_deref()),
         Action::Relations => {
-            let rules = Rules::load(&rule_folders(arguments.rules.as_slice(), ".".as_ref()))?;
+            let here = ".".as_ref();
+            let rules = Rules::load(&rule_folders(arguments.rules.as_slice(), here, &read_config(None, here)?))?;
             print(|out| out.write_all(reference(&rules.program).as_bytes())).map(|_| Outcome::Passed)
         }
     }

@@ -7,8 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+use super::progress::with_progress;
 use crate::analysis::{Analysis, Derive, Root, Settings, start_threads};
 use crate::checks::Rules;
+use crate::config::{Baseline, CONFIG_FILE, Config, DEFAULT_BASELINE};
+use crate::live::resolved;
 use crate::report::{found, rule_mistakes};
 
 pub const DEFAULT_RULE_FOLDER: &str = ".koinlint/rules";
@@ -45,6 +48,15 @@ pub struct Target {
     /// Do not run a check
     #[arg(long, value_name = "CHECK", value_delimiter = ',')]
     disable: Vec<String>,
+    /// The configuration [default: koinlint.toml in PATH, if there is one]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The baseline [default: koinlint-baseline.tsv in PATH, if there is one]
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Report what the baseline accepts too
+    #[arg(long, conflicts_with = "baseline")]
+    pub no_baseline: bool,
     /// The number of threads [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     jobs: Option<u8>,
@@ -61,10 +73,19 @@ impl Target {
 
     /// Reads the settings afresh. A live analysis calls this again when one of their `origins` changes.
     pub fn settings(&self, root: &Root) -> anyhow::Result<Settings> {
+        let folder = root.folder();
+        let config_path = self.config.clone().unwrap_or_else(|| folder.join(CONFIG_FILE));
+        let config = read_config(self.config.as_deref(), folder)?;
+        let named_baseline = self.baseline.clone().or_else(|| Some(folder.join(config.baseline.as_ref()?)));
+        let baseline_path = named_baseline.clone().unwrap_or_else(|| folder.join(DEFAULT_BASELINE));
+        let has_baseline = !self.no_baseline && (named_baseline.is_some() || baseline_path.exists());
+
         let mut origins = self.rule_folders.clone();
-        origins.push(root.folder().join(DEFAULT_RULE_FOLDER));
-        let class_path = self.class_path()?;
+        let mut class_path = self.class_path()?;
+        class_path.extend(config.classpath.iter().map(|entry| folder.join(entry)));
         origins.extend(class_path.iter().cloned());
+        origins.extend(config.rules.iter().map(|rules| folder.join(rules)));
+        origins.extend([folder.join(DEFAULT_RULE_FOLDER), config_path, baseline_path.clone()]);
         Ok(Settings {
             class_path,
             workspace: extractor::Options {
@@ -75,7 +96,12 @@ impl Target {
                 inject_defaults: self.inject_defaults.clone(),
                 ..extractor::Options::default()
             },
-            rule_folders: rule_folders(&self.rule_folders, root.folder()),
+            rule_folders: rule_folders(&self.rule_folders, folder, &config),
+            folder: folder.to_owned(),
+            is_one_file: !root.whole().is_empty(),
+            config,
+            baseline: has_baseline.then(|| Baseline::read(&baseline_path)).transpose()?,
+            baseline_path,
             enabled: self.enable.iter().cloned().collect(),
             disabled: self.disable.iter().cloned().collect(),
             origins,
@@ -108,7 +134,7 @@ impl Target {
             named
                 .extend(found::LOGGED.iter().filter(|_| self.verbose > 0).map(|(relation, ..)| (*relation).to_owned()));
         }
-        let analysis = ManuallyDrop::new(Analysis::open(&root, settings)?);
+        let analysis = ManuallyDrop::new(with_progress("Analysing", || Analysis::open(&root, settings))?);
         print_rule_warnings(analysis.rules());
         analysis.ensure_whole()?;
         _ = found::write(&analysis, self.verbose, &mut std::io::BufWriter::new(std::io::stderr()));
@@ -122,9 +148,19 @@ pub fn print_rule_warnings(rules: &Rules) {
     }
 }
 
-/// The named folders, and the project's own unless it is among them.
-pub fn rule_folders(named: &[PathBuf], project: &Path) -> Vec<PathBuf> {
+/// The named file, or else the project's own if it has one.
+pub fn read_config(named: Option<&Path>, project: &Path) -> anyhow::Result<Config> {
+    match (named, project.join(CONFIG_FILE)) {
+        (Some(path), _) => Config::read(path, path.display().to_string()),
+        (None, own) if own.symlink_metadata().is_ok() => Config::read(&own, CONFIG_FILE.to_owned()),
+        (None, _) => Ok(Config::default()),
+    }
+}
+
+/// The named folders, the configured ones and the project's own, each once.
+pub fn rule_folders(named: &[PathBuf], project: &Path, config: &Config) -> Vec<PathBuf> {
+    let configured = config.rules.iter().map(|folder| project.join(folder));
     let own = project.join(DEFAULT_RULE_FOLDER).canonicalize().ok();
-    let is_named = named.iter().any(|folder| folder.canonicalize().ok() == own);
-    named.iter().cloned().chain(own.filter(|_| !is_named)).collect()
+    let mut seen = std::collections::BTreeSet::new();
+    named.iter().cloned().chain(configured).chain(own).filter(|folder| seen.insert(resolved(folder))).collect()
 }

@@ -7,7 +7,7 @@ mod edits;
 mod folder;
 mod imports;
 mod knowledge;
-mod kotlin;
+pub mod kotlin;
 mod ksp;
 mod modules;
 mod patch;
@@ -18,8 +18,9 @@ use std::collections::BTreeMap;
 
 use anyhow::bail;
 
+pub use edits::Edit;
 pub use folder::Difference;
-pub use patch::{Lines, RewrittenFile};
+pub use patch::{Lines, RewrittenFile, apply};
 pub use placement::Folders;
 
 use crate::analysis::{Analysis, Derive, Settings};

@@ -1,7 +1,10 @@
 //! Applies a file's edits to its text, and adds the imports that they need.
 
+use std::io::{self, Write};
+
 use extractor::syntax::{SourceFile, Span};
 use extractor::{FileId, Workspace};
+use similar::TextDiff;
 
 use super::edits::Edit;
 use super::imports::{Imports, Surroundings};
@@ -18,6 +21,13 @@ pub struct RewrittenFile {
     pub path: String,
     pub before: String,
     pub after: String,
+}
+
+impl RewrittenFile {
+    pub fn write_diff(&self, out: &mut dyn Write) -> io::Result<()> {
+        let diff = TextDiff::from_lines(&self.before, &self.after);
+        write!(out, "{}", diff.unified_diff().header(&format!("a/{}", self.path), &format!("b/{}", self.path)))
+    }
 }
 
 pub fn apply(workspace: &Workspace, file: FileId, mut edits: Vec<Edit>, lines: Lines) -> RewrittenFile {

@@ -69,6 +69,11 @@ impl Live {
         )
     }
 
+    /// Lends the analysis to work that leaves it as it was.
+    pub fn try_out<T>(&mut self, work: impl FnOnce(&mut Analysis) -> anyhow::Result<T>) -> Option<T> {
+        work(self.analysis.as_mut()?).map_err(|error| (self.analysis, self.problem) = (None, Some(error))).ok()
+    }
+
     /// Lets an editor's text stand in for a file, until `None` gives the disk its say again. Takes effect at `refresh`.
     pub fn set_buffer(&mut self, path: &str, text: Option<String>) {
         self.mirror.set_buffer(path, text);

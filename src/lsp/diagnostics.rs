@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::documents::{Uris, range};
 use crate::analysis::Analysis;
-use crate::verdict::{Finding, Severity, Verdict, list_applications};
+use crate::verdict::{Finding, Severity, Verdict};
 
 pub fn by_file(analysis: &Analysis, verdict: &Verdict, uris: &Uris) -> BTreeMap<String, Vec<Value>> {
     let mut files: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -16,14 +16,7 @@ pub fn by_file(analysis: &Analysis, verdict: &Verdict, uris: &Uris) -> BTreeMap<
     files
 }
 
-fn diagnostic(analysis: &Analysis, finding: &Finding, uris: &Uris) -> Value {
-    let mut lines = vec![finding.message.clone()];
-    lines.extend(finding.chain.iter().map(|route| format!("{}: {}", route.title, route.abridged())));
-    lines.extend(
-        (!finding.applications.is_empty()).then(|| format!("In: {}", list_applications(&finding.applications))),
-    );
-    lines.extend(finding.notes.iter().map(|note| format!("Note: {note}")));
-    lines.extend(finding.help.iter().map(|help| format!("Help: {help}")));
+pub fn diagnostic(analysis: &Analysis, finding: &Finding, uris: &Uris) -> Value {
     let related = finding.related.iter();
     let related = related.map(|it| json!({"location": uris.location(analysis, &it.location), "message": it.message}));
     let severity = match finding.severity {
@@ -36,7 +29,7 @@ fn diagnostic(analysis: &Analysis, finding: &Finding, uris: &Uris) -> Value {
         "severity": severity,
         "code": finding.check,
         "source": "koinlint",
-        "message": lines.join("\n"),
+        "message": finding.explanation().join("\n"),
         "relatedInformation": related.collect::<Vec<_>>(),
         "data": {"fingerprint": finding.fingerprint},
     })

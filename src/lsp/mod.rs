@@ -1,5 +1,6 @@
 //! The live analysis, served to editors.
 
+mod actions;
 mod diagnostics;
 mod documents;
 mod hints;
@@ -35,6 +36,7 @@ pub fn serve(target: Target) -> anyhow::Result<bool> {
         "definitionProvider": true,
         "referencesProvider": true,
         "hoverProvider": true,
+        "codeActionProvider": {"codeActionKinds": ["quickfix"]},
         "inlayHintProvider": true,
     });
     let about = json!({"name": "koinlint", "version": env!("CARGO_PKG_VERSION")});

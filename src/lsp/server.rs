@@ -8,7 +8,7 @@ use lsp_server::{ErrorCode, Notification, Request, RequestId, Response};
 use serde_json::{Value, json};
 
 use super::documents::{Document, Uris, path_of_uri};
-use super::{diagnostics, hints, hover, navigation, send};
+use super::{actions, diagnostics, hints, hover, navigation, send};
 use crate::analysis::{Derive, NothingToCheck};
 use crate::cli::Target;
 use crate::live::{DiskEvent, Live, Watcher};
@@ -116,9 +116,12 @@ impl Server {
         Ok(())
     }
 
-    pub fn answer(&self, Request { id, method, params }: Request) -> Response {
+    pub fn answer(&mut self, Request { id, method, params }: Request) -> Response {
         let answer: fn(&Document, &Value) -> Option<Value> = match method.as_str() {
             "shutdown" => return Response::new_ok(id, Value::Null),
+            "textDocument/codeAction" => {
+                return Response::new_ok(id, actions::quick_fixes(&mut self.live, &self.uris, &params));
+            }
             "textDocument/definition" => navigation::providers,
             "textDocument/references" => navigation::consumers,
             "textDocument/hover" => hover::describe,

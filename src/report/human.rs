@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::snippet::{Excerpt, Excerpts, Mark};
 use super::{Subject, counted, printable, with_commas};
 use crate::analysis::Analysis;
-use crate::verdict::{Finding, Location, Role, Severity, Verdict, list_applications};
+use crate::verdict::{Finding, Location, Role, Severity, Silenced, Verdict, list_applications};
 
 /// Further findings of one cause are listed without their code.
 const SHOWN_FINDINGS: usize = 3;
@@ -120,6 +120,11 @@ pub fn summary(verdict: &Verdict, unknown_listed: bool) -> String {
     if totals.unknown > 0 {
         let hint = if unknown_listed { "" } else { " (--unknown lists them)" };
         line += &format!(", {} unknown{hint}", with_commas(totals.unknown));
+    }
+    let Silenced { suppressed, baselined, stale } = &verdict.silenced;
+    let stale_words = "stale in the baseline (`koinlint baseline --prune` removes them)";
+    for (count, words) in [(*suppressed, "suppressed"), (*baselined, "in the baseline"), (stale.len(), stale_words)] {
+        line.extend((count > 0).then(|| format!(" · {} {words}", with_commas(count))));
     }
     line
 }

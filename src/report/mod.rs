@@ -1,20 +1,27 @@
 //! A verdict in each format. A format is one file with a `write` function, and one line in `formats!`.
 
+mod checkstyle;
+mod file;
 pub mod found;
+mod github;
+mod gitlab;
+pub mod html;
 pub mod human;
 mod json;
 mod mistakes;
+mod sarif;
 mod snippet;
 pub mod timings;
 
 use std::io::{self, Write};
 use std::time::Duration;
 
+pub use file::ReportFile;
 pub use mistakes::{RuleMistakes, rule_mistakes};
 pub use snippet::printable;
 
 use crate::analysis::Analysis;
-use crate::verdict::Verdict;
+use crate::verdict::{Location, Verdict};
 
 /// All that a format may draw on.
 pub struct Subject<'a> {
@@ -22,6 +29,16 @@ pub struct Subject<'a> {
     pub verdict: &'a Verdict,
     pub elapsed: Duration,
     pub list_unknown: bool,
+}
+
+impl Subject<'_> {
+    /// A file as CI servers want it: from the working folder if it is below that, which is where they check out.
+    fn path(&self, location: &Location) -> String {
+        let working = std::env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default();
+        let below = self.analysis.settings.folder.strip_prefix(working).ok().filter(|below| below.is_relative());
+        let folders = below.into_iter().flatten().map(|folder| folder.to_string_lossy() + "/");
+        folders.collect::<String>() + &location.file
+    }
 }
 
 macro_rules! formats {
@@ -46,6 +63,16 @@ formats! {
     Human => human,
     /// One object on one line
     Json => json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif => sarif,
+    /// Checkstyle's XML
+    Checkstyle => checkstyle,
+    /// Annotations in GitHub Actions
+    Github => github,
+    /// GitLab's code quality report
+    Gitlab => gitlab,
+    /// One page that works offline
+    Html => html,
 }
 
 /// One line of TSV, with tabs, line breaks and backslashes escaped.

@@ -7,7 +7,7 @@ use extractor::{Name, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::{split_key, without_version};
-use super::{Finding, Location, Places, Related, Role, Severity, chain};
+use super::{Finding, Location, Places, Related, Role, Severity, chain, grading};
 use crate::checks::{Check, Detail, Form, Join, Reporter, Template};
 
 /// One row of a `@check` relation.
@@ -35,14 +35,13 @@ pub(super) fn findings(places: &Places, check: &Check) -> Vec<Finding> {
             let name = |column: usize| Name::from_number(row[column]);
             let own_severity = reporter.own_severity.and_then(|column| Severity::named(name(column).as_str()));
             let graph = reporter.graph.map(name);
-            let report = Report {
-                reporter,
-                row,
-                severity: own_severity.or(reporter.severity).unwrap_or(check.severity),
-                applications: graph.map(|graph| places.graph_names(graph)).unwrap_or_default(),
-            };
+            let severity = own_severity.or(reporter.severity).unwrap_or(check.severity);
+            let applications = graph.map(|graph| places.graph_names(graph)).unwrap_or_default();
             let place = places.place(name(reporter.at)).or_else(|| places.place(graph?));
-            sites.entry((place, subject(places, &report))).or_default().push(report);
+            for (severity, applications) in grading::grade(places, check, place, severity, &applications) {
+                let report = Report { reporter, row, severity, applications };
+                sites.entry((place, subject(places, &report))).or_default().push(report);
+            }
         }
     }
     let finish = |((place, subject), reports): ((_, String), _)| merge(places, check, place, &subject, reports);
@@ -178,7 +177,6 @@ fn row_text(places: &Places, relation: RelationId, row: &[Value]) -> Vec<String>
     columns.map(|(column, &value)| without_version(&places.show(column, value, Form::Full))).collect()
 }
 
-/// FNV-1a, which unlike the standard hashers is the same in every release and on every machine.
 fn fingerprint(places: &Places, check: &Check, subject: &str, reports: &[Report]) -> String {
     let site = |report: &Report| {
         let id = report.name(report.reporter.at);
@@ -186,7 +184,11 @@ fn fingerprint(places: &Places, check: &Check, subject: &str, reports: &[Report]
             places.analysis.derivation.rows_where("copy_of", 0, id).map(|row| Name::from_number(row[1])).next();
         without_version(original.unwrap_or(id).as_str())
     };
-    let text = format!("{}\n{}\n{subject}", check.name, reports.iter().map(site).min().unwrap_or_default());
+    stable_hash(&format!("{}\n{}\n{subject}", check.name, reports.iter().map(site).min().unwrap_or_default()))
+}
+
+/// FNV-1a, which unlike the standard hashers is the same in every release and on every machine.
+pub(super) fn stable_hash(text: &str) -> String {
     let hash = text
         .bytes()
         .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));

@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::list_applications;
+use crate::report::human::ROOT_PROJECT;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -76,6 +79,25 @@ pub struct Finding {
     pub help: Option<String>,
     pub applications: Vec<String>,
     pub fingerprint: String,
+}
+
+impl Finding {
+    /// Whether it is about one of these applications, or about none in particular.
+    pub fn concerns(&self, applications: &[&str]) -> bool {
+        self.applications.is_empty() || self.applications.iter().any(|own| applications.contains(&own.as_str()))
+    }
+
+    /// The message and what is said below it, for formats that show no code.
+    pub fn explanation(&self) -> Vec<String> {
+        let mut lines = vec![self.message.clone()];
+        lines.extend(self.chain.iter().map(|route| format!("{}: {}", route.title, route.abridged())));
+        if self.applications.iter().any(|name| name != ROOT_PROJECT) {
+            lines.push(format!("In: {}", list_applications(&self.applications)));
+        }
+        lines.extend(self.notes.iter().map(|note| format!("Note: {note}")));
+        lines.extend(self.help.iter().map(|help| format!("Help: {help}")));
+        lines
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

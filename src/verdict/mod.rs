@@ -3,7 +3,9 @@
 mod assembly;
 mod chain;
 mod finding;
+mod grading;
 mod places;
+mod silencing;
 mod thing;
 mod unknown;
 
@@ -13,6 +15,7 @@ use serde::Serialize;
 
 pub use finding::{Finding, Location, Related, Role, Route, Severity};
 pub use places::{Places, list_applications, readable_key, split_key, starts_of_lines, without_version};
+pub use silencing::Silenced;
 pub use thing::Thing;
 pub use unknown::Unknown;
 
@@ -29,6 +32,7 @@ pub struct Verdict {
     pub libraries: Vec<String>,
     pub findings: Vec<Finding>,
     pub unknown: Vec<Unknown>,
+    pub silenced: Silenced,
     pub summary: Summary,
 }
 
@@ -59,13 +63,30 @@ impl Verdict {
         let places = Places::new(analysis);
         let checks = analysis.rules().running_checks(&analysis.settings);
         let mut findings: Vec<_> = checks.flat_map(|check| assembly::findings(&places, check)).collect();
-        findings.sort_by(|a, b| order(a).cmp(&order(b)));
+        let sort = |findings: &mut Vec<Finding>| findings.sort_by(|a, b| order(a).cmp(&order(b)));
+        sort(&mut findings);
+        let silenced = silencing::silence(&places, &mut findings);
+        sort(&mut findings);
         let unknown = unknown::list(&places);
         let summary = summarize(analysis, unknown.len());
-        let verdict =
-            Self { applications: applications(&places), libraries: libraries(analysis), findings, unknown, summary };
+        let verdict = Self {
+            applications: applications(&places),
+            libraries: libraries(analysis),
+            findings,
+            unknown,
+            silenced,
+            summary,
+        };
         verdict.ensure_subject(&analysis.settings.workspace)?;
+        if !analysis.settings.is_partial() {
+            analysis.settings.config.ensure_extras_start(analysis)?;
+            analysis.settings.config.ensure_applications_exist(&verdict.application_names(), &verdict.libraries)?;
+        }
         Ok(verdict)
+    }
+
+    pub fn application_names(&self) -> Vec<&str> {
+        self.applications.iter().map(|application| application.name.as_str()).collect()
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -22,7 +22,10 @@ impl<'a> Places<'a> {
     }
 
     pub fn locate(&self, place: Place) -> Location {
-        let workspace = &self.analysis.workspace;
+        let (workspace, config) = (&self.analysis.workspace, &self.analysis.settings.config);
+        if config.made(workspace.path(place.file)) {
+            return Location { file: config.name.clone(), ..Location::nowhere() };
+        }
         let text = workspace.source(place.file).text.as_str();
         let mut line_starts = self.line_starts.borrow_mut();
         let starts = line_starts.entry(place.file).or_insert_with(|| starts_of_lines(text));

@@ -179,3 +179,35 @@ fn the_exit_status_tells_whether_a_shutdown_came_first() {
         assert_eq!(editor.process.0.wait().unwrap().code(), Some(status));
     }
 }
+
+#[test]
+fn a_quick_fix_is_offered_and_leaves_the_analysis_as_it_was() {
+    let mut editor = Editor::start(Project::sample());
+    let range = editor.diagnostics(CHECKOUT, 1)[0]["range"].take();
+    let params = json!({"textDocument": {"uri": editor.uri(CHECKOUT)}, "range": range, "context": {"diagnostics": []}});
+    let actions = editor.request("textDocument/codeAction", params.clone()).unwrap();
+    assert_eq!(editor.request("textDocument/codeAction", params).unwrap(), actions);
+    assert_eq!(actions[0]["title"], "Ask for the qualifier `eu`");
+
+    let mut lines: Vec<_> = editor.project.read(CHECKOUT).split_inclusive('\n').map(str::to_owned).collect();
+    for edit in actions[0]["edit"]["changes"][editor.uri(CHECKOUT)].as_array().unwrap().iter().rev() {
+        let [start, end] = ["start", "end"].map(|end| edit["range"][end]["line"].as_u64().unwrap() as usize);
+        lines.splice(start..end, [edit["newText"].as_str().unwrap().to_owned()]);
+    }
+    editor.open(CHECKOUT, &lines.concat());
+    editor.diagnostics(CHECKOUT, 0);
+}
+
+#[test]
+fn the_config_the_baseline_and_unsaved_suppressions_hold() {
+    let mut editor = Editor::start(Project::sample());
+    editor.diagnostics(CHECKOUT, 1);
+    editor.project.write("koinlint.toml", "checks.missing-binding = 'warning'");
+    assert_eq!(editor.diagnostics(CHECKOUT, 1)[0]["severity"], 2);
+    editor.project.run(&["baseline"]);
+    editor.diagnostics(CHECKOUT, 0);
+    editor.project.write("koinlint.toml", "");
+    editor.diagnostics(CHECKOUT, 1);
+    editor.open(CHECKOUT, &format!("@file:Suppress(\"missing-binding\")\n{}", editor.project.read(CHECKOUT)));
+    editor.diagnostics(CHECKOUT, 0);
+}

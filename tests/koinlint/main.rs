@@ -1,8 +1,12 @@
 mod attributes;
+mod baseline;
 mod check;
+mod config;
 mod custom;
 mod fact_changes;
+mod fixes;
 mod fixtures;
+mod formats;
 mod lsp;
 mod neovim;
 mod project;

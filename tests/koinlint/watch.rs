@@ -176,3 +176,18 @@ fn it_sleeps_while_idle_and_leaves_on_an_interrupt() {
     watch.signal("INT");
     assert_eq!(watch.process.0.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn the_config_and_the_baseline_are_followed() {
+    let watch = Watch::whole_sample();
+    watch.project.write(PRICING, watch.without_taxes());
+    assert_eq!(watch.settle(), [MISSING_TAXES]);
+    watch.project.write("koinlint.toml", "provided = ['shop.pricing.Taxes']");
+    assert!(watch.settle().is_empty());
+    watch.project.write("koinlint.toml", "provide = []");
+    watch.log.until(|line| line.contains("did you mean `provided`?"));
+    fs::remove_file(watch.project.path("koinlint.toml")).unwrap();
+    assert_eq!(watch.settle(), [MISSING_TAXES]);
+    watch.project.run(&["baseline"]);
+    assert!(watch.settle().is_empty());
+}

@@ -3,6 +3,7 @@
 //! A file is skimmed, a declaration's header is read from its tokens, and code is parsed with tree-sitter.
 
 mod declaration;
+mod excerpts;
 mod expression;
 mod grammar;
 mod java;
@@ -18,6 +19,7 @@ mod tests;
 mod word_filter;
 
 pub use declaration::*;
+pub use excerpts::*;
 pub use expression::*;
 pub use limits::*;
 pub use source_file::*;

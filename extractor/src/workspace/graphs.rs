@@ -31,11 +31,14 @@ fn compilation_name(layout: &Layout, compilation: &Compilation) -> String {
 /// An application is named by its compilation, and where that has several, by its outermost caller too.
 fn application_names(layout: &Layout, entries: &[Entry]) -> Vec<Name> {
     let mut counts = FxHashMap::<CompilationId, usize>::default();
-    entries.iter().for_each(|entry| *counts.entry(entry.compilation).or_default() += 1);
+    let is_configured = |entry: &Entry| entry.holder.as_str().starts_with(super::CONFIGURED_PACKAGE);
+    entries
+        .iter()
+        .for_each(|entry| *counts.entry(entry.compilation).or_default() += usize::from(!is_configured(entry)));
     let mut uses = FxHashMap::<String, usize>::default();
     let names = entries.iter().map(|entry| {
         let mut name = compilation_name(layout, &layout.compilations[entry.compilation.0 as usize]);
-        if counts[&entry.compilation] > 1 {
+        if counts[&entry.compilation] > 1 || is_configured(entry) {
             let simple = entry.holder.as_str().rsplit('.').next().filter(|simple| *simple != "main");
             name = format!("{name} {}", simple.unwrap_or(entry.holder.as_str()));
         }

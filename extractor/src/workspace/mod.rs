@@ -29,6 +29,9 @@ use crate::{Description, FactChange, FileId, Name, Place};
 /// Linking recurses as deep as the code nests, so the threads that run [`Workspace::apply`] need this much stack.
 pub const STACK_SIZE: usize = 256 << 20;
 
+/// Each function in this package is an application, and is known by its name.
+pub const CONFIGURED_PACKAGE: &str = "koinlint.configured";
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Read every declaration, not only those that the skim finds relevant. This must change no fact.

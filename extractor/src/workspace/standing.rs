@@ -66,6 +66,9 @@ impl<'a> Judge<'a> {
         {
             return None;
         }
+        if caller.file().source.package.as_str() == super::CONFIGURED_PACKAGE {
+            return is_own.then_some(Standing::Entry);
+        }
         if caller.name() == name!("main")
             && caller.parent().is_none_or(|object| object.kind() == DeclarationKind::Object)
         {

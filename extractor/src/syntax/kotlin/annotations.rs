@@ -16,7 +16,7 @@ pub(in crate::syntax) fn file_annotations(reader: &mut Reader) -> Vec<Annotation
     found
 }
 
-pub(super) fn annotations(reader: &mut Reader) -> Vec<Annotation> {
+pub(in crate::syntax) fn annotations(reader: &mut Reader) -> Vec<Annotation> {
     let mut found = Vec::new();
     while reader.is("@") {
         annotation(reader, &mut found);
@@ -89,7 +89,7 @@ fn has_arguments(reader: &Reader, before: &str) -> bool {
     reader.is("(") && !after.is("->") && (reader.is_attached() || precedes_declaration())
 }
 
-pub(super) fn header_arguments(reader: &mut Reader) -> Vec<HeaderArgument> {
+pub(in crate::syntax) fn header_arguments(reader: &mut Reader) -> Vec<HeaderArgument> {
     reader.list(|reader| {
         let name = reader.argument_name();
         reader.eat("*");

@@ -88,7 +88,7 @@ fn named(reader: &mut Reader) -> Option<TypeRef> {
     Some(TypeRef::named(path, arguments.unwrap_or_default(), reader.span_from(start)))
 }
 
-pub(super) fn type_arguments(reader: &mut Reader) -> Option<Vec<TypeRef>> {
+pub(in crate::syntax) fn type_arguments(reader: &mut Reader) -> Option<Vec<TypeRef>> {
     reader.angled(|reader| {
         let span = reader.span();
         if reader.eat("*") {

@@ -1,0 +1,42 @@
+//! `koinlint check --fix` and `--diff`.
+
+use std::io::Write;
+
+use anyhow::ensure;
+
+use super::{Outcome, print};
+use crate::analysis::Analysis;
+use crate::files::write_atomically;
+use crate::fix::fix_all;
+use crate::report::printable;
+
+/// Fails if there is something to fix, as formatters do.
+pub fn preview(analysis: &mut Analysis) -> anyhow::Result<Outcome> {
+    let (titles, files) = fix_all(analysis)?;
+    print(|out| files.iter().try_for_each(|file| file.write_diff(out)))?;
+    log("would fix", &titles);
+    Ok(if files.is_empty() { Outcome::Passed } else { Outcome::Failed })
+}
+
+pub fn apply(analysis: &mut Analysis) -> anyhow::Result<()> {
+    let (titles, files) = fix_all(analysis)?;
+    let folder = &analysis.settings.folder;
+    for file in &files {
+        let is_as_read = std::fs::read(folder.join(&file.path))? == file.before.as_bytes();
+        ensure!(is_as_read, "{} is not UTF-8, or has changed since it was read; nothing was fixed", file.path);
+    }
+    for file in &files {
+        // A link stays a link.
+        write_atomically(&folder.join(&file.path).canonicalize()?, file.after.as_bytes())?;
+    }
+    log("fixed", &titles);
+    Ok(())
+}
+
+fn log(verb: &str, titles: &[String]) {
+    let mut out = std::io::stderr();
+    titles.iter().for_each(|title| _ = writeln!(out, "{verb} {}", printable(title)));
+    if titles.is_empty() {
+        _ = writeln!(out, "no finding has a fix that is clearly right");
+    }
+}

@@ -1,0 +1,98 @@
+//! The resolved graph as something to draw. See `docs/graph.md`.
+
+mod boxes;
+mod dot;
+mod layout;
+mod mermaid;
+mod reading;
+mod selection;
+mod viewer;
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+pub use reading::{RELATIONS, graphs};
+pub use selection::Grain;
+
+use crate::analysis::Analysis;
+use crate::verdict::{Finding, Location, Severity, Thing};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// For Graphviz
+    Dot,
+    /// For Markdown on GitHub and GitLab
+    Mermaid,
+    Json,
+    /// An interactive page that works offline
+    Html,
+}
+
+#[derive(Default, Serialize)]
+pub struct Diagram<'a> {
+    pub applications: Vec<&'static str>,
+    /// In a stable order.
+    pub nodes: Vec<Node<'a>>,
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Node<'a> {
+    pub label: String,
+    /// A definition's kind, or else one of the constants below, `module` or `project`.
+    pub kind: &'static str,
+    pub keys: Vec<&'static str>,
+    /// Unless it is the root.
+    pub scope: Option<&'static str>,
+    pub module: Option<Thing>,
+    pub project: Option<&'static str>,
+    pub location: Option<Location>,
+    pub built_at_start: bool,
+    pub findings: Vec<&'a Finding>,
+    /// Why each of its unknown lookups is unknown.
+    pub unknown: Vec<&'a str>,
+}
+
+const CALL_SITE: &str = "call site";
+const MISSING: &str = "missing";
+
+/// From a consumer to its provider, by their positions among the nodes.
+#[derive(Clone, Serialize)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    /// Every lookup runs after the consumer is built.
+    pub lazy: bool,
+    pub cycle: bool,
+    pub lookups: Vec<Location>,
+}
+
+impl Node<'_> {
+    fn severity(&self) -> Option<Severity> {
+        self.findings.iter().map(|finding| finding.severity).max()
+    }
+
+    /// The line under the label.
+    fn caption(&self) -> String {
+        if self.built_at_start { format!("{}, built at start-up", self.kind) } else { self.kind.to_owned() }
+    }
+}
+
+impl Diagram<'_> {
+    fn is_faulty(&self, edge: &Edge) -> bool {
+        edge.cycle || self.nodes[edge.to].kind == MISSING
+    }
+}
+
+impl Format {
+    /// The viewer offers the diagrams to pick from. The other formats print one after another.
+    pub fn write(self, analysis: &Analysis, diagrams: &[Diagram], out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Html => viewer::write(analysis, diagrams, out),
+            Self::Dot => diagrams.iter().try_for_each(|diagram| dot::write(diagram, out)),
+            Self::Mermaid => diagrams.iter().try_for_each(|diagram| mermaid::write(diagram, out)),
+            Self::Json => diagrams.iter().try_for_each(|diagram| writeln!(out, "{}", serde_json::to_string(diagram)?)),
+        }
+    }
+}
