@@ -26,7 +26,7 @@ pub fn run(Arguments { mut target, prune, check }: Arguments) -> anyhow::Result<
     target.no_baseline = is_anew;
     let analysis = target.analyse(|_| {})?;
     let (settings, verdict) = (&analysis.settings, Verdict::of(&analysis)?);
-    ensure!(!settings.is_partial(), "a baseline is of every application, so drop `--app` and `--module`");
+    ensure!(!settings.is_partial(), "a baseline is of every application, so drop `--app`, `--project` and `--module`");
     let (path, stale) = (&settings.baseline_path, &verdict.silenced.stale);
     let baseline = if is_anew {
         Baseline::of(&verdict.findings, &verdict.application_names())

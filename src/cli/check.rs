@@ -18,10 +18,10 @@ pub struct Arguments {
     #[arg(long = "report", value_name = "FORMAT:FILE")]
     reports: Vec<ReportFile>,
     /// Apply the fixes that are clearly right, and report what is left
-    #[arg(long, conflicts_with_all = ["applications", "module"])]
+    #[arg(long, conflicts_with_all = ["applications", "module", "project"])]
     fix: bool,
     /// Print those fixes as a diff, and change nothing
-    #[arg(long, conflicts_with_all = ["applications", "module", "fix", "format", "reports"])]
+    #[arg(long, conflicts_with_all = ["applications", "module", "project", "fix", "format", "reports"])]
     diff: bool,
     /// The least severity that gives exit status 1
     #[arg(long, value_enum, value_name = "SEVERITY", default_value = "error")]

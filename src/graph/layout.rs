@@ -21,7 +21,7 @@ pub fn lay_out(children: &[usize], links: &BTreeSet<(usize, usize)>) -> Layout {
     let skeleton = skeleton(children, links);
     let edges: Vec<_> = skeleton.iter().map(|&(from, to)| (from as u32, to as u32)).collect();
     let vertices: Vec<_> = (0..children.len() as u32).map(|vertex| (vertex, (1.0, 1.0))).collect();
-    let config = Config { ranking_type: RankingType::Original, transpose: false, ..Config::default() };
+    let config = Config { ranking_type: RankingType::MinimizeEdgeLength, transpose: false, ..Config::default() };
     let mut parts = rust_sugiyama::from_vertices_and_edges(&vertices, &edges, &config);
     parts.sort_by_key(|(places, ..)| (std::cmp::Reverse(places.len()), places.iter().map(|place| place.0).min()));
 

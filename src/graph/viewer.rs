@@ -15,11 +15,13 @@ use crate::verdict::list_applications;
 
 const PAGE: &str = include_str!("../../web/viewer/page.html");
 const VIEWER_STYLE: &str = include_str!("../../web/viewer/viewer.css");
-const SCRIPTS: [(&str, &str); 5] = [
+const SCRIPTS: [(&str, &str); 7] = [
     ("viewer/camera.js", include_str!("../../web/viewer/camera.js")),
     ("viewer/main.js", include_str!("../../web/viewer/main.js")),
+    ("viewer/packing.js", include_str!("../../web/viewer/packing.js")),
     ("viewer/paint.js", include_str!("../../web/viewer/paint.js")),
     ("viewer/panel.js", include_str!("../../web/viewer/panel.js")),
+    ("viewer/routing.js", include_str!("../../web/viewer/routing.js")),
     ("viewer/scene.js", include_str!("../../web/viewer/scene.js")),
 ];
 

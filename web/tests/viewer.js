@@ -36,6 +36,8 @@ test("a search finds a definition, and a click shows its providers, consumers an
   assert.match(await page.innerText("mark"), /factoryOf\(::CartPresenter\)/);
   await page.click(".entry.error");
   assert.match(await page.innerText(".finding"), /nothing provides Prices/);
+  await page.click("#neighbours");
+  assert.equal(await status(page), "3 boxes, 2 arrows");
   assert.deepEqual(errors, []);
 });
 

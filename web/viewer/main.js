@@ -12,6 +12,7 @@ import { counted, Scene } from "viewer/scene.js";
 const CLICK_SLOP = 4;
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const isPressed = (/** @type {string} */ id) => byId(id).ariaPressed === "true";
 const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const picker = /** @type {HTMLSelectElement} */ (byId("application"));
@@ -45,8 +46,7 @@ function repaint() {
 }
 
 function refresh() {
-  const isStartup = byId("startup").ariaPressed === "true";
-  const startup = isStartup ? scene.boxes.filter((box) => box.node?.built_at_start) : undefined;
+  const startup = isPressed("startup") ? scene.boxes.filter((box) => box.node?.built_at_start) : undefined;
   matches = search.value.trim() ? find(search.value.trim().toLowerCase()) : startup;
   lit = matches && new Set(matches.flatMap((box) => [box, ...box.ancestors()]));
   if (selected) panel.showBox(scene, selected);
@@ -84,16 +84,24 @@ function markLevel(level) {
 
 /** @param {Box} box */
 function goTo(box) {
+  const isolates = box.node && isPressed("neighbours");
   scene.reveal(box);
+  if (isolates) scene.isolate(box);
   [selected, hovered] = [box, undefined];
   markLevel();
-  camera.fit(box, Math.max(camera.scale, 0.9));
+  if (isolates) camera.fit(scene.frame);
+  else camera.fit(box, Math.max(camera.scale, 0.9));
   refresh();
 }
 
 /** A box that opens or closes stays where it was, unless it no longer fits.
  * @param {Box | undefined} box */
 function click(box) {
+  if (box?.node && isPressed("neighbours")) return goTo(box);
+  if (scene.frame !== scene.root) {
+    scene.arrange();
+    camera.fit(scene.root);
+  }
   [selected, hovered] = [box, undefined];
   if (box?.group) {
     const [x, y] = [box.x + box.width / 2, box.y];
@@ -160,12 +168,16 @@ picker.addEventListener("change", () => {
   fold("overview");
 });
 byId("startup").addEventListener("click", () => {
-  byId("startup").ariaPressed = String(byId("startup").ariaPressed !== "true");
+  byId("startup").ariaPressed = String(!isPressed("startup"));
   search.value = "";
   click(undefined);
 });
+byId("neighbours").addEventListener("click", () => {
+  byId("neighbours").ariaPressed = String(!isPressed("neighbours"));
+  if (selected) goTo(selected);
+});
 byId("fit").addEventListener("click", () => {
-  camera.fit(scene.root);
+  camera.fit(scene.frame);
   repaint();
 });
 for (const button of levels) button.addEventListener("click", () => fold(button.getAttribute("data-level") ?? ""));

@@ -1,6 +1,7 @@
 // Draws what the camera sees. What is out of sight or too small to read is skipped, which keeps large graphs smooth.
 
-import { HEADING_HEIGHT } from "viewer/scene.js";
+import { HEADING_HEIGHT } from "viewer/packing.js";
+import { route } from "viewer/routing.js";
 
 /** @import { Camera } from "viewer/camera.js" */
 /** @import { Area, Arrow, Box, Scene } from "viewer/scene.js" */
@@ -56,16 +57,35 @@ export class Painter {
     const plain = seen.filter((arrow) => !arrow.faulty);
     const faulty = (/** @type {Arrow[]} */ arrows) => arrows.filter((arrow) => arrow.faulty);
     context.globalAlpha = lights ? 0.15 : 0.5;
-    this.paintArrows(plain.length > MOST_CURVES ? [] : plain, colors.faint, 1.2);
+    this.paintArrows(scene, plain.length > MOST_CURVES ? [] : plain, colors.faint, 1.2);
     context.globalAlpha = lights ? 0.4 : 1;
-    this.paintArrows(faulty(seen), colors.error, Math.max(2, 1.5 / camera.scale));
+    this.paintArrows(scene, faulty(seen), colors.error, Math.max(2, 1.5 / camera.scale));
     context.globalAlpha = 1;
-    this.paintArrows(own, colors.accent, Math.max(1.6, 1 / camera.scale));
-    this.paintArrows(faulty(own), colors.error, Math.max(2, 1.5 / camera.scale));
+    this.paintArrows(scene, own, colors.accent, Math.max(1.6, 1 / camera.scale));
+    this.paintArrows(scene, faulty(own), colors.error, Math.max(2, 1.5 / camera.scale));
     for (const box of boxes.filter((box) => !box.isOpen)) {
       context.globalAlpha = !lights || lights(box) ? 1 : 0.35;
       if (camera.scale < READABLE_SCALE) this.paintSpeck(box, camera.scale);
       else this.paintClosed(box, box === selected);
+    }
+    if (camera.scale < READABLE_SCALE) this.paintLandmarks(boxes, camera.scale);
+  }
+
+  /** From afar, names the open boxes in a size that can be read, as a map does. Outer ones come first.
+   * @param {Box[]} boxes
+   * @param {number} scale */
+  paintLandmarks(boxes, scale) {
+    const { context, colors } = this;
+    Object.assign(context, { font: LABEL_FONT, globalAlpha: 1, fillStyle: colors.text, strokeStyle: colors.card });
+    Object.assign(context, { lineWidth: 4, lineJoin: "round" }).scale(1 / scale, 1 / scale);
+    /** @type {Area[]} */
+    const taken = [];
+    for (const box of boxes.filter((box) => box.group && box.width * scale > box.closedWidth * 0.6)) {
+      const area = { x: box.x * scale, y: box.y * scale, width: box.closedWidth - 20, height: 20 };
+      if (taken.some((other) => overlaps(area, other))) continue;
+      taken.push(area);
+      context.strokeText(shortened(box.label), area.x + 2, area.y + 10);
+      context.fillText(shortened(box.label), area.x + 2, area.y + 10);
     }
   }
 
@@ -162,44 +182,29 @@ export class Painter {
   }
 
   /**
+   * @param {Scene} scene
    * @param {Arrow[]} arrows
    * @param {string} color
    * @param {number} lineWidth
    */
-  paintArrows(arrows, color, lineWidth) {
+  paintArrows(scene, arrows, color, lineWidth) {
     const { context } = this;
     Object.assign(context, { strokeStyle: color, fillStyle: color, lineWidth });
     for (const arrow of arrows) {
-      const { start, end, leaves, arrives } = route(arrow);
+      const [start, out, into, end] = route(arrow, scene.runsSideways(arrow));
       context.setLineDash(arrow.lazy ? [5, 4] : []);
       context.beginPath();
       context.moveTo(start.x, start.y);
-      context.bezierCurveTo(start.x, start.y + leaves, end.x, end.y - arrives, end.x, end.y);
+      context.bezierCurveTo(out.x, out.y, into.x, into.y, end.x, end.y);
       context.stroke();
+      const [x, y] = [Math.sign(end.x - into.x), Math.sign(end.y - into.y)];
       context.beginPath();
       context.moveTo(end.x, end.y);
-      for (const side of [-4, 4]) context.lineTo(end.x + side, end.y - 7 * Math.sign(arrives));
+      for (const side of [-4, 4]) context.lineTo(end.x - 8 * x + side * y, end.y - 8 * y + side * x);
       context.fill();
     }
     context.setLineDash([]);
   }
-}
-
-/** Down from the consumer, up where the provider stands above it, and in a loop below two that stand side by side.
- * @param {Arrow} arrow */
-function route({ from, to }) {
-  const middle = (/** @type {Box} */ box) => box.x + box.width / 2;
-  const towards = (/** @type {Box} */ box, /** @type {Box} */ other) =>
-    middle(box) + (box.width / 3) * Math.tanh((middle(other) - middle(box)) / 400);
-  const [x, endX] = [towards(from, to), towards(to, from)];
-  const [bottom, endBottom] = [from.y + from.height, to.y + to.height];
-  if (to.y >= bottom) {
-    const bend = Math.min(160, Math.max(26, (to.y - bottom) / 2));
-    return { start: { x, y: bottom }, end: { x: endX, y: to.y }, leaves: bend, arrives: bend };
-  }
-  const isUp = endBottom <= from.y;
-  const start = { x: x + 22, y: isUp ? from.y : bottom };
-  return { start, end: { x: endX + (isUp ? 22 : -22), y: endBottom }, leaves: isUp ? -32 : 32, arrives: -32 };
 }
 
 /** @param {Arrow} arrow */

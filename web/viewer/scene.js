@@ -1,14 +1,11 @@
 // Boxes within boxes: which are open, where they stand, and the arrows between those in sight.
 
+import { HEADING_HEIGHT, measure } from "viewer/packing.js";
+
 /** @import { Application, Edge, GraphNode, Group } from "./data.js" */
 /** @typedef {{ x: number, y: number, width: number, height: number }} Area */
 /** @typedef {{ from: Box, to: Box, lazy: boolean, faulty: boolean }} Arrow */
 
-export const CLOSED_HEIGHT = 48;
-export const HEADING_HEIGHT = 34;
-const PADDING = 16;
-const GAP = 14;
-const ROW_GAP = 38;
 /** The overview opens boxes until it would show more than this. */
 const OVERVIEW_BOXES = 36;
 /** Beyond this, only the skeleton of the arrows is drawn. */
@@ -20,6 +17,8 @@ export class Box {
   /** @type {Edge[]} */ needs = [];
   /** @type {Edge[]} */ neededBy = [];
   isOpen = false;
+  /** Its rows run from left to right, as columns. */
+  isSideways = false;
   x = 0;
   y = 0;
   width = 0;
@@ -85,6 +84,8 @@ export class Scene {
       this.boxes.push(box);
     }
     this.root = this.box(this.boxes.length - 1);
+    /** The box around all that is shown. */
+    this.frame = this.root;
     for (const edge of application.edges) {
       this.box(edge.from).needs.push(edge);
       this.box(edge.to).neededBy.push(edge);
@@ -107,13 +108,20 @@ export class Scene {
     this.arrange();
   }
 
-  /** Opens one whole depth after another, so that like things look alike. */
+  /** Opens one whole depth after another, so that like things look alike, and then the folders that still fit. */
   openOverview() {
-    for (let closed = this.root.rows.flat(); closed.some((box) => box.group); ) {
+    let closed = this.root.rows.flat();
+    while (closed.some((box) => box.group)) {
       const next = closed.flatMap((box) => (box.group ? box.rows.flat() : [box]));
-      if (next.length > OVERVIEW_BOXES && closed.length > 2) return;
+      if (next.length > OVERVIEW_BOXES && closed.length > 1) break;
       for (const box of closed) box.isOpen = Boolean(box.group);
       closed = next;
+    }
+    let room = OVERVIEW_BOXES - closed.length;
+    for (const folder of closed.toSorted((a, b) => b.totals.definitions - a.totals.definitions)) {
+      const more = folder.rows.flat().length - 1;
+      folder.isOpen = folder.kind === "folder" && more <= room;
+      if (folder.isOpen) room -= more;
     }
   }
 
@@ -124,10 +132,33 @@ export class Scene {
   }
 
   arrange() {
-    measure(this.root);
+    this.showOnly(this.root, this.application.edges, (box) => box.visible());
+  }
+
+  /** Shows a node between its consumers and its providers, and nothing else.
+   * @param {Box} centre */
+  isolate(centre) {
+    const providers = new Set(centre.needs.map((edge) => this.box(edge.to)).filter((box) => box !== centre));
+    const consumers = centre.neededBy
+      .map((edge) => this.box(edge.from))
+      .filter((box) => box !== centre && !providers.has(box));
+    const rows = [consumers, [centre], [...providers]].filter((row) => row.length);
+    const frame = Object.assign(new Box("", "root"), { rows, isOpen: true });
+    this.showOnly(frame, [...centre.needs, ...centre.neededBy], (box) => box);
+    this.background = this.arrows;
+  }
+
+  /**
+   * @param {Box} frame
+   * @param {Edge[]} edges
+   * @param {(box: Box) => Box} standIn
+   */
+  showOnly(frame, edges, standIn) {
+    measure(frame);
+    this.frame = frame;
     this.shown = [];
-    this.place(this.root, 0, 0);
-    this.connect();
+    this.place(frame, 0, 0);
+    this.connect(edges, this.boxes.map(standIn));
   }
 
   /**
@@ -141,12 +172,15 @@ export class Scene {
     for (const child of box.isOpen ? box.rows.flat() : []) this.place(child, x + child.x, y + child.y);
   }
 
-  connect() {
-    const ends = this.boxes.map((box) => box.visible());
+  /**
+   * @param {Edge[]} edges
+   * @param {Box[]} ends The box in sight for each box.
+   */
+  connect(edges, ends) {
     const positions = new Map(this.shown.map((box, position) => [box, position]));
     /** @type {Map<string, Arrow>} */
     const arrows = new Map();
-    for (const edge of this.application.edges) {
+    for (const edge of edges) {
       const [from, to] = [ends[edge.from], ends[edge.to]];
       if (!from || !to || (from === to && !from.node)) continue;
       const key = `${positions.get(from)} ${positions.get(to)}`;
@@ -164,6 +198,13 @@ export class Scene {
     const links = [this.root, ...this.shown].flatMap((box) => (box.isOpen && box.group?.skeleton) || []);
     const plain = links.map(([from, to]) => ({ from: this.box(from), to: this.box(to), lazy: false, faulty: false }));
     return [...plain, ...this.arrows.filter((arrow) => arrow.faulty)];
+  }
+
+  /** Whether the box around both ends of an arrow has its rows from left to right.
+   * @param {Arrow} arrow */
+  runsSideways({ from, to }) {
+    const around = this.frame === this.root ? to.ancestors() : [];
+    return (from.ancestors().find((box) => around.includes(box)) ?? this.frame).isSideways;
   }
 
   /** The innermost box at a point. An open one answers only at its heading.
@@ -186,49 +227,4 @@ function tally(box) {
     totals.warnings += findings.filter((finding) => finding.severity === "warning").length;
     totals.atStart += Number(built_at_start);
   }
-}
-
-/** Sizes a box, and puts its children where they stand from its corner.
- * @param {Box} box */
-function measure(box) {
-  Object.assign(box, { width: box.closedWidth, height: CLOSED_HEIGHT });
-  if (!box.isOpen) return;
-  const children = box.rows.flat();
-  children.forEach(measure);
-  const area = children.reduce((sum, child) => sum + (child.width + GAP) * (child.height + ROW_GAP), 0);
-  const rows = box.rows.map((row) => wrap(row, Math.max(520, Math.sqrt(area) * 1.5)));
-  box.width = Math.max(box.closedWidth, ...rows.flat().map(lineWidth)) + 2 * PADDING;
-  let y = HEADING_HEIGHT - ROW_GAP + GAP;
-  for (const lines of rows) {
-    y += ROW_GAP - GAP;
-    for (const line of lines) {
-      let x = (box.width - lineWidth(line)) / 2;
-      for (const child of line) {
-        Object.assign(child, { x, y });
-        x += child.width + GAP;
-      }
-      y += Math.max(...line.map((child) => child.height)) + GAP;
-    }
-  }
-  box.height = y - GAP + PADDING;
-}
-
-/**
- * @param {Box[]} row
- * @param {number} limit
- */
-function wrap(row, limit) {
-  /** @type {Box[][]} */
-  const lines = [];
-  for (const box of row) {
-    const line = lines.at(-1);
-    if (line && lineWidth([...line, box]) <= limit) line.push(box);
-    else lines.push([box]);
-  }
-  return lines;
-}
-
-/** @param {Box[]} line */
-function lineWidth(line) {
-  return line.reduce((sum, box) => sum + box.width + GAP, -GAP);
 }
