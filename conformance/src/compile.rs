@@ -81,7 +81,8 @@ impl Toolchain {
         Ok(folder)
     }
 
-    fn arguments(&self, compilation: &Compilation, folder: &Path) -> Result<Vec<String>> {
+    /// The compiler's command line for `sources` in a folder, with `classes` beside it as the output.
+    pub fn arguments(&self, compilation: &Compilation, folder: &Path) -> Result<Vec<String>> {
         let inside = |name: &str| folder.join(name).display().to_string();
         let class_path = joined(&compilation.class_path)?.display().to_string();
         let mut arguments = vec![inside("sources"), "-d".into(), inside("classes"), "-cp".into(), class_path];

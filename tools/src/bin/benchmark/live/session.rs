@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::edits::Sources;
+use crate::sources::{Sources, save_all};
 
 const LONGEST_VERDICT: Duration = Duration::from_secs(60);
 /// Saving several files may get several verdicts. The last before this much silence counts.
@@ -20,28 +20,22 @@ pub struct Session {
     verdicts: Receiver<(String, Instant)>,
 }
 
-fn command(name: &str, folder: &Path) -> Command {
-    let mut command = Command::new(std::env::var_os("KOINLINT").unwrap_or(env!("CARGO_BIN_EXE_koinlint").into()));
+fn command(koinlint: &Path, name: &str, folder: &Path) -> Command {
+    let mut command = Command::new(koinlint);
     command.args([name, "--format", "json"]).arg(folder).stdout(Stdio::piped());
     command
 }
 
-pub fn cold_run(folder: &Path) -> Result<(String, Duration)> {
+pub fn cold_run(koinlint: &Path, folder: &Path) -> Result<(String, Duration)> {
     let start = Instant::now();
-    let output = command("check", folder).stderr(Stdio::inherit()).output()?;
+    let output = command(koinlint, "check", folder).stderr(Stdio::inherit()).output()?;
     Ok((String::from_utf8(output.stdout)?.trim_end().to_owned(), start.elapsed()))
-}
-
-pub fn save(folder: &Path, path: &str, text: &str) -> Result<()> {
-    let path = folder.join(path);
-    std::fs::create_dir_all(path.parent().context("a file has a folder")?)?;
-    Ok(std::fs::write(path, text)?)
 }
 
 impl Session {
     /// Returns after the first verdict.
-    pub fn start(folder: &Path) -> Result<Self> {
-        let (mut process, (sender, verdicts)) = (command("watch", folder).spawn()?, mpsc::channel());
+    pub fn start(koinlint: &Path, folder: &Path) -> Result<Self> {
+        let (mut process, (sender, verdicts)) = (command(koinlint, "watch", folder).spawn()?, mpsc::channel());
         let lines = BufReader::new(process.stdout.take().context("the output is piped")?).lines();
         std::thread::spawn(move || {
             lines.map_while(Result::ok).try_for_each(|line| sender.send((line, Instant::now())))
@@ -63,7 +57,7 @@ impl Session {
     /// From before the first write until the verdict has been read.
     pub fn time(&self, files: &Sources) -> Result<Duration> {
         let start = Instant::now();
-        files.iter().try_for_each(|(path, text)| save(&self.folder, path, text))?;
+        save_all(&self.folder, files)?;
         let first = self.next()?;
         Ok(self.latest().unwrap_or(first).1 - start)
     }

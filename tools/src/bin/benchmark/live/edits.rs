@@ -1,9 +1,6 @@
 //! Finds edits to make in any Koin sources, by their text alone.
 
-use std::collections::BTreeMap;
-
-/// Texts by their paths.
-pub type Sources = BTreeMap<String, String>;
+use crate::sources::Sources;
 
 const EDITS_OF_A_KIND: usize = 20;
 const DEFINITION_STARTS: [&str; 6] = ["single", "factory", "viewModel", "@Single", "@Factory", "@KoinViewModel"];

@@ -6,9 +6,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::session::{Session, cold_run};
+use super::session::{Session, cold_run};
 
-pub fn run(git_dir: &Path, folder: &Path, count: usize) -> Result<()> {
+pub fn run(koinlint: &Path, git_dir: &Path, folder: &Path, count: usize) -> Result<()> {
     // The index is our own, so the git directory is only read.
     let index = tempfile::tempdir()?;
     let git = |arguments: &[&str]| {
@@ -26,11 +26,11 @@ pub fn run(git_dir: &Path, folder: &Path, count: usize) -> Result<()> {
     let log = git(&["rev-list", "--first-parent", "--reverse", &limit, "HEAD", "--", ":(top)*.kt"])?;
     let mut commits = log.lines();
     git(&["read-tree", "--reset", "-u", commits.next().context("no commit changes Kotlin")?])?;
-    let session = Session::start(folder)?;
+    let session = Session::start(koinlint, folder)?;
     let (mut verdicts, mut replayed) = (BTreeSet::new(), 0);
     for commit in commits {
         git(&["read-tree", "--reset", "-u", commit])?;
-        let (cold, _) = cold_run(folder)?;
+        let (cold, _) = cold_run(koinlint, folder)?;
         let mut live = String::new();
         while live != cold {
             let next = session.next().with_context(|| format!("at {commit}\nlive: {live}\ncold: {cold}"))?;
