@@ -85,7 +85,13 @@ impl Build {
         };
         let screens = self.projects().map(|project| file("main", &format!("Screen{project}"), self.screen(project)));
         let brands = self.flavors().map(|flavor| file(&flavor, "Brand", format!("const val BRAND = \"{flavor}\"\n")));
-        screens.chain(brands).chain([file("main", "Main", self.start())]).collect()
+        let manifest = (self.variants > 1).then(|| {
+            let namespace = "xmlns:android=\"http://schemas.android.com/apk/res/android\"";
+            let text =
+                format!("<manifest {namespace}><application android:name=\"app{application}.Main\"/></manifest>\n");
+            (format!("app{application}/src/main/AndroidManifest.xml"), text)
+        });
+        screens.chain(brands).chain(manifest).chain([file("main", "Main", self.start())]).collect()
     }
 
     fn screen(&self, project: usize) -> String {
@@ -96,17 +102,20 @@ impl Build {
     }
 
     fn start(&self) -> String {
-        if self.style == Style::Annotated {
+        let (preamble, call) = if self.style == Style::Annotated {
             let modules = each(self.projects(), |project| format!("p{project}.All{project}::class, "));
             let imports = format!("{ANNOTATIONS}import org.koin.plugin.module.dsl.startKoin\n");
-            format!(
-                "{imports}\n@KoinApplication(modules = [{modules}])\nobject App\n\nfun main() {{\n    startKoin<App> {{}}\n}}\n"
-            )
+            (format!("{imports}\n@KoinApplication(modules = [{modules}])\nobject App\n"), "<App> {}".to_owned())
         } else {
             let modules = each(self.projects(), |project| format!("p{project}.all, "));
-            format!(
-                "import org.koin.core.context.startKoin\n\nfun main() {{\n    startKoin {{ modules({modules}) }}\n}}\n"
-            )
-        }
+            ("import org.koin.core.context.startKoin\n".to_owned(), format!(" {{ modules({modules}) }}"))
+        };
+        let entry = match self.variants {
+            1 => format!("fun main() {{\n    startKoin{call}\n}}"),
+            _ => format!(
+                "class Main : android.app.Application() {{\n    override fun onCreate() {{ startKoin{call} }}\n}}"
+            ),
+        };
+        format!("{preamble}\n{entry}\n")
     }
 }
