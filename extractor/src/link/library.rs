@@ -68,7 +68,12 @@ impl<'a> Linker<'a> {
         if matches!(owner, Type::Unknown(_)) || owner.symbol().is_none() {
             owner.collect_own_classes(&mut passed);
         }
-        let origin = self.member_origin(&receiver, &owner);
+        let mut origin = self.member_origin(&receiver, &owner);
+        // What the repository's classes or lambdas went into may come out again.
+        let is_mixed = !passed.is_empty() || matches!(receiver.content, Content::Opaque) || arguments.iter().any(|argument| matches!(argument.content, Content::Closure(_)));
+        if is_mixed && matches!(origin.content, Content::Foreign) {
+            origin.content = Content::Opaque;
+        }
         let ty =
             signature.result().or_else(|| self.conventional_result(owner.name(), Some(&receiver), site, &arguments));
         let library = site.env.file().imported(site.name).first().map(|(package, _)| *package).or(owner.library());
