@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::link::{File, FunctionShape, Type};
-use crate::syntax::{Binding, TypeShape};
+use crate::link::{File, FunctionShape, Type, written_name};
+use crate::syntax::{Binding, Expr, ExprKind};
 use crate::{Name, name};
 
 pub(super) const MODULE: &str = "org.koin.core.module.Module";
@@ -367,12 +367,14 @@ pub(crate) fn expand_alias<'a>(alias: &Type<'a>, arguments: &[Type<'a>]) -> Opti
     Some(Type::function(parts, FunctionShape { has_receiver, suspend: false }))
 }
 
-/// Whether a `catch` takes the exception that a missing definition throws.
-pub(crate) fn catches_koin_errors(caught: &Binding) -> bool {
-    let Some(TypeShape::Named { path, .. }) = caught.declared_type.as_ref().map(|written| &written.shape) else {
-        return true;
-    };
-    path.last().is_some_and(|name| {
-        matches!(name.as_str(), "Exception" | "Throwable" | "NoDefinitionFoundException" | "NoBeanDefFoundException")
-    })
+/// Whether a `catch` is there for a lookup that may fail. A catch-all around a long stretch of code is there for
+/// something else, and only hides the fault.
+pub(crate) fn guards_lookups(caught: &Binding, body: &Expr) -> bool {
+    const MAX_GUARDED_STATEMENTS: usize = 4;
+    let is_short = !matches!(&body.kind, ExprKind::Block(statements) if statements.len() > MAX_GUARDED_STATEMENTS);
+    match caught.declared_type.as_ref().map(written_name) {
+        Some("NoDefinitionFoundException" | "NoBeanDefFoundException") => true,
+        Some("Exception" | "Throwable") | None => is_short,
+        Some(_) => false,
+    }
 }

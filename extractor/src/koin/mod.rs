@@ -20,8 +20,8 @@ mod values;
 mod whereabouts;
 
 pub(crate) use api::{
-    LATE_LOADERS, catches_koin_errors, concerns_modules, expand_alias, gives_container, is_container_member,
-    is_dsl_type, is_function_name, is_module_type, start_words,
+    LATE_LOADERS, concerns_modules, expand_alias, gives_container, guards_lookups, is_container_member, is_dsl_type,
+    is_function_name, is_module_type, start_words,
 };
 pub(crate) use drafts::{DefinitionIndex, Drafts};
 pub use generation::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};

@@ -348,7 +348,7 @@ impl<'a> Linker<'a> {
         expected: &Expected<'a>,
     ) -> Value<'a> {
         let guarded =
-            self.ambient.guarded || catches.iter().any(|catch| crate::koin::catches_koin_errors(&catch.binding));
+            self.ambient.guarded || catches.iter().any(|catch| crate::koin::guards_lookups(&catch.binding, body));
         let mut results =
             vec![self.under(Ambient { guarded, ..self.ambient }, |linker| linker.evaluate(body, env, expected))];
         for catch in catches {

@@ -111,8 +111,8 @@ pub(crate) struct Sources {
     refused: FxHashSet<FileId>,
     /// The production files that import something of Koin's, or named after it, under another name.
     aliasing: FxHashSet<FileId>,
-    /// Every explicit import, which tells what a library's package holds.
-    imported: OnceLock<FxHashSet<(Name, Name)>>,
+    /// How often each name is imported, which tells what a library's package holds.
+    imported: OnceLock<FxHashMap<(Name, Name), i32>>,
 }
 
 impl Sources {
@@ -161,6 +161,7 @@ impl Sources {
             let mut aliased =
                 file.source.imports.iter().filter(|import| import.alias.is_some()).filter_map(|import| import.name);
             self.aliasing.extend(aliased.any(|name| name.as_str().contains("oin")).then_some(file.id));
+            self.imported.get_mut().into_iter().for_each(|counts| count_imports(counts, &file, 1));
             *self.package_roots.entry(file.package_root()).or_default() += 1;
             let counts = self.packages.entry(package).or_default();
             match counts.iter_mut().find(|(set, _)| *set == source_set) {
@@ -179,6 +180,7 @@ impl Sources {
         let Some(source_set) = file.source_set else { return Some(file) };
         let package = file.source.package;
         *self.package_roots.entry(file.package_root()).or_insert(1) -= 1;
+        self.imported.get_mut().into_iter().for_each(|counts| count_imports(counts, &file, -1));
         self.refused.remove(&id);
         self.aliasing.remove(&id);
         for outline in &file.source.outlines {
@@ -199,10 +201,6 @@ impl Sources {
         Some(file)
     }
 
-    pub fn forget_imports(&mut self) {
-        self.imported = OnceLock::new();
-    }
-
     /// The files and outlines that declare a top-level name.
     pub fn declarations(&self, package: Name, name: Name) -> &[(FileId, u32)] {
         self.declarations.get(&(package, name)).map_or(&[], |found| found)
@@ -221,11 +219,12 @@ impl Sources {
     }
 
     pub fn is_imported_anywhere(&self, parent: Name, name: Name) -> bool {
-        let all = self.imported.get_or_init(|| {
-            let imports = self.production_files().flat_map(|file| &file.source.imports);
-            imports.filter_map(|import| Some((import.parent, import.name?))).collect()
+        let counts = self.imported.get_or_init(|| {
+            let mut counts = FxHashMap::default();
+            self.production_files().for_each(|file| count_imports(&mut counts, file, 1));
+            counts
         });
-        all.contains(&(parent, name))
+        counts.get(&(parent, name)).is_some_and(|count| *count > 0)
     }
 
     pub fn project_id(&self, source_set: SourceSetId) -> ProjectId {
@@ -245,5 +244,11 @@ impl Sources {
     /// Whether a file was made from a class file.
     pub fn is_compiled(&self, file: &File) -> bool {
         self.project_of(file).origin == Origin::Classes
+    }
+}
+
+fn count_imports(counts: &mut FxHashMap<(Name, Name), i32>, file: &File, change: i32) {
+    for name in file.source.imports.iter().filter_map(|import| Some((import.parent, import.name?))) {
+        *counts.entry(name).or_default() += change;
     }
 }

@@ -59,9 +59,6 @@ impl Workspace {
             true => Vec::new(),
             false => olds.iter().flat_map(|(id, old)| changed_imports(old.as_ref(), self.sources.get(*id))).collect(),
         };
-        if is_new_layout || !imports.is_empty() {
-            self.sources.forget_imports();
-        }
         let rereads_traits =
             is_new_layout || imports.iter().any(|(parent, _)| parent.as_str().starts_with("org.koin."));
         let is_new_traits = rereads_traits && self.read_traits();
@@ -111,11 +108,17 @@ impl Workspace {
         let project = self.sources.project_id(source_set);
         let is_elsewhere =
             |package: Name| self.sources.source_sets_with(package).any(|set| self.sources.project_id(set) != project);
+        let imports_from = |file: &File, parent| file.source.imports.iter().any(|import| import.parent == parent);
+        // Another name out of the same package changes nothing, unless several projects share that package.
         let is_crossing = |parent: Name| {
             let mut packages = std::iter::successors(Some(parent.as_str()), |text| Some(text.rsplit_once('.')?.0))
                 .filter_map(Name::existing);
-            parent.as_str().starts_with("org.koin.")
-                || packages.find(|&package| self.sources.has_package(package)).is_some_and(is_elsewhere)
+            let Some(package) = packages.find(|&package| self.sources.has_package(package)) else {
+                return parent.as_str().starts_with("org.koin.");
+            };
+            let projects: FxHashSet<_> =
+                self.sources.source_sets_with(package).map(|set| self.sources.project_id(set)).collect();
+            is_elsewhere(package) && (projects.len() > 1 || imports_from(old, parent) != imports_from(new, parent))
         };
         let names = |file: &File| file.source.outlines.iter().map(|outline| outline.name).collect::<Vec<_>>();
         old.source.package != new.source.package

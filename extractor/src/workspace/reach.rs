@@ -87,11 +87,13 @@ impl Reach {
     fn users_of(&mut self, node: Node, sources: &Sources) -> &[Node] {
         let home = sources.file(node.0);
         let name = home.source.outlines[node.1].name;
-        self.words.insert(WordHash::of(name.as_str()));
+        let word = WordHash::of(name.as_str());
+        self.words.insert(word);
         self.users.entry(node).or_insert_with(|| {
             let mut users = Vec::new();
+            let object = Name::existing(&format!("{}.{name}", home.source.package));
             for file in sources.production_files() {
-                let spellings = spellings(file, home, name);
+                let spellings = spellings(file, home.source.package, name, word, object);
                 let outlines = file.source.outlines.iter().enumerate().filter(|_| !spellings.is_empty());
                 let mentioning = outlines
                     .filter(|(_, outline)| spellings.iter().any(|word| file.mentions(outline.span, word.as_str())));
@@ -102,10 +104,8 @@ impl Reach {
     }
 }
 
-/// The words by which a file can use a top-level declaration or its members.
-fn spellings(file: &File, home: &File, name: Name) -> Vec<Name> {
-    let package = home.source.package;
-    let object = Name::existing(&format!("{package}.{name}"));
+/// The words by which a file can use a top-level declaration or, as `object`, its members.
+fn spellings(file: &File, package: Name, name: Name, word: WordHash, object: Option<Name>) -> Vec<Name> {
     let mut words = Vec::new();
     for import in &file.source.imports {
         if (import.parent == package && import.name == Some(name)) || Some(import.parent) == object {
@@ -113,7 +113,7 @@ fn spellings(file: &File, home: &File, name: Name) -> Vec<Name> {
         }
     }
     let is_shadowed = || !file.imported(name).is_empty();
-    if file.source.may_mention(WordHash::of(name.as_str())) && !is_shadowed() {
+    if file.source.may_mention(word) && !is_shadowed() {
         let is_near = file.source.package == package
             || file.star_imports().contains(&package)
             || file.source.text.contains(package.as_str());
