@@ -8,7 +8,7 @@ use super::values::{Qualifier, unknown};
 use crate::link::{DeclarationKey, Gap, Linker, Trace, Type};
 use crate::{Description, Fact, Name, Place, fact, name};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Output {
     /// Sorted, each once.
     pub facts: Vec<Fact>,

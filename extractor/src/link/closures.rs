@@ -180,7 +180,10 @@ impl<'a> Linker<'a> {
         let mut results = Vec::new();
         while self.uncalled.len() > since {
             for closure in self.uncalled.split_off(since) {
-                if closure.called.get() || closure.env.frame().skips(closure.span) {
+                // The body of a module is evaluated when the module is loaded.
+                let receiver = closure.declared.as_ref().and_then(|ty| ty.signature()?.0);
+                let is_skipped = !self.has_local_code && closure.env.frame().skips(closure.span);
+                if closure.called.get() || is_skipped || receiver.is_some_and(crate::koin::is_module_type) {
                     continue;
                 }
                 let ambient = Ambient {

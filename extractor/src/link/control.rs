@@ -161,7 +161,7 @@ impl<'a> Linker<'a> {
     }
 
     fn skips(&self, expression: &Expr, env: &Env<'a>) -> bool {
-        !self.ambient.quiet && env.frame().skips(expression.span)
+        !self.ambient.quiet && !self.has_local_code && env.frame().skips(expression.span)
     }
 
     /// The scope after a statement, if it declares something.
@@ -191,6 +191,7 @@ impl<'a> Linker<'a> {
             Some(value) if variable.delegated => thunk(Work::Delegate(self.evaluate(value, env, &expected)), None),
             Some(value) => self.evaluate(value, env, &expected),
         };
+        self.has_local_code |= !self.ambient.quiet && matches!(value.content, Content::Closure(_));
         // Where statements are skipped, an assignment may go unseen.
         let value = if variable.mutable && self.may_skip(env) { thunk(Work::Forget(value), None) } else { value };
         self.bind(&variable.bindings, variable.destructures, value, env)

@@ -174,6 +174,11 @@ pub(super) fn result_type<'a>(
         }
         _ => {}
     }
+    match function {
+        "getParcelable" | "getParcelableExtra" => return Some(named("android.os.Parcelable")),
+        "getSerializable" | "getSerializableExtra" => return Some(named("java.io.Serializable")),
+        _ => {}
+    }
     let receiver = receiver.filter(|receiver| receiver.symbol().is_none())?;
     let class = receiver.name()?.as_str();
     if let Some(product) =

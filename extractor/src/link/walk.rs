@@ -56,6 +56,7 @@ impl<'a> Linker<'a> {
         let triggers = Some(triggers).filter(|_| !builds_modules && !self.sources.traits.exhaustive);
         let frame = Frame { purpose: Purpose::Walk, caller: Some(symbol.clone()), triggers, ..Frame::inert(symbol) };
         let env = self.body_env(symbol, frame, &Receivers::default());
+        self.has_local_code = false;
         self.run_declaration(symbol, env);
         self.walk_uncalled(0, Timing::Later);
         self.walk_uncalled_locals();
@@ -166,6 +167,7 @@ impl<'a> Linker<'a> {
             return;
         }
         if symbol.kind() == DeclarationKind::Function && symbol.parent().is_none() {
+            self.has_local_code = true;
             self.drafts.local_functions.push((symbol.clone(), self.ambient));
             return;
         }

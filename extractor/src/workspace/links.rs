@@ -23,6 +23,8 @@ pub(super) enum Subject {
 #[derive(Clone, Default)]
 pub(super) struct Link {
     pub versions: Vec<Arc<Version>>,
+    /// What each view that was tried has of the source sets that mattered, and the version that it gave.
+    views: Vec<(Vec<(SourceSetId, bool)>, usize)>,
     /// Sorted.
     reads: Vec<Read>,
     /// The files that its descriptions point into.
@@ -33,7 +35,8 @@ pub(super) struct Link {
 pub(super) struct Version {
     pub unit: Name,
     pub output: Output,
-    visibility: Vec<(SourceSetId, bool)>,
+    /// The output as it would be without this version's suffix, if it has one.
+    unsuffixed: Option<Output>,
 }
 
 impl Link {
@@ -46,9 +49,9 @@ impl Link {
     }
 
     pub fn version_for(&self, view: &View) -> Option<&Arc<Version>> {
-        self.versions
-            .iter()
-            .find(|version| version.visibility.iter().all(|&(source_set, seen)| view.sees(source_set) == seen))
+        let agrees =
+            |seen: &[(SourceSetId, bool)]| seen.iter().all(|&(source_set, is_seen)| view.sees(source_set) == is_seen);
+        self.views.iter().find(|(seen, _)| agrees(seen)).map(|(_, version)| &self.versions[*version])
     }
 
     /// The version for a view, made by `run` unless another view has given the same.
@@ -58,27 +61,41 @@ impl Link {
         view: &'a View,
         name: &str,
         starter: Option<DeclarationKey>,
-        run: impl FnOnce(&mut Linker<'a>),
+        run: impl Fn(&mut Linker<'a>),
     ) -> Arc<Version> {
         if let Some(known) = self.version_for(view) {
             return known.clone();
         }
-        let suffix = if self.versions.is_empty() { String::new() } else { format!("~{}", self.versions.len()) };
-        let unit = Name::new(&format!("{name}{suffix}"));
-        let mut linker = Linker::new(sources, view, Drafts::new(unit, suffix, starter.is_some()));
-        run(&mut linker);
-        let (output, trace) = linker.finish(starter);
+        let link = |suffix: String| {
+            let unit = Name::new(&format!("{name}{suffix}"));
+            let mut linker = Linker::new(sources, view, Drafts::new(unit, suffix, starter.is_some()));
+            run(&mut linker);
+            (unit, linker.finish(starter))
+        };
+        let (unit, (output, trace)) = link(String::new());
         self.reads.extend(trace.reads);
         self.reads.sort_unstable();
         self.reads.dedup();
-        self.files.extend(output.descriptions.iter().flat_map(places).map(|place| place.file));
-        self.files.sort_unstable();
-        self.files.dedup();
-        self.files.shrink_to_fit();
-        let mut visibility: Vec<_> = trace.visibility.into_iter().collect();
-        visibility.sort_unstable();
-        self.versions.push(Arc::new(Version { unit, output, visibility }));
-        self.versions[self.versions.len() - 1].clone()
+        // A view may see other declarations and still give the same facts.
+        let same =
+            self.versions.iter().position(|version| *version.unsuffixed.as_ref().unwrap_or(&version.output) == output);
+        let position = same.unwrap_or(self.versions.len());
+        if same.is_none() {
+            self.files.extend(output.descriptions.iter().flat_map(places).map(|place| place.file));
+            self.files.sort_unstable();
+            self.files.dedup();
+            self.files.shrink_to_fit();
+            self.versions.push(Arc::new(if position == 0 {
+                Version { unit, output, unsuffixed: None }
+            } else {
+                let (unit, (suffixed, _)) = link(format!("~{position}"));
+                Version { unit, output: suffixed, unsuffixed: Some(output) }
+            }));
+        }
+        let mut seen: Vec<_> = trace.visibility.into_iter().collect();
+        seen.sort_unstable();
+        self.views.push((seen, position));
+        self.versions[position].clone()
     }
 
     pub fn has_read(&self, intake: &Intake) -> bool {
@@ -127,11 +144,8 @@ impl Link {
     fn shape(&self) -> impl PartialEq {
         let is_shared = self.versions.len() == 1;
         let shapes = self.versions.iter().filter(|version| !is_shared || version.has_facts());
-        shapes
-            .map(|version| {
-                (version.has_facts(), version.uses_annotations(), if is_shared { &[][..] } else { &version.visibility })
-            })
-            .collect::<Vec<_>>()
+        let shapes: Vec<_> = shapes.map(|version| (version.has_facts(), version.uses_annotations())).collect();
+        (shapes, if is_shared { &[][..] } else { &self.views })
     }
 }
 
@@ -225,7 +239,7 @@ impl Links {
                     version.output.descriptions.iter().map(|description| description.place.file).collect();
                 files.sort_unstable();
                 files.dedup();
-                self.replace(subject, Some(Link { versions: vec![version], reads: Vec::new(), files }), changes);
+                self.replace(subject, Some(Link { versions: vec![version], files, ..Link::default() }), changes);
             }
         }
     }
