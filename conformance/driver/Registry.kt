@@ -10,7 +10,7 @@ import org.koin.core.qualifier.named
 import org.koin.core.scope.Scope
 
 /** A key in a running container, with the definition that won it. */
-class Entry(index: String, val factory: InstanceFactory<*>) {
+class Entry(val index: String, val factory: InstanceFactory<*>) {
     val definition: BeanDefinition<*> = factory.beanDefinition
     private val type = index.substringBefore(':')
     private val qualifier = index.substringAfter(':').substringBefore(':')

@@ -22,10 +22,11 @@ pub struct Fixture {
 impl Fixture {
     /// The programs under a folder: each `.kt` file that has a `main` and no build files among its parts.
     pub fn all_under(folder: &Path) -> Result<Vec<Self>> {
-        Ok(read_sources(folder)?.into_iter().filter_map(Self::parse).collect())
+        let is_kotlin_alone = |fixture: &Self| fixture.sources.iter().all(|source| source.path.ends_with(".kt"));
+        Ok(read_sources(folder)?.into_iter().filter_map(Self::parse).filter(is_kotlin_alone).collect())
     }
 
-    fn parse(file: SourceFile) -> Option<Self> {
+    pub fn parse(file: SourceFile) -> Option<Self> {
         let mut sources = vec![SourceFile::new("Case.kt", "")];
         for line in file.text.split_inclusive('\n') {
             match line.strip_prefix(FILE_MARKER) {
@@ -34,8 +35,7 @@ impl Fixture {
             }
         }
         let main_class = sources.iter().find(|source| source.text.contains("\nfun main("))?.facade_class();
-        let is_kotlin_alone = sources.iter().all(|source| source.path.ends_with(".kt"));
-        is_kotlin_alone.then_some(Self { name: file.path, sources, main_class })
+        Some(Self { name: file.path, sources, main_class })
     }
 
     pub fn compilation(&self, toolchain: &Toolchain, plugin: Plugin) -> Result<Compilation> {

@@ -6,6 +6,7 @@ pub mod agreement;
 pub mod compile;
 pub mod fixtures;
 pub mod gradle;
+pub mod generation;
 pub mod koinlint;
 pub mod libraries;
 pub mod random;

@@ -62,7 +62,7 @@ impl Toolchain {
         self.run_jobs(&class_path, "ProbeKt", programs)
     }
 
-    fn with_driver(&self, files: &[&str], koin: &str) -> Result<ClassPath> {
+    pub(crate) fn with_driver(&self, files: &[&str], koin: &str) -> Result<ClassPath> {
         let mut class_path = self.koin(koin)?;
         let driver = Compilation::of_driver(&[&["Fault.kt", "Registry.kt"], files].concat(), class_path.clone())?;
         class_path.push(self.compile(driver)?);
@@ -70,7 +70,7 @@ impl Toolchain {
     }
 
     /// Folders of classes are named by their sources, so a class path tells whether a run is new.
-    fn run_jobs(&self, class_path: &[PathBuf], driver: &str, jobs: &[String]) -> Result<Vec<Outcome>> {
+    pub(crate) fn run_jobs(&self, class_path: &[PathBuf], driver: &str, jobs: &[String]) -> Result<Vec<Outcome>> {
         let folder = self.folder_for("ran", (class_path, driver, jobs))?;
         if !folder.join("faults").exists() {
             fs::write(folder.join("jobs"), jobs.join("\n"))?;

@@ -1,6 +1,7 @@
 //! `koinlint watch`.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Instant;
 
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// Show on standard error where the time of each verdict went
     #[arg(long)]
     timings: bool,
+    /// Keep the module bodies in this folder current, as `generate --out` writes them
+    #[arg(long, value_name = "DIR")]
+    generate: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -35,17 +39,24 @@ enum Format {
     Json,
 }
 
-pub fn run(Arguments { target, format, timings }: Arguments) -> anyhow::Result<Outcome> {
+pub fn run(Arguments { target, format, timings, generate }: Arguments) -> anyhow::Result<Outcome> {
     let started = Instant::now();
     ctrlc::set_handler(|| std::process::exit(0))?;
     let (root, (sender, events)) = (target.root()?, mpsc::channel());
     let watcher = Watcher::new(root.folder(), move |event| _ = sender.send(event))?;
-    let mut live = Live::open(root, Some(watcher), move |root| target.settings(root));
+    let generates = generate.is_some();
+    let mut live = Live::open(root, Some(watcher), move |root| {
+        let mut settings = target.settings(root)?;
+        if generates {
+            crate::generate::extend(&mut settings);
+        }
+        Ok(settings)
+    });
     if let Some(problem) = live.problem() {
         print_error(problem);
         anyhow::bail!("there are no good rules and settings to start with");
     }
-    let mut screen = Screen { format, timings, last: None };
+    let mut screen = Screen { format, timings, generate, last: None };
     let mut has_reader = screen.show(&live, started)?;
     while has_reader && let Ok(first) = events.recv() {
         let (mut batch, mut next) = (Batch::default(), Some(first));
@@ -63,6 +74,7 @@ pub fn run(Arguments { target, format, timings }: Arguments) -> anyhow::Result<O
 struct Screen {
     format: Format,
     timings: bool,
+    generate: Option<PathBuf>,
     last: Option<Verdict>,
 }
 
@@ -76,6 +88,10 @@ impl Screen {
         let mut has_reader = true;
         match live.verdict().map(|verdict| (verdict, live.analysis())) {
             Ok((verdict, Some(analysis))) => {
+                if let Some(Err(error)) = self.generate.as_ref().map(|folder| super::generate::update(analysis, folder))
+                {
+                    print_error(&error);
+                }
                 let subject = Subject { analysis, verdict: &verdict, elapsed: started.elapsed(), list_unknown: false };
                 has_reader = print(|out| match self.format {
                     Format::Json => report::Format::Json.write(&subject, out),

@@ -6,8 +6,8 @@ use extractor::build::Version;
 use super::knowledge::{Home, Knowledge, name, text};
 use super::kotlin::{self, identifier, mention, string, type_mention};
 
-/// A call with more arguments than this has each on a line of its own.
-const ARGUMENTS_ON_ONE_LINE: usize = 3;
+/// A longer definition has each argument on a line of its own.
+const MAX_WIDTH: usize = 108;
 
 /// The expression that makes a recipe's object.
 pub struct Construction {
@@ -113,8 +113,10 @@ impl Construction {
         format!("{{{} {} }}", self.arrow(), self.on_one_line())
     }
 
-    fn lambda(&self) -> String {
-        match self.arguments.as_ref().filter(|arguments| arguments.len() > ARGUMENTS_ON_ONE_LINE) {
+    /// `around` is the rest of its statement.
+    fn lambda(&self, around: &str) -> String {
+        let is_long = kotlin::width(around) + kotlin::width(&self.lambda_on_one_line()) > MAX_WIDTH;
+        match self.arguments.as_ref().filter(|_| is_long) {
             Some(arguments) => {
                 format!("{{{}\n    {}\n}}", self.arrow(), kotlin::list(&self.callee, arguments).replace('\n', "\n    "))
             }
@@ -164,13 +166,14 @@ impl Registration {
             kind => kind,
         };
         let is_eager = kind == "single" && knowledge.about("eager", definition).next().is_some();
-        let mut code =
-            format!("{} {}", defining_call(knowledge, definition, kind, "", is_eager), construction.lambda());
+        let call = defining_call(knowledge, definition, kind, "", is_eager);
         let bound = knowledge.in_order("recipe_binding", definition).into_iter();
         let bound: Vec<_> = bound.map(|row| mention(text(row, 2)) + "::class").collect();
-        if !bound.is_empty() {
-            code += &format!(" {} arrayOf({})", mention("org.koin.dsl.binds"), bound.join(", "));
-        }
+        let binds = match bound.is_empty() {
+            true => String::new(),
+            false => format!(" {} arrayOf({})", mention("org.koin.dsl.binds"), bound.join(", ")),
+        };
+        let code = format!("{call} {}{binds}", construction.lambda(&[&*call, &binds].concat()));
         Self { scope, code, needs: construction.needs, is_platform_made: knowledge.is(definition, "platform-made") }
     }
 }

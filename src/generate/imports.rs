@@ -12,6 +12,10 @@ const IN_SCOPE: &str = "owner params get getOrNull getAll inject injectOrNull de
                         getSource getProperty getPropertyOrNull linkTo unlink logger id isRoot scopeQualifier single \
                         factory scoped scope includes mappings isLoaded plus arrayOf listOf toString equals hashCode";
 
+/// Shared code has these too, but not under Java's package.
+const ALIASED_BY_KOTLIN: [&str; 6] =
+    ["ArrayList", "Comparator", "HashMap", "HashSet", "LinkedHashMap", "LinkedHashSet"];
+
 pub struct Imports {
     names: FxHashMap<String, String>,
     /// The directives to add, sorted.
@@ -37,7 +41,8 @@ impl Surroundings<'_> {
         if let Some(import) = from_parent().find(|import| import.name.is_some_and(|name| name.as_str() == simple)) {
             return import.alias.or(import.name).map(|name| name.to_string());
         }
-        let is_open = [self.package, "kotlin", "kotlin.collections"].contains(&parent)
+        let is_open = [self.package, "kotlin", "kotlin.collections", "java.lang"].contains(&parent)
+            || parent == "java.util" && ALIASED_BY_KOTLIN.contains(&simple)
             || from_parent().any(|import| import.name.is_none());
         let mut explicit = self.imports().iter().filter_map(|import| import.alias.or(import.name));
         let is_hidden = !is_overloadable(qualified) && explicit.any(|name| name.as_str() == simple);

@@ -37,6 +37,11 @@ pub fn resolve<'n>(code: &str, local_name: impl Fn(&str) -> &'n str) -> String {
     resolved
 }
 
+/// About how wide code is once its mentions are simple names.
+pub fn width(code: &str) -> usize {
+    code.len() - mentions(code).map(|qualified| qualified.len() + 2 - split(qualified).1.len()).sum::<usize>()
+}
+
 pub fn qualified(package: &str, name: &str) -> String {
     if package.is_empty() { name.to_owned() } else { format!("{package}.{name}") }
 }

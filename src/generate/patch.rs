@@ -49,18 +49,26 @@ pub fn apply(workspace: &Workspace, file: FileId, mut edits: Vec<Edit>, lines: L
         let start = start.max(copied);
         after.push_str(&text[copied..start]);
         let code = imports.resolve(&code.unwrap_or_default());
+        let code = without_needless_semicolon(&code, &after, &text[end..]);
         if lines == Lines::Kept {
             // Inside a bracket, where a line break ends no statement.
             let lost = text[start..end].matches('\n').count().saturating_sub(code.matches('\n').count());
             let at = code.find(['(', '{']).map_or(0, |bracket| bracket + 1);
             after.extend([&code[..at], &line_break.repeat(lost), &code[at..]]);
         } else {
-            after.push_str(&code);
+            after.push_str(code);
         }
         copied = end;
     }
     after.push_str(&text[copied..]);
     RewrittenFile { path: workspace.path(file).to_owned(), before: text.to_owned(), after }
+}
+
+/// A statement that is added beside a line break needs no `;`.
+fn without_needless_semicolon<'c>(code: &'c str, before: &str, rest: &str) -> &'c str {
+    let code = code.strip_prefix("; ").filter(|_| before.trim_end_matches([' ', '\t']).ends_with('\n')).unwrap_or(code);
+    let ends_line = rest.starts_with(['\r', '\n']) && !rest.trim_start().starts_with('{');
+    code.strip_suffix(';').filter(|_| ends_line).unwrap_or(code)
 }
 
 /// New imports take the place of one that is removed, or else follow the last.

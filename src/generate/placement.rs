@@ -134,9 +134,10 @@ impl<'a> Writer<'a> {
                 other.position(set).is_none()
                     || other.can_hold(set) && other.function.is_some_and(is_same) && !is_served
             };
-            let mut candidates =
-                chain.sets.iter().rev().filter(|set| **set == home || self.exists(project, chain, set));
-            let Some(set) = candidates.find(|set| chains.iter().all(|other| suits(other, set))) else {
+            let sets = chain.sets.iter().filter(|set| chains.iter().all(|other| suits(other, set)));
+            // Of those that serve as many, the most specific is the surest to have the dependencies.
+            let served = |set: &str| chains.iter().filter(|other| other.position(set).is_some()).count();
+            let Some(set) = sets.min_by_key(|set| (*set != home, std::cmp::Reverse(served(set)))) else {
                 return self
                     .knowledge
                     .stop(function.subject, "no source set sees all that the function for this needs");
@@ -156,12 +157,6 @@ impl<'a> Writer<'a> {
 
     fn source_set(&self, project: ProjectId, name: &str) -> Option<&'a SourceSet> {
         self.layout.source_sets.iter().find(|set| set.project == project && set.name.as_str() == name)
-    }
-
-    /// A group such as `nativeMain` exists only in some hierarchies, so without files it cannot be relied on.
-    fn exists(&self, project: ProjectId, chain: &Chain, set: &str) -> bool {
-        let is_certain = chain.position(set) == Some(0) || chain.position(SHARED_SET).is_none();
-        is_certain || [SHARED_SET, "androidMain"].contains(&set) || self.source_set(project, set).is_some()
     }
 
     fn root(&self, project: ProjectId, set: &str) -> String {

@@ -141,12 +141,24 @@ impl Planner<'_> {
             .into_iter()
             .zip(names)
             .map(|((compilation, plans), variant)| {
-                let names = |plan: &&Plan| {
-                    plan.extra_set.iter().cloned().chain(set_names(project, &self.requests[plan.request].0)).collect()
-                };
+                let names = |plan: &&Plan| self.existing_set_names(index, plan);
                 Compilation { variant, set_names: plans.iter().map(names).collect(), ..compilation }
             })
             .collect()
+    }
+
+    /// The project's source sets that Gradle certainly has for a plan. Groups exist only in the default hierarchy.
+    fn existing_set_names(&self, index: usize, plan: &Plan) -> Vec<String> {
+        let project = &self.projects[index];
+        let is_plain = || !project.gaps.structure && project.sets.values().all(|set| set.depends_on.is_empty());
+        let has_groups = project.has_default_hierarchy.unwrap_or_else(is_plain);
+        let mut names = set_names(project, &self.requests[plan.request].0);
+        names.retain(|name| {
+            let is_declared = name.ends_with("Main") && (has_groups || project.sets.contains_key(name));
+            let is_standard = name.starts_with(&plan.target.name) || name == "commonMain";
+            project.kind != Kind::Multiplatform || is_standard || is_declared || self.sets[index].contains_key(name)
+        });
+        plan.extra_set.iter().cloned().chain(names).collect()
     }
 
     /// A project's source sets for a plan, then those of its run-time dependencies, the nearest first.

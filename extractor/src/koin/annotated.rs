@@ -168,7 +168,8 @@ impl<'a> Linker<'a> {
         symbol: &Symbol<'a>,
         annotations: &Annotations<'a>,
     ) -> Option<(&'static str, &'static str)> {
-        let is_scoped = annotations.has("Scope") || ARCHETYPES.iter().any(|(name, _)| annotations.has(name));
+        let is_scoped = annotations.has("Scope") && self.uses_ksp(symbol)
+            || ARCHETYPES.iter().any(|(name, _)| annotations.has(name));
         let is_injected = |linker: &mut Self| {
             linker.injected_constructor(symbol).is_some() || (symbol.is_class() && annotations.has("Inject"))
         };
@@ -199,6 +200,10 @@ impl<'a> Linker<'a> {
         }
         let holder = module.map_or(Holder::Package(symbol.file().source.package), |module| self.drafts.next_in(module));
         let mut draft = DefinitionDraft::new(kind, holder, symbol.place(), self.annotated_scope(kind, annotations));
+        if kind == "single" && draft.scope != root_scope() && !self.uses_ksp(symbol) {
+            // The compiler plugin drops a single that is in a scope.
+            draft.scope = name!("<no scope>");
+        }
         draft.stem = Some(Name::new(symbol.id(self.sources)));
         let in_eager_module = module.is_some_and(|module| self.drafts.module(module).eager);
         draft.eager =

@@ -32,6 +32,7 @@ impl<'a> Linker<'a> {
             }
             linker.walk_uncalled(waiting, Timing::Later);
         });
+        self.trace_generated_origin(index, site);
         KoinValue::Definition(index).into_value(name!(api::DEFINITION))
     }
 

@@ -17,7 +17,10 @@ impl<'a> Evaluator<'a> {
             "dependencies" if message.block().is_some() && self.project.kind == Kind::Multiplatform => {
                 Place::Dependencies("commonMain")
             }
-            "applyDefaultHierarchyTemplate" | "applyHierarchyTemplate" => Place::Group("commonMain"),
+            name @ ("applyDefaultHierarchyTemplate" | "applyHierarchyTemplate") => {
+                self.project.has_default_hierarchy = Some(name.contains("Default"));
+                Place::Group("commonMain")
+            }
             "cocoapods" | "swiftExport" => {
                 self.project.exports_to_swift = true;
                 Place::Cocoapods

@@ -1,6 +1,6 @@
 //! How generated code is told from written code, and what calls of it mean when it is not in sight.
 
-use super::super::drafts::{Consumer, LookupDraft, Request};
+use super::super::drafts::{Consumer, DefinitionIndex, LookupDraft, Request};
 use super::super::modules::named_module;
 use crate::link::{Ambient, CallSite, File, Linker, Symbol, Type, Value};
 use crate::syntax::DeclarationKind;
@@ -50,6 +50,16 @@ impl<'a> Linker<'a> {
         [flat.to_owned(), flat.replace('_', ".")]
             .iter()
             .find_map(|name| self.class_named(Name::new(format!("{package}.{name}").trim_start_matches('.')), file))
+    }
+
+    /// A class that several modules scan is written out in each, and is still one declaration.
+    pub(in crate::koin) fn trace_generated_origin(&mut self, index: DefinitionIndex, site: &CallSite<'a, '_>) {
+        let file = site.env.file();
+        let Some(lambda) = site.last_argument().filter(|_| is_generated(&file.source.text)) else { return };
+        let draft = self.drafts.definition(index);
+        if let Some(class) = draft.ty.name().filter(|_| !file.mentions(lambda.span, "owner")) {
+            draft.origin = Some(Name::new(&format!("{class}/{:x}", file.source.token_hash(lambda.span))));
+        }
     }
 
     /// `@Provided` keeps its meaning once the parameter's lookup is written out.
