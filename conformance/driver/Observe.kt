@@ -24,15 +24,16 @@ fun main(arguments: Array<String>) = answerJobs(arguments.single()) { job ->
         val seen =
             printed.toString().lines().filter { it.isNotEmpty() }.mapIndexed { number, line -> "prints $number $line" } +
                 listOfNotNull(run.exceptionOrNull()?.let { "throws ${classify(it)}" }) +
-                GlobalContext.getOrNull()?.let(::registrations).orEmpty()
+                GlobalContext.getOrNull()?.let { registrations(it, run.isSuccess) }.orEmpty()
         stopKoin()
         seen.map { Fault("seen", it.replace(Regex("""\s"""), " ")) }
     }
 }
 
 /** Each key with the kind of its definition, and the object that a request for it gives. */
-private fun registrations(koin: Koin): List<String> {
-    val eager = koin.entries().filter { it.factory.isCreated() }.map { it.index }
+private fun registrations(koin: Koin, hasStarted: Boolean): List<String> {
+    // Koin builds eager singles in no fixed order, so what a failed start has built says nothing.
+    val eager = koin.entries().filter { hasStarted && it.factory.isCreated() }.map { it.index }
     return koin.entries().map { entry ->
         val home = entry.definition.scopeQualifier
         val scope = koin.openScopes().firstOrNull { it.scopeQualifier == home } ?: koin.createScope(home.value, home)

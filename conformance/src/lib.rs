@@ -5,8 +5,8 @@
 pub mod agreement;
 pub mod compile;
 pub mod fixtures;
-pub mod gradle;
 pub mod generation;
+pub mod gradle;
 pub mod koinlint;
 pub mod libraries;
 pub mod random;

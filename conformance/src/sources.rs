@@ -22,6 +22,7 @@ impl SourceFile {
     pub fn facade_class(&self) -> String {
         let package = self.text.lines().find_map(|line| line.strip_prefix("package ")).map(str::trim);
         let stem = self.path.rsplit('/').next().unwrap_or_default().trim_end_matches(".kt");
+        let stem: String = stem.chars().take(1).flat_map(char::to_uppercase).chain(stem.chars().skip(1)).collect();
         package.map_or_else(|| format!("{stem}Kt"), |package| format!("{package}.{stem}Kt"))
     }
 }

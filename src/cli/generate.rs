@@ -23,6 +23,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { target, out, check }: Arguments) -> anyhow::Result<Outcome> {
     let analysis = target.analyse(generate::prepare)?;
+    warn_of_tests(&analysis);
     if !check {
         return update(&analysis, &out).map(|()| Outcome::Passed);
     }
@@ -32,6 +33,14 @@ pub fn run(Arguments { target, out, check }: Arguments) -> anyhow::Result<Outcom
     let mut lines = outdated.chain(difference.stale.iter().map(|path| ("stale", path)));
     print(|out| lines.try_for_each(|(state, path)| writeln!(out, "{state}: {}", printable(&path.to_string_lossy()))))?;
     Ok(if difference.is_empty() { Outcome::Passed } else { Outcome::Failed })
+}
+
+/// Names the files that still need the compiler plugin, because they are not analysed.
+pub fn warn_of_tests(analysis: &Analysis) {
+    for path in analysis.workspace.unlinked_plugin_users() {
+        let path = printable(path);
+        _ = writeln!(std::io::stderr(), "warning: {path} is not production code, and still needs the compiler plugin");
+    }
 }
 
 /// Brings a folder's generated files up to date, and says so on standard error.

@@ -41,6 +41,7 @@ pub fn run(Arguments { target, write, out, changed_only }: Arguments) -> anyhow:
             file.path
         );
     }
+    super::generate::warn_of_tests(&analysis);
     match out {
         Some(folder) => {
             let paths = if changed_only {

@@ -124,7 +124,7 @@ fn trace(knowledge: &Knowledge, function: Name, is_opening: bool, shape: &str) -
         ("expression", false) => " }".to_owned(),
         ("block", true) => format!("{{ {modifier}fun traced(){result} "),
         ("block", false) => format!("; return {call} {{ traced() }} }}"),
-        (_, true) => format!("run {{ {modifier}fun traced(){result} = "),
-        (_, false) => format!("; {call} {{ traced() }} }}"),
+        (_, true) => format!("run {{ {modifier}fun traced(){result} {{ return "),
+        (_, false) => format!(" }}; {call} {{ traced() }} }}"),
     }
 }

@@ -100,6 +100,7 @@ impl Imports {
 /// `Client`, then `NetClient` for `shop.net.Client`, then that with a number.
 fn free_name(qualified: &str, is_free: impl Fn(&str) -> bool) -> String {
     let (parent, simple) = split(qualified);
+    let parent = if parent.starts_with("org.koin.core.") { "koin" } else { parent };
     let capitalized =
         |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
     let (prefix, rest): (String, String) = match simple.starts_with(char::is_uppercase) {

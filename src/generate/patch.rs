@@ -49,14 +49,14 @@ pub fn apply(workspace: &Workspace, file: FileId, mut edits: Vec<Edit>, lines: L
         let start = start.max(copied);
         after.push_str(&text[copied..start]);
         let code = imports.resolve(&code.unwrap_or_default());
-        let code = without_needless_semicolon(&code, &after, &text[end..]);
+        let code = fitted(code, &after, &text[end..], (lines == Lines::Tidy).then_some(line_break));
         if lines == Lines::Kept {
             // Inside a bracket, where a line break ends no statement.
             let lost = text[start..end].matches('\n').count().saturating_sub(code.matches('\n').count());
             let at = code.find(['(', '{']).map_or(0, |bracket| bracket + 1);
             after.extend([&code[..at], &line_break.repeat(lost), &code[at..]]);
         } else {
-            after.push_str(code);
+            after.push_str(&code);
         }
         copied = end;
     }
@@ -64,11 +64,19 @@ pub fn apply(workspace: &Workspace, file: FileId, mut edits: Vec<Edit>, lines: L
     RewrittenFile { path: workspace.path(file).to_owned(), before: text.to_owned(), after }
 }
 
-/// A statement that is added beside a line break needs no `;`.
-fn without_needless_semicolon<'c>(code: &'c str, before: &str, rest: &str) -> &'c str {
-    let code = code.strip_prefix("; ").filter(|_| before.trim_end_matches([' ', '\t']).ends_with('\n')).unwrap_or(code);
-    let ends_line = rest.starts_with(['\r', '\n']) && !rest.trim_start().starts_with('{');
-    code.strip_suffix(';').filter(|_| ends_line).unwrap_or(code)
+/// A statement that is added at the start or the end of a block's line gets a line of its own, or at least no `;`.
+fn fitted(code: String, before: &str, rest: &str, line_break: Option<&str>) -> String {
+    let indentation = |line: &str| line[..line.len() - line.trim_start_matches([' ', '\t']).len()].to_owned();
+    let own_line = before.rsplit('\n').next().unwrap_or_default();
+    let next_line = rest.trim_start_matches(['\r', '\n']);
+    let is_last = own_line.trim().is_empty();
+    let is_first = next_line.len() < rest.len() && !next_line.trim_start().starts_with('{');
+    match (code.strip_prefix("; ").filter(|_| is_last), code.strip_suffix(';').filter(|_| is_first), line_break) {
+        (Some(last), _, Some(line_break)) => format!("    {}{line_break}{own_line}", last.trim_end()),
+        (_, Some(first), Some(line_break)) => format!("{line_break}{}{}", indentation(next_line), first.trim_start()),
+        (Some(statement), ..) | (_, Some(statement), _) => statement.to_owned(),
+        _ => code,
+    }
 }
 
 /// New imports take the place of one that is removed, or else follow the last.

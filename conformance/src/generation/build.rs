@@ -79,7 +79,14 @@ pub fn observe(toolchain: &Toolchain, programs: &[&Program], plugin: Plugin) -> 
 /// The folders of each program's classes. All first projects are compiled in one batch, then all second ones.
 fn compile(toolchain: &Toolchain, programs: &[&Program], plugin: Plugin) -> Result<Vec<Result<ClassPath>>> {
     let koin = toolchain.koin(NEWEST_KOIN)?;
-    let mut built: Vec<Result<ClassPath>> = programs.iter().map(|_| Ok(Vec::new())).collect();
+    // The compiler brings this library along.
+    let mut coroutines = toolchain.jars("compiler", NEWEST_KOIN)?;
+    coroutines.retain(|jar| jar.to_string_lossy().contains("kotlinx-coroutines"));
+    let libraries = |program: &&Program| {
+        let uses_coroutines = program.sources.iter().any(|source| source.text.contains("kotlinx.coroutines"));
+        Ok(if uses_coroutines { coroutines.clone() } else { Vec::new() })
+    };
+    let mut built: Vec<Result<ClassPath>> = programs.iter().map(libraries).collect();
     for stage in 0..programs.iter().map(|program| program.projects().len()).max().unwrap_or(0) {
         let (mut waiting, mut compilations) = (Vec::new(), Vec::new());
         for (program, built) in programs.iter().zip(&mut built).filter(|(program, _)| stage < program.projects().len())

@@ -65,15 +65,19 @@ impl Job {
 }
 
 impl From<Fixture> for Program {
-    fn from(Fixture { name, sources, main_class }: Fixture) -> Self {
+    fn from(Fixture { name, mut sources, main_class }: Fixture) -> Self {
+        if sources.iter().any(|source| source.text.contains("@Monitor")) {
+            sources.push(SourceFile::new("KotzillaCore.kt", include_str!("../../driver/KotzillaCore.kt")));
+        }
         let is_compared = !sources.iter().any(|source| source.text.contains(WITHOUT_PLUGIN));
         Self { mains: vec![(name, main_class)], sources, is_compared }
     }
 }
 
 fn fixtures(folder: &Path) -> Result<Vec<Program>> {
-    let uses_plugin =
-        |file: &SourceFile| ["@Module", "@Monitor", "org.koin.plugin."].iter().any(|it| file.text.contains(it));
+    let uses_plugin = |file: &SourceFile| {
+        ["@Module", "annotation.Module", "@Monitor", "org.koin.plugin."].iter().any(|it| file.text.contains(it))
+    };
     // Other fixtures' builds name platforms and libraries that the suite does not have.
     let can_be_built = |file: &SourceFile| {
         file.path.starts_with("generate/") || folder.ends_with("generate") || !file.text.contains(".gradle")

@@ -102,7 +102,8 @@ impl<'a> Linker<'a> {
 
     fn annotated_module_body(&mut self, class: &Symbol<'a>, annotations: &Annotations<'a>) {
         let name = self.annotated_module_name(class);
-        let eager = self.annotation_flag(annotations, "Module", "createdAtStart");
+        // The compiler plugin passes the flag on, but its definitions take no notice of it.
+        let eager = self.uses_ksp(class) && self.annotation_flag(annotations, "Module", "createdAtStart");
         let module = self.add_module_part(name, class.id(self.sources), ModuleKind::Closed, eager);
         self.name_module(module, class.qualified(), class.place());
         self.note_module_class(module, class);
@@ -204,7 +205,7 @@ impl<'a> Linker<'a> {
             // The compiler plugin drops a single that is in a scope.
             draft.scope = name!("<no scope>");
         }
-        draft.stem = Some(Name::new(symbol.id(self.sources)));
+        draft.stem = Some(self.drafts.unique(symbol.id(self.sources)));
         let in_eager_module = module.is_some_and(|module| self.drafts.module(module).eager);
         draft.eager =
             kind == "single" && (in_eager_module || self.annotation_flag(annotations, annotation, "createdAtStart"));

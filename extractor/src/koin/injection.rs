@@ -74,7 +74,16 @@ impl<'a> Linker<'a> {
         };
         let annotated = callee.named().clone();
         self.note_create(index, &callee, &annotated, site);
+        let first = self.drafts.lookups.len();
         self.inject_parameters(index, &callee, Some(site));
+        // `create` cannot read the definition's parameters, so an `@InjectedParam` with a default keeps that.
+        for lookup in &mut self.drafts.lookups[first..] {
+            if let Request::Injected { marks, .. } = &mut lookup.request
+                && marks.contains(&"default")
+            {
+                marks.retain(|mark| *mark != "injected");
+            }
+        }
         let annotations = self.annotations_of(&annotated);
         let qualifier = self.annotated_qualifier(&annotations);
         let result = self.quietly(|linker| linker.result_of(callee, Vec::new(), None));

@@ -24,6 +24,7 @@ pub(crate) use api::{
     is_function_name, is_module_type, start_words,
 };
 pub(crate) use drafts::{DefinitionIndex, Drafts};
+pub(crate) use generation::imports_plugin;
 pub use generation::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
 pub(crate) use naming::reach_of_library;
 pub(crate) use output::{Output, Start};

@@ -115,13 +115,19 @@ impl<'a> Linker<'a> {
         at: &Location<'a>,
     ) {
         if !self.ambient.quiet {
-            self.under(Ambient::default(), |linker| linker.reconfigure(application, annotated, blocks, at));
+            self.under(Ambient::default(), |linker| {
+                // Only the compiler plugin's own starts load their modules before the block runs.
+                let is_early = annotated.and_then(Type::symbol).is_none_or(|class| !linker.uses_ksp(class));
+                linker.reconfigure(application, annotated.filter(|_| is_early), &[], at);
+                linker.reconfigure(application, annotated.filter(|_| !is_early), blocks, at);
+            });
             if let Some(start) = start_of(application) {
                 self.drafts.starts[start.0].is_running = true;
             }
         }
     }
 
+    /// Runs blocks, and then loads the modules of an annotated class.
     fn reconfigure(
         &mut self,
         application: &Value<'a>,
@@ -129,11 +135,11 @@ impl<'a> Linker<'a> {
         blocks: &[Value<'a>],
         at: &Location<'a>,
     ) {
-        if let Some((class, call)) = annotated.and_then(|class| Some((class, self.add_load_call(application, at)?))) {
-            self.load_annotated(call, class, at);
-        }
         for block in blocks {
             self.call_value(block, Some(application.clone()), Vec::new(), at, &Expected::default());
+        }
+        if let Some((class, call)) = annotated.and_then(|class| Some((class, self.add_load_call(application, at)?))) {
+            self.load_annotated(call, class, at);
         }
     }
 

@@ -217,6 +217,14 @@ impl Workspace {
         self.sources.production_files().map(|file| file.id).filter(|&file| self.is_own(file))
     }
 
+    /// The sorted paths of tests, and of other files that are not linked, that depend on Koin's compiler plugin.
+    pub fn unlinked_plugin_users(&self) -> Vec<&str> {
+        let files = self.sources.files().filter(|file| file.source_set.is_none() && crate::koin::imports_plugin(file));
+        let mut paths: Vec<_> = files.map(|file| file.path.as_str()).collect();
+        paths.sort_unstable();
+        paths
+    }
+
     /// Production files that pass a limit, with the reason. No verdict may be given while there is one.
     pub fn refusals(&self) -> Vec<(Place, &str)> {
         let mut refused: Vec<_> = self.sources.refused().collect();

@@ -62,6 +62,7 @@ impl<'a> Judge<'a> {
         let is_top =
             compilation.is_runnable || compilation.is_exported || !self.libraries.contains(&compilation.project);
         if self.sources.project(compilation.project).supports_tests
+            || crate::is_generated(&caller.file().source.text)
             || self.sources.project_of(holder.file()).supports_tests
         {
             return None;

@@ -14,6 +14,7 @@ mod sweep;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use generated::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
+pub(crate) use sweep::imports_plugin;
 
 use super::drafts::DefinitionIndex;
 use crate::link::{File, Linker};

@@ -40,6 +40,15 @@ fn plugin_call_length(function: &str, rest: &str) -> Option<usize> {
     is_plugin.then_some(rest.len() - after.len())
 }
 
+/// Whether a file imports something that only the compiler plugin gives a meaning.
+pub(crate) fn imports_plugin(file: &File) -> bool {
+    file.source.imports.iter().any(|import| match (import.parent.as_str(), import.name.map(Name::as_str)) {
+        (PLUGIN_PACKAGE, name) => name.is_none_or(is_plugin_function),
+        ("org.koin.core.annotation", None) => file.source.text.contains("@Module"),
+        (parent, name) => parent == "org.koin.core.annotation" && matches!(name, Some("Module" | "Monitor")),
+    })
+}
+
 impl<'a> Linker<'a> {
     pub fn note_file(&mut self, file: &'a File) {
         if !self.generates() {
