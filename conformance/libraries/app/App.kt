@@ -14,7 +14,6 @@ import shop.dsl.*
 import shop.model.*
 import shop.screens.Contact
 import shop.storage.Durable
-import shop.storage.Key
 import shop.storage.Store
 
 @Module
@@ -52,7 +51,6 @@ fun main() {
     val koin = startKoin<Shop> { modules(platform, includingModule) }.koin
     koin.get<Products>()
     koin.get<Archive>()
-    koin.get<Key>()
     koin.get<Receipt> { parametersOf(7) }
     koin.createScope<Session>().get<Basket>()
     koin.get<Rate>(named("low"))

@@ -17,5 +17,6 @@ class DiskStore(val clock: Clock) : Store
 
 class Key
 
-@Factory // removed: shop.storage.Key
+// The plugin writes a hint for this, and no scan in another project registers it.
+@Factory
 fun newKey() = Key()

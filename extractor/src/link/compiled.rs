@@ -73,7 +73,16 @@ impl<'a> Linker<'a> {
     fn compiled_imports(&self, name: Name, file: &'a File) -> Symbols<'a> {
         let starred = file.star_imports().iter().map(|&package| (package, name));
         let imports = file.imported(name).iter().copied().chain(starred.filter(|_| file.imported(name).is_empty()));
-        imports.flat_map(|(package, name)| self.compiled_top_level(package, name)).collect()
+        let found = |(parent, name)| self.compiled_top_level(parent, name).into_iter().chain(self.compiled_statics(parent, name));
+        imports.flat_map(found).collect()
+    }
+
+    /// The members that can be imported from a Java class, an object or a companion.
+    fn compiled_statics(&self, parent: Name, name: Name) -> Vec<Symbol<'a>> {
+        let is_class = parent.as_str().contains(char::is_uppercase);
+        let class = is_class.then(|| self.compiled_class(&Type::named(parent))).flatten();
+        let holder = class.map(|class| class.companion().unwrap_or(class));
+        holder.iter().flat_map(Symbol::members).filter(|member| member.name() == name).collect()
     }
 
     /// The class that a library's typealias stands for, with the alias as its symbol.

@@ -48,7 +48,15 @@ final class GeneratedSources {
     }
 
     /** The sources of which the mirror has a rewritten copy. */
-    private record Rewritten(File root, File mirror) implements Spec<FileTreeElement> {
+    static final class Rewritten implements Spec<FileTreeElement> {
+        private final File root;
+        private final File mirror;
+
+        Rewritten(File root, File mirror) {
+            this.root = root;
+            this.mirror = mirror;
+        }
+
         @Override
         public boolean isSatisfiedBy(FileTreeElement element) {
             Path file = element.getFile().toPath();
