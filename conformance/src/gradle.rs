@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use crate::koinlint::Koinlint;
+use crate::koinlint::{Koinlint, Severity, Verdict};
 use crate::toolchain::{SUITE_FOLDER, Toolchain};
 
 const PRICING: &str = "pricing/src/main/kotlin/shop/pricing/Prices.kt";
@@ -27,8 +27,10 @@ pub fn run_sample(toolchain: &Toolchain, koinlint: &Koinlint, gradle: &Path) -> 
     copy_folder(&Path::new(SUITE_FOLDER).with_file_name("gradle-plugin"), &copy)?;
     let gradle = if gradle.exists() { gradle.canonicalize()? } else { gradle.to_owned() };
     let sample = Sample { gradle, folder: copy.join("sample"), koinlint: koinlint.0.canonicalize()? };
+    // A build that was left from an earlier run would be up to date, and say nothing.
+    _ = fs::remove_dir_all(sample.folder.join("app/build"));
     let tasks = ["check", ":app:run", ":gradle-plugin:check"];
-    sample.expect(&tasks, true, &["Total: 42", ":app:koinlintCheck"])?;
+    sample.expect(&tasks, true, &["Total: 42", "3 of 3 lookups resolved"])?;
     let unchanged = [":app:koinlintCheck", ":app:koinlintGenerate", ":pricing:koinlintHints", ":app:compileKotlin"];
     let unchanged = unchanged.map(|task| format!("{task} UP-TO-DATE"));
     let said: Vec<_> = unchanged.iter().map(String::as_str).chain(["Reusing configuration cache"]).collect();
@@ -83,9 +85,12 @@ impl Sample {
         copy_folder(&self.folder.join("app/src"), application.path())?;
         let jars = ["pricing", "checkout"].map(|name| self.folder.join(format!("{name}/build/libs/{name}.jar")));
         let whole = koinlint.check_against(application.path(), &jars)?;
-        ensure!(whole.findings.is_empty() && whole.unknown.is_empty(), "against the JARs: {whole:?}");
+        let has_error = |verdict: &Verdict| verdict.findings.iter().any(|it| it.severity == Severity::Error);
+        // Okio is not on this class path, so only a lookup in `pricing` may be unknown.
+        let is_judged = whole.unknown.iter().all(|unknown| unknown.file.ends_with(PRICING));
+        ensure!(!has_error(&whole) && is_judged, "against the JARs: {whole:?}");
         let partial = koinlint.check_against(application.path(), &jars[..1])?;
-        ensure!(!partial.findings.is_empty(), "nothing is amiss without a JAR");
+        ensure!(has_error(&partial), "nothing is amiss without a JAR");
         Ok(())
     }
 }

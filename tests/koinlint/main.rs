@@ -8,6 +8,7 @@ mod fixes;
 mod fixtures;
 mod formats;
 mod generate;
+mod libraries;
 mod lsp;
 mod neovim;
 mod project;

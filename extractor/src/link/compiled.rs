@@ -73,7 +73,9 @@ impl<'a> Linker<'a> {
     fn compiled_imports(&self, name: Name, file: &'a File) -> Symbols<'a> {
         let starred = file.star_imports().iter().map(|&package| (package, name));
         let imports = file.imported(name).iter().copied().chain(starred.filter(|_| file.imported(name).is_empty()));
-        let found = |(parent, name)| self.compiled_top_level(parent, name).into_iter().chain(self.compiled_statics(parent, name));
+        let found = |(parent, name)| {
+            self.compiled_top_level(parent, name).into_iter().chain(self.compiled_statics(parent, name))
+        };
         imports.flat_map(found).collect()
     }
 

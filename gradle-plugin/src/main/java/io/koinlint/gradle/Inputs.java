@@ -1,6 +1,7 @@
 package io.koinlint.gradle;
 
 import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -34,7 +35,8 @@ final class Inputs {
     /** A package may be called {@code build} too. */
     private static boolean isOutput(FileTreeElement element) {
         File parent = element.getFile().getParentFile();
-        Stream<String> marks = Stream.of("src", "build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle");
+        Stream<String> marks =
+            Stream.of("src", "build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle");
         return CACHES.contains(element.getName())
             || element.getName().equals("build") && marks.anyMatch(mark -> new File(parent, mark).exists());
     }
@@ -46,7 +48,8 @@ final class Inputs {
                 return configuration.getIncoming().artifactView(view -> {
                     view.componentFilter(Inputs::isOutsideBuild);
                     if (CLASS_PATHS.indexOf(name) > 1) {
-                        view.getAttributes().attribute(ArtifactTypeDefinition.ARTIFACT_TYPE_ATTRIBUTE, "android-classes-jar");
+                        view.getAttributes()
+                            .attribute(ArtifactTypeDefinition.ARTIFACT_TYPE_ATTRIBUTE, "android-classes-jar");
                     }
                 }).getFiles();
             }
@@ -60,9 +63,11 @@ final class Inputs {
 
     static File find(String executable, File root, String searchPath) {
         boolean isPath = executable.contains("/") || executable.contains(File.separator);
-        Stream<File> folders = isPath ? Stream.of(root) : Stream.of(searchPath.split(File.pathSeparator)).map(File::new);
+        Stream<File> folders =
+            isPath ? Stream.of(root) : Stream.of(searchPath.split(File.pathSeparator)).map(File::new);
         return folders
-            .flatMap(folder -> Stream.of("", ".exe").map(ending -> folder.toPath().resolve(executable + ending).toFile()))
+            .flatMap(folder -> Stream.of("", ".exe").map(ending -> folder.toPath().resolve(executable + ending)))
+            .map(Path::toFile)
             .filter(File::isFile)
             .findFirst()
             .orElseThrow(() -> new GradleException("There is no `" + executable + "`. Put koinlint on the PATH, "

@@ -47,7 +47,8 @@ public final class KoinlintPlugin implements Plugin<Project> {
                 GeneratedSources.feed(project, generate);
             }
             if (options.getExportHints().get()) {
-                project.getTasks().withType(Jar.class).named(LIBRARY_JARS::contains).configureEach(it -> it.from(hints));
+                project.getTasks().withType(Jar.class).named(LIBRARY_JARS::contains)
+                    .configureEach(jar -> jar.from(hints));
             }
         });
     }
@@ -55,7 +56,8 @@ public final class KoinlintPlugin implements Plugin<Project> {
     private static KoinlintExtension options(Project project) {
         KoinlintExtension options = project.getExtensions().create("koinlint", KoinlintExtension.class);
         PluginManager plugins = project.getPluginManager();
-        options.getExecutable().convention(project.getProviders().gradleProperty("koinlint.executable").orElse("koinlint"));
+        options.getExecutable()
+            .convention(project.getProviders().gradleProperty("koinlint.executable").orElse("koinlint"));
         options.getCompileSafety().convention(true);
         options.getSkipDefaultValues().convention(true);
         options.getUnsafeDslChecks().convention(true);
@@ -74,9 +76,11 @@ public final class KoinlintPlugin implements Plugin<Project> {
             File root = project.getRootDir();
             Provider<String> searchPath = project.getProviders().environmentVariable("PATH").orElse("");
             task.setGroup("koinlint");
-            task.getExecutable().set(options.getExecutable().zip(searchPath, (it, path) -> Inputs.find(it, root, path)));
+            task.getExecutable()
+                .set(options.getExecutable().zip(searchPath, (it, path) -> Inputs.find(it, root, path)));
             task.getArguments().addAll(command);
-            task.getArguments().addAll(when(options.getSkipDefaultValues(), false, "--inject-defaults", project.getPath()));
+            task.getArguments()
+                .addAll(when(options.getSkipDefaultValues(), false, "--inject-defaults", project.getPath()));
             task.getArguments().addAll(when(options.getUserLogs(), true, "-v"));
             task.getArguments().addAll(when(options.getDebugLogs(), true, "-vv"));
             task.getRoot().set(root);
