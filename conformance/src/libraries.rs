@@ -135,7 +135,11 @@ impl Trial {
             );
             // A hint tells neither a call site's qualifier nor what a function in `create(…)` needs.
             let is_hinted = |file: &str| file.starts_with("dsl.jar") || file.starts_with("screens.jar");
-            ensure!(verdict.unknown.iter().all(|it| is_hinted(&it.file)), "koinlint cannot judge {:?}", verdict.unknown);
+            ensure!(
+                verdict.unknown.iter().all(|it| is_hinted(&it.file)),
+                "koinlint cannot judge {:?}",
+                verdict.unknown
+            );
             let mut findings = verdict.findings.iter();
             ensure!(findings.all(|it| it.check == "low-coverage"), "koinlint finds {:?}", verdict.findings);
             return self.ensure_hints(jars);

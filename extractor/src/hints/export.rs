@@ -134,8 +134,10 @@ fn reduce(file: &File, mut replacements: Vec<(Span, String)>) -> String {
     for (span, replacement) in replacements {
         let (start, end) = (span.start as usize, span.end as usize);
         let Some(before) = text.get(done..start) else { continue };
-        let (old, ends_line) =
-            (&text[start..end], text[end..].lines().next().is_none_or(|rest| rest.trim().is_empty()));
+        let (old, ends_line) = (
+            &text[start..end],
+            text[end..].lines().next().is_none_or(|rest| rest.trim().is_empty() || rest.trim().starts_with("//")),
+        );
         let last_line = old.rsplit('\n').next().unwrap_or_default().chars().count();
         let (lines, width) = (old.matches('\n').count(), replacement.chars().count());
         // A short default value stays, since a longer text in its place would move the parameters after it.

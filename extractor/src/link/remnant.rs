@@ -46,11 +46,18 @@ impl<'a> Linker<'a> {
         Remnant::Call(callee.to_owned() + &angled(&arguments), clues)
     }
 
+    /// Whether a class or one of its supertypes does.
+    fn names_koin_anywhere(&mut self, class: &Symbol<'a>) -> bool {
+        self.ancestry(class).iter().filter_map(Type::symbol).chain([class]).any(|class| {
+            class.file().relevance.as_ref().is_some_and(|it| it.names_koin(class.file(), class.declaration().span))
+        })
+    }
+
     fn matters(&mut self, value: &Value<'a>, depth: usize) -> bool {
         let parts: Vec<_> = match &self.force(value).content {
             Content::Koin(_) => return true,
             Content::Text(_) | Content::ClassOf(_) | Content::Boolean(_) => return depth == 0,
-            Content::Object(object) if object.class.file().relevance.is_some() => return true,
+            Content::Object(object) if self.names_koin_anywhere(&object.class) => return true,
             Content::Object(object) if object.class.kind() == DeclarationKind::EnumEntry => return depth == 0,
             Content::Object(object) => object.arguments.iter().flatten().flatten().cloned().collect(),
             Content::List(items) => items.borrow().iter().map(|item| item.value.clone()).collect(),
