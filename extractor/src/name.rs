@@ -1,41 +1,46 @@
 //! Interned text, shared by syntax trees, facts and the engine's rows.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
-use lasso::{Key, Spur, ThreadedRodeo};
+use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-static NAMES: LazyLock<ThreadedRodeo<Spur, FxBuildHasher>> =
-    LazyLock::new(|| ThreadedRodeo::with_hasher(FxBuildHasher));
+static NUMBERS: LazyLock<DashMap<&'static str, Name, FxBuildHasher>> = LazyLock::new(DashMap::default);
+/// Read without a lock, since linking asks for the text of names far more often than it makes them.
+static TEXTS: boxcar::Vec<&'static str> = boxcar::Vec::new();
 
 /// A piece of text that is compared and copied as a number.
 ///
 /// The order of names follows their numbers, which differ between runs: sort by [`Name::as_str`] for output.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(Spur);
+pub struct Name(NonZeroU32);
 
 impl Name {
     pub fn new(text: &str) -> Self {
-        Self(NAMES.get_or_intern(text))
+        Self::existing(text).unwrap_or_else(|| {
+            let text: &'static str = String::from(text).leak();
+            *NUMBERS.entry(text).or_insert_with(|| Self::from_number(TEXTS.push(text) as u32))
+        })
     }
 
     /// The name with this text, if anything has made it.
     pub fn existing(text: &str) -> Option<Self> {
-        NAMES.get(text).map(Self)
+        NUMBERS.get(text).map(|name| *name)
     }
 
     pub fn as_str(self) -> &'static str {
-        NAMES.resolve(&self.0)
+        TEXTS[self.number() as usize]
     }
 
     pub fn number(self) -> u32 {
-        self.0.into_usize() as u32
+        self.0.get() - 1
     }
 
     /// The inverse of [`Name::number`].
     pub fn from_number(number: u32) -> Self {
-        Self(Spur::try_from_usize(number as usize).expect("the number came from a name"))
+        Self(NonZeroU32::MIN.saturating_add(number))
     }
 }
 

@@ -180,6 +180,7 @@ const FUNCTIONS: &[(&str, &[Role], Api)] = &[
     ("declare", RESOLVERS, Api::Declare),
     ("get getWithParameters", &[Role::Koin, Role::Scope, Role::Imported], Api::Lookup(GET)),
     ("get", &[Role::Context], Api::GetContext),
+    ("getOrNull", &[Role::Context], Api::GetContext),
     ("inject", ANY_RESOLVER, Api::Lookup(INJECT)),
     ("getOrNull", ANY_RESOLVER, Api::Lookup(LookupForm { optional: true, ..GET })),
     ("injectOrNull", ANY_RESOLVER, Api::Lookup(LookupForm { optional: true, ..INJECT })),
@@ -294,19 +295,18 @@ pub(crate) fn concerns_modules(word: &str, file: &File) -> bool {
 
 /// The words by which a file can start a container.
 pub(crate) fn start_words(file: &File) -> Vec<&'static str> {
-    let mut words = vec!["startKoin", "koinApplication"];
+    let mut words = vec!["startKoin", "koinApplication", "onKoinStartup"];
     for import in file.source.imports.iter().filter(|import| import.parent.as_str().starts_with("org.koin.")) {
         let is_ktor = import.parent.as_str().starts_with("org.koin.ktor");
         match import.name.map(Name::as_str) {
             Some("Koin" | "KoinIsolated") if is_ktor => words.push("install"),
             Some("KoinApplication") if import.parent == name!("org.koin.core") => words.push("init"),
             Some("KoinApplication") if !import.parent.as_str().contains("compose") => {}
-            Some("KoinStartup") => words.push("koinConfiguration"),
             Some(name) if matches!(meaning(name, Role::Imported), Some(Api::Start { .. } | Api::ComposeStart)) => {
                 words.push(import.alias.map_or(name, Name::as_str));
             }
             None if is_ktor => words.extend(["install", "koin"]),
-            None => words.extend(["KoinApplication", "KoinMultiplatformApplication", "onKoinStartup"]),
+            None => words.extend(["KoinApplication", "KoinMultiplatformApplication"]),
             Some(_) => {}
         }
     }

@@ -176,7 +176,10 @@ impl<'a> Linker<'a> {
             Api::ParametersOf => Some(self.parameters_of(site)),
             Api::ReadParameter => Some(self.parameter_call(receiver?, site)),
             Api::GetContext if site.arguments.is_empty() => Some(Resolver::global().into_koin()),
-            Api::GetContext => self.lookup_call(api::LookupForm::default(), receiver, site),
+            Api::GetContext => {
+ let form = api::LookupForm { optional: site.name == name!("getOrNull"), ..api::LookupForm::default() };
+ self.lookup_call(form, receiver, site)
+ }
             Api::Lookup(form) => self.lookup_call(form, receiver, site),
             _ => self.resolver_call(meaning, receiver, site),
         }

@@ -181,6 +181,10 @@ impl<'a> Linker<'a> {
         let mut passed = Vec::new();
         for value in values.iter().filter(|value| !matches!(value.content, Content::Injected)) {
             value.ty.collect_own_classes(&mut passed);
+            // `this` may be passed as any of its classes.
+            if matches!(value.content, Content::Object(_)) {
+                self.supertypes(&value.ty).iter().for_each(|supertype| supertype.collect_own_classes(&mut passed));
+            }
         }
         for index in 0..site.type_arguments.len() {
             self.type_argument(site, index).iter().for_each(|argument| argument.collect_own_classes(&mut passed));

@@ -88,7 +88,11 @@ impl<'a> Linker<'a> {
         let mut found = Vec::new();
         for member in self.members_of(receiver, name) {
             if member.symbol.is_classifier() {
-                found.extend(self.constructors(Type::of(&member.symbol)));
+                // An instance gives access to its inner classes only.
+                let is_holder = member.dispatch.is_none() || member.symbol.parent().is_some_and(|parent| parent.kind() == DeclarationKind::Object);
+                if is_holder || member.symbol.has(Modifiers::INNER) {
+                    found.extend(self.constructors(Type::of(&member.symbol)));
+                }
             } else if member.symbol.kind() == DeclarationKind::Function
                 && member.symbol.declaration().receiver.is_none()
             {
