@@ -188,9 +188,9 @@ impl Planner<'_> {
 
     fn select(&self, project: usize, names: &[String]) -> Selection {
         let sets = names.iter().filter_map(|name| self.sets[project].get(name)).flatten().copied().collect();
-        let edges = self.graph.edges[project]
-            .iter()
-            .filter(|edge| edge.usage != Usage::CompileOnly && names.contains(&edge.set));
+        let edges = self.graph.edges[project].iter().filter(|edge| {
+            edge.usage != Usage::CompileOnly && names.iter().any(|name| name.eq_ignore_ascii_case(&edge.set))
+        });
         Selection { sets, dependencies: edges.map(|edge| edge.to).collect() }
     }
 }

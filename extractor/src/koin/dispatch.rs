@@ -177,9 +177,9 @@ impl<'a> Linker<'a> {
             Api::ReadParameter => Some(self.parameter_call(receiver?, site)),
             Api::GetContext if site.arguments.is_empty() => Some(Resolver::global().into_koin()),
             Api::GetContext => {
- let form = api::LookupForm { optional: site.name == name!("getOrNull"), ..api::LookupForm::default() };
- self.lookup_call(form, receiver, site)
- }
+                let form = api::LookupForm { optional: site.name == name!("getOrNull"), ..api::LookupForm::default() };
+                self.lookup_call(form, receiver, site)
+            }
             Api::Lookup(form) => self.lookup_call(form, receiver, site),
             _ => self.resolver_call(meaning, receiver, site),
         }

@@ -197,7 +197,9 @@ pub(super) fn result_type<'a>(
         "get" | "getInstance" | "newInstance" | "create" | "from" | "of" | "getDefault" | "parse" if is_static => {
             Some(named(class).guessed())
         }
-        _ if is_static && class.ends_with("Factory") && !class.ends_with(".Factory") => Some(named(class.strip_suffix("Factory")?).guessed()),
+        _ if is_static && class.ends_with("Factory") && !class.ends_with(".Factory") => {
+            Some(named(class.strip_suffix("Factory")?).guessed())
+        }
         // A class with a plural name, or one that is a factory, makes others.
         _ if is_static && !class.ends_with('s') && !class.ends_with("Factory") && !function.starts_with("get") => {
             Some(named(class).guessed())

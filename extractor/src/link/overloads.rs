@@ -89,7 +89,8 @@ impl<'a> Linker<'a> {
         for member in self.members_of(receiver, name) {
             if member.symbol.is_classifier() {
                 // An instance gives access to its inner classes only.
-                let is_holder = member.dispatch.is_none() || member.symbol.parent().is_some_and(|parent| parent.kind() == DeclarationKind::Object);
+                let is_holder = member.dispatch.is_none()
+                    || member.symbol.parent().is_some_and(|parent| parent.kind() == DeclarationKind::Object);
                 if is_holder || member.symbol.has(Modifiers::INNER) {
                     found.extend(self.constructors(Type::of(&member.symbol)));
                 }

@@ -121,7 +121,9 @@ fn holders<'a>(file: &'a File, words: &[&str]) -> Vec<Symbol<'a>> {
     let outlines = file.source.outlines.iter().enumerate().filter(|(_, outline)| has_word(outline.span));
     let symbols = outlines.flat_map(|(index, _)| Symbol::top_level(file, index).descendants());
     let is_startup_hook = |symbol: &Symbol| symbol.name() == name!("onKoinStartup") && words.contains(&"onKoinStartup");
-    symbols.filter(|symbol| is_startup_hook(symbol) || codes_of(symbol.declaration()).any(|code| has_word(code.span))).collect()
+    symbols
+        .filter(|symbol| is_startup_hook(symbol) || codes_of(symbol.declaration()).any(|code| has_word(code.span)))
+        .collect()
 }
 
 impl<'a> Search<'a, '_> {
