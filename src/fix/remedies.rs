@@ -1,9 +1,10 @@
 //! The edit that would mend a missing binding, where the rules found exactly one near match.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use extractor::syntax::{Declaration, DeclarationKind, Language, Modifiers, SourceFile, Span};
-use extractor::{Name, Place};
+use extractor::{FileId, Name, Place};
 
 use super::Fix;
 use crate::analysis::Analysis;
@@ -82,31 +83,43 @@ impl<'a> Fault<'a> {
 
     fn add_qualifier(&self) -> Option<Remedy> {
         let (found, definition) = (self.only("missing_plain", 2)?, self.places.place(self.only("missing_plain", 3)?)?);
-        let parentheses = self
-            .source(self.lookup)
-            .call_at(self.lookup.span.start)
-            .filter(|call| call.arguments.is_empty())?
-            .parentheses?;
+        let edit = self.qualify_call(definition, found).or_else(|| self.qualify_parameter(found))?;
+        Some((format!("Ask for the qualifier `{found}`"), vec![edit]))
+    }
+
+    fn qualify_call(&self, definition: Place, qualifier: Name) -> Option<(Place, String)> {
+        let lookup = self.source(self.lookup).call_at(self.lookup.span.start)?;
+        let parentheses = lookup.parentheses.filter(|_| lookup.arguments.is_empty())?;
         let source = self.source(definition);
         let arguments = source.call_at(definition.span.start)?.arguments.into_iter();
         let named = arguments.filter_map(|it| source.call_at(it.start)).find(|it| source.slice(it.name) == "named")?;
-        let written = source.slice(Span { start: named.name.end, end: named.end });
-        let code = format!("{}{}", mention("org.koin.core.qualifier.named"), self.transplant(source, written, found)?);
-        Some((format!("Ask for the qualifier `{found}`"), vec![(point(self.lookup, parentheses.start + 1), code)]))
+        let written =
+            self.transplant(source, source.slice(Span { start: named.name.end, end: named.end }), qualifier)?;
+        Some((point(self.lookup, parentheses.start + 1), mention("org.koin.core.qualifier.named") + &written))
     }
 
-    /// The `("eu")`, `(EU)` or `<Europe>()` after a definition's `named`, as another file can write it.
+    /// For a parameter of an annotated class or function. A qualifier with a dot may be a class, and no string.
+    fn qualify_parameter(&self, qualifier: Name) -> Option<(Place, String)> {
+        let source = self.source(self.lookup);
+        let holds = |span: Span| (span.start..span.end).contains(&self.lookup.span.start);
+        let outer = source.declaration(source.outlines.iter().find(|outline| holds(outline.span))?);
+        let mut parameters = outer.parameters.iter().chain(outer.members.iter().flat_map(|member| &member.parameters));
+        let parameter = parameters.find(|it| holds(it.name_span) && !qualifier.as_str().contains('.'))?;
+        let code = format!("@{}({}) ", mention("org.koin.core.annotation.Named"), kotlin::string(qualifier.as_str()));
+        Some((point(self.lookup, parameter.span.start), code))
+    }
+
+    /// The `("eu")`, `(EU)` or `<Europe>()` after a definition's `named`, as the lookup's file can write it.
     fn transplant(&self, source: &SourceFile, written: &str, value: Name) -> Option<String> {
         let (opening, rest) = written.split_at_checked(1)?;
         let first = rest.split(|it: char| !it.is_alphanumeric() && it != '_').next()?;
         let import = source.imports.iter().find(|it| it.alias.or(it.name).is_some_and(|name| name.as_str() == first));
-        let imported = import.and_then(|it| Some(kotlin::qualified(it.parent.as_str(), it.name?.as_str())));
-        let own =
-            || self.visible(source, first, self.lookup).map(|_| kotlin::qualified(source.package.as_str(), first));
-        match imported.or_else(own) {
-            Some(qualified) => Some(format!("{opening}{}{}", mention(&qualified), &rest[first.len()..])),
-            None if opening == "<" => Some(format!("<{}>()", mention(value.as_str()))),
-            None => Some(format!("({})", kotlin::string(value.as_str()))),
+        let (package, name) =
+            import.and_then(|it| Some((it.parent, it.name?.as_str()))).unwrap_or((source.package, first));
+        let qualified = kotlin::qualified(package.as_str(), name);
+        match self.visible(&qualified, self.lookup) {
+            Some(_) => Some(format!("{opening}{}{}", mention(&qualified), &rest[first.len()..])),
+            None => (opening == "(").then(|| format!("({})", kotlin::string(value.as_str()))),
         }
     }
 
@@ -124,12 +137,12 @@ impl<'a> Fault<'a> {
     fn load_module(&self) -> Option<Remedy> {
         let module = self.only("missing_module", 3)?;
         let written = self.places.analysis.derivation.rows_where("written_module", 0, module).next()?;
-        let (qualified, home) = (Name::from_number(written[1]).as_str(), self.source(self.places.place(module)?));
-        let simple = kotlin::split(qualified).1;
-        (kotlin::qualified(home.package.as_str(), simple) == qualified).then_some(())?;
+        let (qualified, place) = (Name::from_number(written[1]).as_str(), self.places.place(module)?);
+        // `modules(…)` takes no `lazyModule`.
+        self.source(place).call_at(place.span.start).filter(|call| self.source(place).slice(call.name) == "module")?;
         let edit = |row: &datalog::Row| {
             let call = self.places.place(Name::from_number(row[2]))?;
-            let declaration = self.visible(home, simple, call).filter(|it| it.receiver.is_none())?;
+            let declaration = self.visible(qualified, call).filter(|it| it.receiver.is_none())?;
             let code = match declaration.kind {
                 DeclarationKind::Property => mention(qualified),
                 DeclarationKind::Function if declaration.parameters.is_empty() => mention(qualified) + "()",
@@ -138,7 +151,7 @@ impl<'a> Fault<'a> {
             self.append_module(call, &code)
         };
         let edits: Vec<_> = self.rows("missing_load").map(edit).collect::<Option<_>>()?;
-        (!edits.is_empty()).then(|| (format!("Load `{simple}`"), edits))
+        (!edits.is_empty()).then(|| (format!("Load `{}`", kotlin::split(qualified).1), edits))
     }
 
     /// Adds to a list of modules. A lone argument may itself be a list, so it is followed by a second call.
@@ -150,7 +163,7 @@ impl<'a> Fault<'a> {
         });
         let is_module = |span: Span| {
             let mut names = self.places.analysis.derivation.rows("written_module").map(|row| Name::from_number(row[1]));
-            names.any(|name| kotlin::split(name.as_str()).1 == source.slice(span)) && !source.slice(span).ends_with('s')
+            names.any(|name| kotlin::split(name.as_str()).1 == source.slice(span))
         };
         let items = list.as_ref().map_or(&call.arguments, |list| &list.arguments);
         let last = *items.last()?;
@@ -162,11 +175,26 @@ impl<'a> Fault<'a> {
         Some((point(place, call.end), format!("{separator}modules({module})")))
     }
 
-    /// A top-level declaration of a file, if code at a place may name it.
-    fn visible(&self, source: &'a SourceFile, name: &str, from: Place) -> Option<&'a Declaration> {
-        let outline = source.outlines.iter().find(|outline| outline.name.as_str() == name)?;
-        let is_open = |it: &&Declaration| !it.modifiers.intersects(Modifiers::PRIVATE | Modifiers::INTERNAL);
-        Some(source.declaration(outline)).filter(|it| is_open(it) || std::ptr::eq(source, self.source(from)))
+    /// A top-level declaration, if code at a place may name it.
+    fn visible(&self, qualified: &str, from: Place) -> Option<&'a Declaration> {
+        let (workspace, (package, name)) = (&self.places.analysis.workspace, kotlin::split(qualified));
+        let project_of = |file: FileId| {
+            let holds = |folder: &str| Path::new(workspace.path(file)).starts_with(folder);
+            let projects = workspace.layout().projects.iter().zip(0..).filter(|(project, _)| holds(&project.folder));
+            projects.max_by_key(|(project, _)| project.folder.len())
+        };
+        let (user, user_index) = project_of(from.file)?;
+        workspace.production_files().find_map(|file| {
+            let source = Some(workspace.source(file)).filter(|source| source.package.as_str() == package)?;
+            let declaration = source.declaration(source.outlines.iter().find(|outline| outline.name.as_str() == name)?);
+            let (_, home) = project_of(file)?;
+            let is_visible = match declaration.modifiers {
+                it if it.contains(Modifiers::PRIVATE) => file == from.file,
+                it if it.contains(Modifiers::INTERNAL) => home == user_index,
+                _ => home == user_index || user.sees.iter().any(|seen| seen.0 == home),
+            };
+            is_visible.then_some(declaration)
+        })
     }
 }
 

@@ -29,11 +29,12 @@ pub fn write(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "  classDef warning fill:#fef3c7,stroke:#b45309,color:#000")
 }
 
-/// A label may hold HTML, Markdown, formulas and icons, so punctuation is written by its number.
+/// A label may hold HTML and Markdown, so punctuation is written by its number. Formulas and icons are looked for after
+/// that is undone, so a space of no width breaks their markers.
 fn escape(text: &str) -> String {
     let escape = |it: char| match it.is_ascii_punctuation() && !matches!(it, '.' | '-' | '@') {
         true => format!("#{};", u32::from(it)),
         false => it.to_string(),
     };
-    printable(text).chars().map(escape).collect()
+    printable(text).replace('$', "$\u{200b}").replace(":fa-", ":\u{200b}fa-").chars().map(escape).collect()
 }

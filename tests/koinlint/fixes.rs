@@ -51,6 +51,16 @@ fn a_qualifier_is_written_as_its_definition_writes_it() {
 }
 
 #[test]
+fn a_parameter_of_an_annotated_class_is_named() {
+    let project = Project::empty();
+    let code = "package shop\nimport org.koin.core.annotation.*\n@Single @Named(\"eu\") class Prices\n\
+                @Single class Till(private val prices: Prices)\n@Module @ComponentScan class Shop\n\
+                fun main() { org.koin.core.context.startKoin { modules(Shop().module) } }\n";
+    project.write("Shop.kt", code);
+    assert_fixed(&project, "Shop.kt", &["class Till(@Named(\"eu\") private val prices"]);
+}
+
+#[test]
 fn a_definition_is_bound() {
     for (written, expected) in [
         ("single { Vat() }", "single { Vat() } bind Taxes::class\n"),
@@ -78,7 +88,7 @@ fn a_module_is_loaded() {
 }
 
 #[test]
-fn there_is_no_fix_among_two_or_where_it_makes_a_new_fault() {
+fn there_is_no_fix_that_guesses_makes_a_new_fault_or_would_not_compile() {
     let project = Project::sample();
     project.replace(PRICING, "single { Taxes() }", "single { Taxes() }; single(named(\"us\")) { Prices(get()) }");
     assert_left_alone(&project);
@@ -86,6 +96,11 @@ fn there_is_no_fix_among_two_or_where_it_makes_a_new_fault() {
     let project = Project::whole_sample();
     project.replace(SHOP, ", pricingModule)", ")");
     project.replace(PRICING, "single { Taxes() }", "");
+    assert_left_alone(&project);
+
+    let project = Project::whole_sample();
+    project.replace(SHOP, ", pricingModule)", ")");
+    project.replace(PRICING, "val pricingModule", "internal val pricingModule");
     assert_left_alone(&project);
 }
 

@@ -39,7 +39,7 @@ test("Mermaid parses and renders the flowchart", async () => {
     }, chart);
     const texts = await page.locator(".nodeLabel").allTextContents();
     assert.ok(
-      texts.some((text) => text.startsWith(label)),
+      texts.some((text) => text.replaceAll("\u200b", "").startsWith(label)),
       texts.join("\n"),
     );
   }

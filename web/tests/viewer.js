@@ -21,6 +21,25 @@ function listed(page, title) {
   return page.locator(`section:has(h3:has-text("${title} (")) .name`).allTextContents();
 }
 
+/** The main thread's processor time, from the whole graph down to single boxes.
+ * @param {Page} page */
+async function millisecondsPerFrame(page) {
+  const [frames, session] = [60, await page.context().newCDPSession(page)];
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const spent = async () =>
+    (await session.send("Performance.getMetrics")).metrics.find((it) => it.name === "TaskDuration")?.value ??
+    Number.NaN;
+  const before = await spent();
+  await page.evaluate(async (count) => {
+    for (let frame = 0; frame < count; frame++) {
+      const turn = new WheelEvent("wheel", { deltaY: -35, clientX: 500, clientY: 400 });
+      document.getElementById("canvas")?.dispatchEvent(turn);
+      await new Promise(requestAnimationFrame);
+    }
+  }, frames);
+  return (((await spent()) - before) * 1000) / frames;
+}
+
 test("a search finds a definition, and a click shows its providers, consumers and source", async () => {
   const { page, errors } = await view(SAMPLE);
   await page.fill("#search", "cart");
@@ -94,21 +113,7 @@ test("5,000 definitions open on an overview, and can all be shown", async (conte
   assert.ok(Number.parseInt(await status(page), 10) <= 36);
   await page.click("text=Definitions");
   assert.match(await status(page), /^5,000 boxes/);
-  const times = await page.evaluate(async () => {
-    const frame = () => new Promise(requestAnimationFrame);
-    const taken = [];
-    for (let step = 0; step < 40; step++) {
-      await frame();
-      const start = performance.now();
-      document
-        .getElementById("canvas")
-        ?.dispatchEvent(new WheelEvent("wheel", { deltaY: -50, clientX: 500, clientY: 400 }));
-      await frame();
-      taken.push(performance.now() - start);
-    }
-    return taken.sort((a, b) => a - b);
-  });
-  context.diagnostic(`a frame while zooming in: median ${times[20]?.toFixed(1)} ms, worst ${times[39]?.toFixed(1)} ms`);
+  context.diagnostic(`zooming in takes ${(await millisecondsPerFrame(page)).toFixed(1)} ms of processor time a frame`);
   await goTo(page, "C4321");
   assert.deepEqual((await listed(page, "Needs")).sort(), ["C2160", "C4314", "C4320"]);
   assert.deepEqual(errors, []);

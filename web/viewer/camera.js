@@ -2,7 +2,7 @@
 
 /** @import { Area } from "viewer/scene.js" */
 
-const MARGIN = 28;
+const MARGIN = 36;
 
 export class Camera {
   /** The point of the scene at the canvas's top left corner. */

@@ -56,7 +56,7 @@ export class Painter {
     const seen = scene.background.filter((arrow) => overlaps(span(arrow), sight));
     const plain = seen.filter((arrow) => !arrow.faulty);
     const faulty = (/** @type {Arrow[]} */ arrows) => arrows.filter((arrow) => arrow.faulty);
-    context.globalAlpha = lights ? 0.15 : 0.5;
+    context.globalAlpha = lights ? 0.22 : 0.5;
     this.paintArrows(scene, plain.length > MOST_CURVES ? [] : plain, colors.faint, 1.2);
     context.globalAlpha = lights ? 0.4 : 1;
     this.paintArrows(scene, faulty(seen), colors.error, Math.max(2, 1.5 / camera.scale));
@@ -64,7 +64,7 @@ export class Painter {
     this.paintArrows(scene, own, colors.accent, Math.max(1.6, 1 / camera.scale));
     this.paintArrows(scene, faulty(own), colors.error, Math.max(2, 1.5 / camera.scale));
     for (const box of boxes.filter((box) => !box.isOpen)) {
-      context.globalAlpha = !lights || lights(box) ? 1 : 0.35;
+      context.globalAlpha = !lights || lights(box) ? 1 : 0.5;
       if (camera.scale < READABLE_SCALE) this.paintSpeck(box, camera.scale);
       else this.paintClosed(box, box === selected);
     }

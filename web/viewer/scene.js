@@ -1,6 +1,6 @@
 // Boxes within boxes: which are open, where they stand, and the arrows between those in sight.
 
-import { HEADING_HEIGHT, measure } from "viewer/packing.js";
+import { bestShape, HEADING_HEIGHT, measure } from "viewer/packing.js";
 
 /** @import { Application, Edge, GraphNode, Group } from "./data.js" */
 /** @typedef {{ x: number, y: number, width: number, height: number }} Area */
@@ -66,6 +66,8 @@ export function counted(count, noun) {
 }
 
 export class Scene {
+  /** Chosen anew only when everything is folded, so that a click turns no other box. */
+  shape = 1;
   /** @type {Box[]} Outer boxes come before what is in them. */ shown = [];
   /** @type {Arrow[]} Every dependency between the boxes in sight. */ arrows = [];
   /** @type {Arrow[]} Those that are drawn while no box is in focus. */ background = [];
@@ -105,6 +107,7 @@ export class Scene {
     const opened = kinds.slice(0, Math.max(1, kinds.indexOf(level)));
     for (const box of this.boxes) box.isOpen = !box.node && opened.includes(box.kind);
     if (level === "overview") this.openOverview();
+    this.shape = bestShape(this.root);
     this.arrange();
   }
 
@@ -154,7 +157,7 @@ export class Scene {
    * @param {(box: Box) => Box} standIn
    */
   showOnly(frame, edges, standIn) {
-    measure(frame);
+    measure(frame, this.shape);
     this.frame = frame;
     this.shown = [];
     this.place(frame, 0, 0);
