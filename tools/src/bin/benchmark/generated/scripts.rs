@@ -9,9 +9,17 @@ const POM: &str = include_str!("../../../../../conformance/pom.xml");
 const KOTLIN_PLUGIN: &str = "id(\"org.jetbrains.kotlin.jvm\")";
 const KOIN_PLUGIN: &str = "id(\"io.insert-koin.compiler.plugin\")";
 const ANDROID_PLUGIN: &str = "id(\"com.android.application\")";
-const REPOSITORIES: &str = "pluginManagement { repositories { mavenCentral() } }
+/// Koin's plugin is named by its artifact, since not every mirror has its marker.
+const REPOSITORIES: &str = r#"pluginManagement {
+    repositories { mavenCentral() }
+    resolutionStrategy.eachPlugin {
+        if (requested.id.id == "io.insert-koin.compiler.plugin") {
+            useModule("io.insert-koin:koin-compiler-gradle-plugin:${requested.version}")
+        }
+    }
+}
 dependencyResolutionManagement { repositories { mavenCentral() } }
-";
+"#;
 const PROPERTIES: &str = "org.gradle.jvmargs=-Xmx4g
 org.gradle.configuration-cache=true
 org.gradle.parallel=true
