@@ -10,20 +10,27 @@ use crate::{Name, Place, fact};
 const DEFINING_WORDS: &[&str] = &["odule", "startKoin", "oinApp", "declare", "ScopeDSL"];
 
 impl<'a> Linker<'a> {
-    fn add_damage(&mut self, place: Place, what: &str) {
+    /// Damage that may hide any definition.
+    pub fn add_grave_damage(&mut self, place: Place, what: &str) -> Name {
         let damage = self.drafts.unique(&format!("{}/damage", self.drafts.unit));
         self.drafts.facts.push(fact!(Damaged, self.drafts.unit, damage));
         self.drafts.describe(damage, place, Name::new(what));
+        damage
+    }
+
+    fn add_damage(&mut self, place: Place, what: &str) {
+        let damage = self.add_grave_damage(place, what);
         let file = self.sources.file(place.file);
         let has_annotations = file.relevance.as_ref().is_some_and(|relevance| relevance.has_annotations);
         // The text is searched as it is, since an open comment or string hides its words.
-        if !has_annotations && !DEFINING_WORDS.iter().any(|part| file.source.text.contains(part)) {
+        let may_define = has_annotations || DEFINING_WORDS.iter().any(|part| file.source.text.contains(part));
+        if file.relevance.is_none() || !may_define {
             self.drafts.facts.push(fact!(HarmlessDamage, damage));
         }
     }
 
     pub fn note_flaw(&mut self, file: &'a File) {
-        if let Some(flaw) = file.source.flaw.as_ref().filter(|_| file.relevance.is_some()) {
+        if let Some(flaw) = &file.source.flaw {
             self.add_damage(file.place(flaw.span), &flaw.message);
         }
     }

@@ -2,6 +2,7 @@
 
 use super::symbol::join;
 use super::types::FunctionShape;
+use super::types::MAX_TYPE_DEPTH;
 use super::view::Symbols;
 use super::{Binding, Env, File, Frame, Gap, Linker, Read, Symbol, Type, builtins};
 use crate::syntax::{DeclarationKind, Language, TypeRef, TypeShape};
@@ -76,19 +77,23 @@ impl<'a> Linker<'a> {
 
     /// Gives a class its type arguments, or expands a typealias with them.
     pub fn apply_arguments(&mut self, class: Type<'a>, arguments: Vec<Type<'a>>) -> Type<'a> {
-        const MAX_ALIAS_DEPTH: usize = 32;
         let class = self.compiled_alias(&class).unwrap_or(class);
         let Some(alias) = class.symbol().filter(|symbol| symbol.kind() == DeclarationKind::TypeAlias).cloned() else {
             return koin::expand_alias(&class, &arguments).unwrap_or_else(|| class.with_arguments(arguments));
         };
-        let expanding = &mut self.memo.expanding_aliases;
-        if expanding.contains(&alias.key()) || expanding.len() > MAX_ALIAS_DEPTH {
-            return Type::UNRESOLVED;
-        }
-        expanding.push(alias.key());
-        let target = self.header_type(&alias, alias.declaration().declared_type.as_ref());
-        self.memo.expanding_aliases.pop();
+        let target = self.alias_target(&alias);
         target.map_or(Type::UNRESOLVED, |target| target.substitute(&class.with_arguments(arguments).bindings()))
+    }
+
+    fn alias_target(&mut self, alias: &Symbol<'a>) -> Option<Type<'a>> {
+        if let Some(known) = self.memo.alias_targets.get(&alias.key()) {
+            return known.clone();
+        }
+        self.memo.alias_targets.insert(alias.key(), None);
+        let target = self.header_type(alias, alias.declaration().declared_type.as_ref());
+        let target = target.map(|target| target.pruned(MAX_TYPE_DEPTH));
+        self.memo.alias_targets.insert(alias.key(), target.clone());
+        target
     }
 
     /// The class that a simple name certainly stands for.

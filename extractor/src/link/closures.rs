@@ -78,7 +78,6 @@ impl<'a> Linker<'a> {
             None => expected.clone(),
         };
         if !self.spend() {
-            self.note_unparsed(&closure.env.at(closure.span));
             return Value::UNRESOLVED;
         }
         self.until_return(closure.label, false, &expected, |linker| {

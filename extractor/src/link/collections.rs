@@ -76,9 +76,9 @@ impl<'a> Linker<'a> {
             let element = self.type_of(collection).argument(0).unwrap_or(Type::UNRESOLVED);
             items.push(Item { value: Value::null().typed(Some(element)), conditional: true });
         }
-        let results = items.into_iter().map_while(|Item { value, conditional }| {
-            self.spend()
-                .then(|| Item { value: self.conditionally(conditional, |linker| body(linker, value)), conditional })
+        let results = items.into_iter().map(|Item { value, conditional }| {
+            let result = self.spend().then(|| self.conditionally(conditional, |linker| body(linker, value)));
+            Item { value: result.unwrap_or(Value::UNRESOLVED), conditional }
         });
         results.filter(|_| !is_empty).collect()
     }

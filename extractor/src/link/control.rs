@@ -26,7 +26,20 @@ impl<'a> Linker<'a> {
     /// Takes one step from the link's budget, which bounds code that would be evaluated exponentially often.
     pub fn spend(&mut self) -> bool {
         self.inlined_calls = self.inlined_calls.saturating_add(1);
-        self.inlined_calls <= MAX_INLINED_CALLS && self.exits.len() < MAX_DEPTH
+        let (is_spent, is_too_deep) = (self.inlined_calls > MAX_INLINED_CALLS, self.exits.len() >= MAX_DEPTH);
+        // A value that lies too deep is just unknown, but code that is not run may define anything.
+        if is_spent || (is_too_deep && !self.ambient.quiet) {
+            self.give_up();
+        }
+        !is_spent && !is_too_deep
+    }
+
+    #[cold]
+    fn give_up(&mut self) {
+        if let Some(place) = self.entered.as_ref().filter(|_| !self.has_given_up).map(Symbol::place) {
+            self.has_given_up = true;
+            self.add_grave_damage(place, "the calls that lead here are too many or too deep to follow");
+        }
     }
 
     /// Runs `body` one level deeper, unless that passes a limit.
@@ -81,6 +94,7 @@ impl<'a> Linker<'a> {
         expected: &Expected<'a>,
     ) -> Value<'a> {
         let expression = self.read_code(symbol, code);
+        self.entered = Some(symbol.clone());
         self.until_return(Some(symbol.name()), true, expected, |linker| {
             if !code.is_block {
                 return linker.evaluate(expression, env, expected);

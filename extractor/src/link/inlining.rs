@@ -242,7 +242,9 @@ impl<'a> Linker<'a> {
             self.chain.entry(function.key()).and_modify(|is_run| *is_run = true);
         }
         let frame = self.frame_for(function, invocation);
-        self.deeper(Some(function.key()), |linker| {
+        let mut is_entered = false;
+        let result = self.deeper(Some(function.key()), |linker| {
+            is_entered = true;
             let env = linker.body_env(function, frame, receivers);
             let env = linker.with_arguments(function, &invocation.callee.symbol, &invocation.arguments, env);
             let declared =
@@ -255,7 +257,12 @@ impl<'a> Linker<'a> {
                 },
             );
             linker.run_code(function, body, &env, &expected)
-        })
+        });
+        // A recursion that is cut short might have added more to the module that it fills.
+        for module in invocation.inputs().filter(|input| !is_entered && input.ty.simple_name() == "Module") {
+            self.note_escape(module, invocation.from.as_ref(), "repository");
+        }
+        result
     }
 
     fn frame_for(&mut self, function: &Symbol<'a>, invocation: &Invocation<'a>) -> Frame<'a> {

@@ -68,6 +68,9 @@ pub(crate) struct Linker<'a> {
     /// The code being walked keeps a lambda or a function in a local, so any later statement may call it.
     has_local_code: bool,
     inlined_calls: u32,
+    /// The declaration whose code was entered last.
+    entered: Option<Symbol<'a>>,
+    has_given_up: bool,
     memo: Memo<'a>,
 }
 
@@ -99,7 +102,8 @@ struct Memo<'a> {
     properties: FxHashMap<(DeclarationKey, Option<DeclarationKey>), Value<'a>>,
     word_offsets: FxHashMap<(DeclarationKey, &'a str), Vec<u32>>,
     members: FxHashMap<DeclarationKey, Rc<FxHashMap<Name, Vec<usize>>>>,
-    expanding_aliases: Vec<DeclarationKey>,
+    /// `None` while the alias is being expanded.
+    alias_targets: FxHashMap<DeclarationKey, Option<Type<'a>>>,
 }
 
 impl<'a> Linker<'a> {
@@ -116,6 +120,8 @@ impl<'a> Linker<'a> {
             uncalled: Vec::new(),
             has_local_code: false,
             inlined_calls: 0,
+            entered: None,
+            has_given_up: false,
             memo: Memo::default(),
         }
     }

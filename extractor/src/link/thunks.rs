@@ -99,7 +99,7 @@ impl<'a> Linker<'a> {
                 let types = arms.iter().map(|arm| self.type_of(arm)).collect();
                 self.common_supertype(types)
             }
-            (None, Content::List(_)) => self.list_type(&forced),
+            (None, Content::List(_)) if self.spend() => self.list_type(&forced),
             (None, _) => Type::UNRESOLVED,
         }
     }

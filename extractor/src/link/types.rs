@@ -179,7 +179,7 @@ impl<'a> Type<'a> {
     }
 
     /// Drops deep arguments, which aliases and generic supertypes can double at each level.
-    fn pruned(self, depth: usize) -> Self {
+    pub(super) fn pruned(self, depth: usize) -> Self {
         match (self.arguments().is_empty(), depth) {
             (true, _) => self,
             (false, 0) => Self::UNRESOLVED,
@@ -219,4 +219,4 @@ impl<'a> Type<'a> {
     }
 }
 
-const MAX_TYPE_DEPTH: usize = 5;
+pub(super) const MAX_TYPE_DEPTH: usize = 5;

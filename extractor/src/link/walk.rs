@@ -9,6 +9,9 @@ use crate::{FilledParameter, koin, name};
 impl<'a> Linker<'a> {
     pub fn walk_file(&mut self, file: &'a File) {
         self.note_flaw(file);
+        if file.relevance.is_none() && !self.sources.traits.exhaustive {
+            return;
+        }
         self.note_file(file);
         for index in 0..file.source.outlines.len() {
             self.walk_declaration(&Symbol::top_level(file, index));

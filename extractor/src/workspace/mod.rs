@@ -160,7 +160,10 @@ impl Workspace {
         stale.sort_unstable();
         stale.dedup();
         let link = |&id: &FileId| {
-            let file = self.sources.get(id).filter(|file| file.relevance.is_some() || self.options.exhaustive)?;
+            let file = self
+                .sources
+                .get(id)
+                .filter(|file| file.relevance.is_some() || file.source.flaw.is_some() || self.options.exhaustive)?;
             let views = self.graphs.compilations_of(file.source_set?).iter().map(|id| &self.views[id.0 as usize]);
             Some(Link::of_file(&self.sources, file, views))
         };
