@@ -3,18 +3,34 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-/// Larger files are refused before they are read.
 const MAX_FILE_MEGABYTES: u64 = 64;
+const MAX_SCRIPT_MEGABYTES: u64 = 4;
 
 /// A file's text. Bytes that are not UTF-8 become U+FFFD.
 pub fn read_text(path: &Path) -> io::Result<String> {
+    read_text_up_to(MAX_FILE_MEGABYTES, path)
+}
+
+/// A build file, a rule file or the configuration. Their trees take many times the memory of their text.
+pub fn read_script(path: &Path) -> io::Result<String> {
+    ensure_regular(path.metadata()?.is_file())?;
+    read_text_up_to(MAX_SCRIPT_MEGABYTES, path)
+}
+
+/// Opening a pipe would wait for ever.
+pub fn ensure_regular(is_file: bool) -> io::Result<()> {
+    is_file.then_some(()).ok_or_else(|| io::Error::other("it is not a regular file"))
+}
+
+/// A larger file is refused before it is read.
+fn read_text_up_to(megabytes: u64, path: &Path) -> io::Result<String> {
     let file = std::fs::File::open(path)?;
     let size = file.metadata()?.len();
-    if size > MAX_FILE_MEGABYTES << 20 {
-        return Err(io::Error::other(format!("it is larger than the limit of {MAX_FILE_MEGABYTES} MB")));
+    if size > megabytes << 20 {
+        return Err(io::Error::other(format!("it is larger than the limit of {megabytes} MB")));
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
-    file.take(MAX_FILE_MEGABYTES << 20).read_to_end(&mut bytes)?;
+    file.take(megabytes << 20).read_to_end(&mut bytes)?;
     Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 

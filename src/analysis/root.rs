@@ -9,12 +9,11 @@ use extractor::FileChange;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use crate::checks::TEST_FOLDER;
-use crate::files::read_text;
+use crate::files::{ensure_regular, read_script, read_text};
 
 const BUILD_SCRIPTS: [&str; 5] =
     ["build.gradle.kts", "build.gradle", "settings.gradle.kts", "settings.gradle", "pom.xml"];
 const OUTPUT_FOLDERS: [&str; 4] = ["build", "target", "out", "bin"];
-
 type FolderHook = Arc<dyn Fn(&Path) + Send + Sync>;
 
 #[derive(Clone)]
@@ -202,9 +201,9 @@ fn is_folder(entry: &DirEntry) -> bool {
 }
 
 fn read_input(entry: &DirEntry) -> io::Result<String> {
-    // Opening a pipe would wait for ever.
-    if !entry.file_type().is_some_and(|kind| kind.is_file()) {
-        return Err(io::Error::other("it is not a regular file"));
+    ensure_regular(entry.file_type().is_some_and(|kind| kind.is_file()))?;
+    match entry.path().extension().is_some_and(|extension| extension == "kt" || extension == "java") {
+        true => read_text(entry.path()),
+        false => read_script(entry.path()),
     }
-    read_text(entry.path())
 }

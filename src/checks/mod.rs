@@ -15,7 +15,7 @@ pub use template::{Form, Template};
 pub use vocabulary::reference;
 
 use crate::analysis::Settings;
-use crate::files::read_text;
+use crate::files::{read_script, read_text};
 use crate::report::rule_mistakes;
 
 /// Where the fixtures of custom checks are, beside their `.dl` files.
@@ -110,7 +110,8 @@ fn read_folder(folder: &Path) -> anyhow::Result<Vec<Source>> {
     for entry in ignore::WalkBuilder::new(folder).standard_filters(false).hidden(true).follow_links(true).build() {
         let path = entry?.into_path();
         if path.extension().is_some_and(|extension| extension == "dl") && path.is_file() {
-            sources.push(Source::new(path.to_string_lossy(), read_text(&path)?));
+            let text = read_script(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            sources.push(Source::new(path.to_string_lossy(), text));
         }
     }
     sources.sort_by(|a, b| a.name.cmp(&b.name));

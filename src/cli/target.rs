@@ -136,6 +136,9 @@ impl Target {
         }
         let analysis = ManuallyDrop::new(with_progress("Analysing", || Analysis::open(&root, settings))?);
         print_rule_warnings(analysis.rules());
+        for flaw in &analysis.workspace.layout().flaws {
+            _ = writeln!(std::io::stderr(), "warning: {} The build is partly guessed.", crate::report::printable(flaw));
+        }
         analysis.ensure_whole()?;
         _ = found::write(&analysis, self.verbose, &mut std::io::BufWriter::new(std::io::stderr()));
         Ok(analysis)

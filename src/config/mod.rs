@@ -14,7 +14,7 @@ pub use baseline::{Baseline, DEFAULT_BASELINE, Entry};
 pub use extra::Extra;
 
 use crate::checks::{Rules, closest};
-use crate::files::read_text;
+use crate::files::read_script;
 use crate::verdict::Severity;
 
 pub const CONFIG_FILE: &str = "koinlint.toml";
@@ -84,7 +84,7 @@ impl TryFrom<Vec<String>> for Globs {
 
 impl Config {
     pub fn read(path: &Path, name: String) -> anyhow::Result<Self> {
-        let text = read_text(path).with_context(|| format!("cannot read {name}"))?;
+        let text = read_script(path).with_context(|| format!("cannot read {name}"))?;
         match toml::from_str(&text) {
             Ok(config) => Ok(Self { name, ..config }),
             Err(error) => {

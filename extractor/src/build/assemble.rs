@@ -36,6 +36,7 @@ pub fn layout(files: &Files<'_>) -> Layout {
         }
     }
     layout.projects = describe(projects, graph, &sets);
+    layout.flaws = files.flaws();
     layout
 }
 
@@ -97,7 +98,7 @@ fn read_manifest(project: &mut Declared, file: &str, files: &Files<'_>) -> Optio
         names.find(|name| name.ends_with(suffix)).map(|name| Name::new(name.trim_start_matches('.')))
     };
     let manifest = manifest::read(files.text(file)?, project.namespace.as_deref(), find_class);
-    manifest.map_err(|error| project.note(format!("{file} is not well-formed: {error}."))).ok()
+    manifest.map_err(|error| project.note(files.report(file, &format!("is not well-formed: {error}")))).ok()
 }
 
 /// The files of a source set whose every variant is turned off belong to no application.

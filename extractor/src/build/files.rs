@@ -1,5 +1,8 @@
 //! The files that a layout is read from.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use super::path;
 use crate::syntax::SourceFile;
 
@@ -15,6 +18,7 @@ pub fn is_build_file(file: &str) -> bool {
 pub struct Files<'a> {
     pub build: Vec<(&'a str, &'a str)>,
     pub sources: Vec<(&'a str, &'a SourceFile)>,
+    flaws: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Files<'a> {
@@ -24,7 +28,18 @@ impl<'a> Files<'a> {
         build.retain(|(file, _)| !is_output(file));
         build.sort_by_key(|(file, _)| *file);
         sources.sort_by_key(|(file, _)| *file);
-        Self { build, sources }
+        Self { build, sources, flaws: Mutex::default() }
+    }
+
+    /// Records that a file which the build uses cannot be read whole, and gives the sentence that says so.
+    pub fn report(&self, file: &str, flaw: &str) -> String {
+        let sentence = format!("{file} {flaw}.");
+        self.flaws.lock().unwrap_or_else(PoisonError::into_inner).insert(sentence.clone());
+        sentence
+    }
+
+    pub fn flaws(&self) -> Vec<String> {
+        self.flaws.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
     pub fn text(&self, file: &str) -> Option<&'a str> {

@@ -24,6 +24,8 @@ pub struct Layout {
     pub compilations: Vec<Compilation>,
     /// What was left out of every project, a sentence each.
     pub notes: Vec<String>,
+    /// The build files that cannot be read whole, a sentence each.
+    pub flaws: Vec<String>,
     /// The nearest of these above a file decides its source set.
     pub(super) folders: FxHashMap<String, Option<SourceSetId>>,
     /// The files that come from the class path.

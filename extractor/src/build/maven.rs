@@ -44,7 +44,7 @@ pub fn read(files: &Files<'_>, is_taken: impl Fn(&str) -> bool) -> Vec<Declared>
         match (by_folder.get(project.folder.as_str()), document) {
             (_, Err(error)) => {
                 (project.gaps.structure, project.gaps.dependencies) = (true, true);
-                project.note(format!("{file} is not well-formed: {error}."));
+                project.note(files.report(&file, &format!("is not well-formed: {error}")));
             }
             (pom, Ok(_)) => {
                 project.note(format!("Its build file is {file}."));

@@ -15,8 +15,11 @@ const MAX_PARTS: usize = 32;
 
 impl Catalog {
     /// Keeps what it can of a file with errors.
-    pub fn parse(text: &str) -> Self {
-        let table = text.parse::<Table>().unwrap_or_else(|_| salvage(text));
+    pub fn parse(text: &str, report: impl FnOnce(&str)) -> Self {
+        let table = text.parse::<Table>().unwrap_or_else(|error| {
+            report(&format!("is not valid TOML: {}", error.message()));
+            salvage(text)
+        });
         let section = |name: &str| table.get(name).and_then(Value::as_table).into_iter().flatten();
         let mut catalog = Self::default();
         for (alias, version) in section("versions") {

@@ -75,9 +75,15 @@ impl<'a> Evaluator<'a> {
         if script.is_flawed {
             // Most of it is still read, so folders are not asked: a line being typed must not conjure up variants.
             (self.project.gaps.dependencies, self.settings.is_partial) = (true, true);
-            self.project.note(format!("{file} leaves a bracket, string or comment open."));
+            self.project.note(
+                self.logic.report(file, "leaves a bracket, string or comment open, nests too deep, or is not text"),
+            );
         }
+        let had_fuel = self.fuel > 0;
         self.deeper(|this| this.run(&script.body, Scope::default()));
+        if had_fuel && self.fuel == 0 {
+            self.logic.report(file, "takes too many steps to follow");
+        }
         self.returned = None;
     }
 

@@ -13,16 +13,17 @@ use crate::build::script::{Class, Node, Script};
 
 /// The trees of all scripts. A catalog is parsed when a build first asks for it.
 pub struct Parsed<'f> {
+    files: &'f Files<'f>,
     scripts: FxHashMap<&'f str, Script<'f>>,
     catalogs: FxHashMap<&'f str, (&'f str, OnceLock<Catalog>)>,
 }
 
 impl<'f> Parsed<'f> {
-    pub fn new(files: &Files<'f>) -> Self {
+    pub fn new(files: &'f Files<'f>) -> Self {
         let catalogs = files.build.iter().filter(|(file, _)| file.ends_with(".toml"));
         let catalogs = catalogs.map(|&(file, text)| (file, (text, OnceLock::new()))).collect();
         let scripts = files.build.par_iter().filter(|(file, _)| is_script(file));
-        Self { scripts: scripts.map(|&(file, text)| (file, Script::parse(file, text))).collect(), catalogs }
+        Self { files, scripts: scripts.map(|&(file, text)| (file, Script::parse(file, text))).collect(), catalogs }
     }
 }
 
@@ -87,7 +88,12 @@ impl<'a> Logic<'a> {
     }
 
     pub fn catalog(&self, file: &str) -> Option<&'a Catalog> {
-        self.parsed.catalogs.get(file).map(|(text, catalog)| catalog.get_or_init(|| Catalog::parse(text)))
+        let (text, catalog) = self.parsed.catalogs.get(file)?;
+        Some(catalog.get_or_init(|| Catalog::parse(text, |error| drop(self.report(file, error)))))
+    }
+
+    pub fn report(&self, file: &str, flaw: &str) -> String {
+        self.parsed.files.report(file, flaw)
     }
 
     pub fn declarations(&self, name: &str, folder: &str) -> SmallVec<[&'a Node<'a>; 2]> {

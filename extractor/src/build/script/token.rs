@@ -35,13 +35,15 @@ pub struct Token<'a> {
 const PAIRS: [&[u8]; 14] =
     [b"->", b"==", b"!=", b"&&", b"||", b"?.", b"?:", b"::", b"+=", b"-=", b"<<", b"<=", b"!!", b"*."];
 
-/// The tokens, and whether something was left open.
+/// The tokens, and whether something was left open or cannot be read.
 pub fn tokenize(text: &str, dialect: Dialect) -> (Vec<Token<'_>>, bool) {
     let text = text.trim_start_matches('\u{feff}');
     let tokens = Vec::with_capacity(text.len() / 8);
-    let mut lexer = Lexer { text, dialect, at: 0, starts_line: true, is_flawed: false, tokens, open: Vec::new() };
+    let is_flawed = text.contains('\0');
+    let mut lexer = Lexer { text, dialect, at: 0, starts_line: true, is_flawed, tokens, open: Vec::new() };
     while lexer.at < text.len() {
         lexer.advance();
+        lexer.is_flawed |= lexer.open.len() > MAX_NESTING as usize;
     }
     while !lexer.open.is_empty() {
         lexer.is_flawed = true;
