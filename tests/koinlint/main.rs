@@ -1,3 +1,4 @@
+mod any_input;
 mod attributes;
 mod baseline;
 mod check;

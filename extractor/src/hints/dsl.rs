@@ -57,7 +57,13 @@ pub(super) fn add_modules(hints: &[Hint], classes: &[Class], stubs: &mut Stubs) 
     }
 }
 
-fn add_module(stub: &mut Stub, property: &str, definitions: &[(&str, &Hint)], includes: Option<&Hint>, is_whole: bool) {
+pub(super) fn add_module(
+    stub: &mut Stub,
+    property: &str,
+    definitions: &[(&str, &Hint)],
+    includes: Option<&Hint>,
+    is_whole: bool,
+) {
     let mut lines: Vec<_> = definitions.iter().filter_map(|(kind, hint)| definition(stub, kind, hint)).collect();
     for included in includes.into_iter().flat_map(Hint::modules) {
         lines.push(format!("includes({})", stub.import(&included)));

@@ -9,6 +9,8 @@ mod compiled;
 mod dsl;
 mod export;
 mod format;
+#[cfg(test)]
+mod fuzz;
 mod plugin;
 mod projects;
 

@@ -1,0 +1,49 @@
+//! Files that cannot be read, and a disk that cannot be written.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::symlink;
+
+use super::{check, findings, run_after};
+use crate::project::{PRICING, Project};
+
+const ODD: &str = "app/src/main/kotlin/Odd.kt";
+/// No file may grow past 512 bytes, and a write that tries gets an error, as on a full disk.
+const FULL_DISK: &str = "trap '' XFSZ; ulimit -f 1";
+
+#[test]
+fn a_pipe_is_refused_and_not_waited_for() {
+    for file in [ODD, "gradle.properties"] {
+        let run = run_after(&format!("mkfifo {file}"), &Project::sample(), &["check"]);
+        run.assert_refused(&format!("{file}: it is not a regular file"));
+    }
+}
+
+#[test]
+fn a_link_to_itself_is_named() {
+    let project = Project::sample();
+    symlink("Odd.kt", project.path(ODD)).unwrap();
+    check(&project).assert_refused(&format!("cannot read {ODD}"));
+}
+
+#[test]
+fn a_file_name_that_is_not_utf_8_is_read() {
+    let project = Project::sample();
+    let latin_1 = project.path(PRICING).with_file_name(OsStr::from_bytes(b"Caf\xe9.kt"));
+    fs::rename(project.path(PRICING), latin_1).unwrap();
+    assert_eq!(findings(&check(&project)), ["missing-binding shop.pricing.Prices"]);
+}
+
+#[test]
+fn a_full_disk_is_named_and_leaves_the_old_files_whole() {
+    let project = Project::empty();
+    let imports = "import org.koin.dsl.module\nimport org.koin.plugin.module.dsl.single\n";
+    let text = format!("{imports}class Part\nval parts = module {{ single<Part>() }}\n{}", "// padding\n".repeat(100));
+    project.write("Parts.kt", &text);
+    run_after(FULL_DISK, &project, &["rewrite", "--write"]).assert_refused("Parts.kt: File too large");
+    assert_eq!(project.read("Parts.kt"), text);
+    assert_eq!(fs::read_dir(&project.folder).unwrap().count(), 1, "a temporary file is left");
+
+    run_after("exec >/dev/full", &Project::sample(), &["check"]).assert_refused("cannot write the output");
+}
