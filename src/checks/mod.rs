@@ -111,7 +111,8 @@ fn read_folder(folder: &Path) -> anyhow::Result<Vec<Source>> {
         let path = entry?.into_path();
         if path.extension().is_some_and(|extension| extension == "dl") && path.is_file() {
             let text = read_script(&path).with_context(|| format!("cannot read {}", path.display()))?;
-            sources.push(Source::new(path.to_string_lossy(), text));
+            // A comment ends at a line feed, so it would swallow a file that has only carriage returns.
+            sources.push(Source::new(path.to_string_lossy(), text.replace("\r\n", "\n").replace('\r', "\n")));
         }
     }
     sources.sort_by(|a, b| a.name.cmp(&b.name));

@@ -78,6 +78,10 @@ fn a_byte_order_mark_crlf_and_latin_1_change_no_verdict() {
     project.rename(PRICING, "pricing/src/main/kotlin/año 1/Tarifs d'été #2 100%.kt");
     let plain = check(&project);
     assert_eq!(findings(&plain).len(), 2);
+    let text = project.read(rule);
+    project.write(rule, format!("// odd\n{text}").replace('\n', "\r"));
+    assert_eq!(findings(&check(&project)), findings(&plain));
+    project.write(rule, text);
     for (file, comment) in [(SCRIPT, "//"), (rule, "//"), (CONFIG, "#")] {
         let text = format!("\u{feff}{}{comment}", project.read(file).replace('\n', "\r\n"));
         project.write(file, [text.as_bytes(), b" caf\xe9\r\n"].concat());
