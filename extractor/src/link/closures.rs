@@ -171,7 +171,12 @@ impl<'a> Linker<'a> {
                 implicit.find(|found| wanted_receiver.is_none_or(|wanted| found.ty.name() == wanted.name())).cloned();
             receiver = receiver.or_else(|| wanted_receiver.cloned().map(Value::opaque));
         }
-        self.call_value(function, receiver, arguments, &site.location(), site.expected)
+        let result = self.call_value(function, receiver, arguments, &site.location(), site.expected);
+        // The result has the type that the function is declared with, whatever the lambda makes.
+        let is_declared = !matches!(&function.content, Content::Closure(closure) if closure.declared.is_none());
+        let declared =
+            ty.signature().map(|(_, _, result)| result.clone()).filter(|result| is_declared && result.is_known());
+        if result.as_koin().is_some() { result } else { result.typed(declared) }
     }
 
     /// Evaluates the lambdas made since `since` that nothing has called, for the lookups and modules inside.
@@ -209,11 +214,15 @@ impl<'a> Linker<'a> {
         else {
             return None;
         };
+        let mut parts = given_as.arguments().to_vec();
+        *parts.last_mut()? = self.result_type_of(closure);
+        Some(given_as.clone().with_arguments(parts))
+    }
+
+    pub(super) fn result_type_of(&mut self, closure: &Closure<'a>) -> Type<'a> {
         let (receiver, arguments) = self.unbound_inputs(closure);
         let result = self.quietly(|linker| linker.call_closure(closure, receiver, arguments, &Expected::default()));
-        let mut parts = given_as.arguments().to_vec();
-        *parts.last_mut()? = self.type_of(&result);
-        Some(given_as.clone().with_arguments(parts))
+        self.type_of(&result)
     }
 
     fn unbound_inputs(&mut self, closure: &Closure<'a>) -> (Option<Value<'a>>, Vec<Value<'a>>) {

@@ -181,6 +181,12 @@ impl<'a> Linker<'a> {
         let mut passed = Vec::new();
         for value in values.iter().filter(|value| !matches!(value.content, Content::Injected)) {
             value.ty.collect_own_classes(&mut passed);
+            // A library may hand back what its lambda gives. That matters only where it can be a definition's type.
+            if let Content::Closure(closure) = &value.content
+                && (self.ambient.quiet || crate::koin::enclosing_definition(site.env).is_some())
+            {
+                self.result_type_of(closure).collect_own_classes(&mut passed);
+            }
             // `this` may be passed as any of its classes.
             if matches!(value.content, Content::Object(_)) {
                 self.supertypes(&value.ty).iter().for_each(|supertype| supertype.collect_own_classes(&mut passed));

@@ -98,6 +98,11 @@ impl<'a> Linker<'a> {
                 let end = self.value_of(site.last_argument()?, site.env);
                 self.range(receiver, &end, false)
             }
+            ("withLock" | "getOrPut", _) => {
+                site.arguments.iter().rev().skip(1).for_each(|argument| drop(self.value_of(&argument.value, site.env)));
+                let stored = self.type_of(receiver).argument(1).filter(|_| function == "getOrPut");
+                self.call_last_argument(site, None, Vec::new(), site.expected)?.typed(stored)
+            }
             ("runCatching", _) => self.run_catching(Some(receiver), site)?,
             ("getOrNull" | "getOrThrow" | "getOrDefault" | "getOrElse", Content::Boxed(inner)) => {
                 let waiting = self.uncalled_mark();
