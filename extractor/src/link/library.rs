@@ -70,7 +70,9 @@ impl<'a> Linker<'a> {
         }
         let mut origin = self.member_origin(&receiver, &owner);
         // What the repository's classes or lambdas went into may come out again.
-        let is_mixed = !passed.is_empty()
+        let is_reflection = matches!(owner.simple_name(), "Class" | "KClass" | "ClassLoader");
+        let is_mixed = is_reflection
+            || !passed.is_empty()
             || matches!(receiver.content, Content::Opaque)
             || arguments.iter().any(|argument| matches!(argument.content, Content::Closure(_)));
         if is_mixed && matches!(origin.content, Content::Foreign) {
