@@ -53,7 +53,7 @@ fn brackets_within_the_limit_are_read() {
 fn nesting_without_brackets() {
     assert_judged(
         texts::nesting_without_brackets(),
-        &["negations", "a sum", "a chain of calls", "else branches", "comparisons", "modifiers"],
+        &["type arguments", "negations", "a sum", "a chain of calls", "else branches", "comparisons", "modifiers"],
     );
 }
 
@@ -64,7 +64,7 @@ fn loops() {
 
 #[test]
 fn chains() {
-    assert_judged(texts::chains(), &["lists", "properties", "functions", "extensions"]);
+    assert_judged(texts::chains(), &["lists", "properties", "functions", "extensions", "constants"]);
 }
 
 #[test]
