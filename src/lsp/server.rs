@@ -14,7 +14,7 @@ use crate::cli::Target;
 use crate::live::{DiskEvent, Live, Watcher};
 
 /// What requests read, besides the verdict.
-const RELATIONS: [&str; 3] = ["requires", "answer", "home_module"];
+const RELATIONS: [&str; 4] = ["provides", "requires", "answer", "home_module"];
 
 const WARNING: u8 = 2;
 const LOG: u8 = 4;

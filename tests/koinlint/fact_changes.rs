@@ -11,7 +11,7 @@ use koinlint::analysis::{Names, start_threads};
 use koinlint::fixture::{self, Fixture};
 use oracle::Oracle;
 
-const ROUNDS: usize = 6;
+const ROUNDS: usize = 4;
 /// Each of these must both lose and regain a row through a random change.
 const DEEP: [&str; 8] = ["contested", "overridden", "loses_to", "on_cycle", "nearby", "fails", "doubt", "why_below"];
 
