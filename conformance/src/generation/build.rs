@@ -70,7 +70,7 @@ pub fn observe(toolchain: &Toolchain, programs: &[&Program], plugin: Plugin) -> 
     }
     let driver = toolchain.with_driver(&["Observe.kt"], NEWEST_KOIN)?;
     let outcomes = toolchain.run_jobs(&driver, "ObserveKt", &jobs)?.into_iter();
-    let mut seen = outcomes.map(|outcome| outcome.thrown.into_iter().map(|line| line.subject).collect());
+    let mut seen = outcomes.map(|outcome| outcome.thrown.into_iter().map(|line| boxed(line.subject)).collect());
     let of_program =
         |(program, built): (&&Program, Result<_>)| built.map(|_| seen.by_ref().take(program.mains.len()).collect());
     Ok(programs.iter().zip(built).map(of_program).collect())
@@ -103,4 +103,13 @@ fn compile(toolchain: &Toolchain, programs: &[&Program], plugin: Plugin) -> Resu
         }
     }
     Ok(built)
+}
+
+/// The plugin names a primitive's class `int`, and Kotlin's reified calls `java.lang.Integer`. Koin takes them as one.
+fn boxed(line: String) -> String {
+    ["Integer", "Long", "Short", "Byte", "Float", "Double", "Boolean", "Character"].iter().fold(line, |line, class| {
+        let primitive = class.to_lowercase().replace("integer", "int").replace("character", "char");
+        line.replace(&format!("key {primitive}:"), &format!("key java.lang.{class}:"))
+            .replace(&format!("subject={primitive},"), &format!("subject=java.lang.{class},"))
+    })
 }

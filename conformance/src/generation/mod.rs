@@ -16,8 +16,8 @@ use crate::sources::{SourceFile, read_sources, write_sources};
 use crate::toolchain::{Toolchain, succeed};
 use build::{Program, Seen};
 
-/// Marks a fixture that the plugin cannot compile, or gets wrong on purpose or not. Its own `check`s judge it.
-const WITHOUT_PLUGIN: &str = "// Not compared with the plugin";
+/// The plugin cannot compile a fixture that imports from here, so its own `check`s judge it.
+const KSP_PACKAGE: &str = "org.koin.ksp.generated";
 const SEEDS_PER_PROGRAM: usize = 100;
 
 #[derive(clap::Subcommand)]
@@ -69,7 +69,7 @@ impl From<Fixture> for Program {
         if sources.iter().any(|source| source.text.contains("@Monitor")) {
             sources.push(SourceFile::new("KotzillaCore.kt", include_str!("../../driver/KotzillaCore.kt")));
         }
-        let is_compared = !sources.iter().any(|source| source.text.contains(WITHOUT_PLUGIN));
+        let is_compared = !sources.iter().any(|source| source.text.contains(KSP_PACKAGE));
         Self { mains: vec![(name, main_class)], sources, is_compared }
     }
 }
