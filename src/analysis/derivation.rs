@@ -9,9 +9,6 @@ use extractor::{FactChange, Name, Relation};
 use super::{Derive, Settings};
 use crate::checks::Rules;
 
-/// A dataflow's threads share its rows by hashing. More than this many spend their gain on that.
-const MAX_WORKERS: usize = 4;
-
 /// Lets the engine's rows hold the extractor's names.
 pub struct Names;
 
@@ -37,7 +34,8 @@ impl Derivation {
     pub fn start(rules: Arc<Rules>, settings: &Settings) -> anyhow::Result<Self> {
         let inputs = Relation::ALL.iter().map(|input| find(&rules, input.name())).collect::<Result<_, _>>()?;
         let options = datalog::Options {
-            workers: if settings.is_live { 1 } else { rayon::current_num_threads().min(MAX_WORKERS) },
+            // More workers wait for each other at every operator, which costs real applications more than it gains.
+            workers: 1,
             keep_intermediates: settings.keep_intermediates,
             ..datalog::Options::default()
         };

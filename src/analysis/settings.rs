@@ -27,8 +27,6 @@ pub struct Settings {
     pub goal: Option<String>,
     /// Keeps the rows of every relation on the way to those in `derive`, which row counts and proofs need.
     pub keep_intermediates: bool,
-    /// Edits will follow. The rules then run on one thread, since agreeing on progress costs more than an edit's work.
-    pub is_live: bool,
     /// Files and folders, present or not, that these settings come from. A live analysis restarts when one changes.
     pub origins: Vec<PathBuf>,
 }
