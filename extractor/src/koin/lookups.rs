@@ -37,7 +37,11 @@ impl<'a> Linker<'a> {
         let expected = if form.lazy || form.all { site.expected.element() } else { site.expected.clone() };
         // Code that expects `Any` is passing on a class that it was given.
         let expected = expected.map(|ty| Some(ty.clone()).filter(|ty| !ty.is(name!("kotlin.Any"))));
-        let written = self.type_argument(site, 0).or(arguments.class);
+        let is_told = |ty: &Type| !ty.is(name!("kotlin.Any")) || arguments.qualifier != Qualifier::Unknown;
+        let written = self.type_argument(site, 0).filter(is_told);
+        let written = arguments.class.clone().filter(|class| class.is_known() || written.is_none()).or(written);
+        let written =
+            written.filter(|ty| !ty.is(name!("kotlin.Any")) || arguments.class.as_ref().is_none_or(Type::is_known));
         let is_variable = matches!(written, Some(Type::Unknown(Gap::Variable(_))));
         let ty =
             written.filter(|_| !is_variable || expected.known().is_none()).or(expected.ty).unwrap_or(Type::UNRESOLVED);
