@@ -220,9 +220,16 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn result_type_of(&mut self, closure: &Closure<'a>) -> Type<'a> {
+        // Nested lambdas would otherwise be evaluated once for each way to get to them.
+        let key = (closure.span, std::ptr::from_ref(closure.env.frame()) as usize);
+        if let Some((_, known)) = self.memo.lambda_results.get(&key) {
+            return known.clone();
+        }
         let (receiver, arguments) = self.unbound_inputs(closure);
         let result = self.quietly(|linker| linker.call_closure(closure, receiver, arguments, &Expected::default()));
-        self.type_of(&result)
+        let ty = self.type_of(&result);
+        self.memo.lambda_results.insert(key, (closure.env.clone(), ty.clone()));
+        ty
     }
 
     fn unbound_inputs(&mut self, closure: &Closure<'a>) -> (Option<Value<'a>>, Vec<Value<'a>>) {

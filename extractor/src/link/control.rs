@@ -10,7 +10,7 @@ const MAX_DEPTH: usize = 400;
 /// How many calls one link may step into.
 const MAX_INLINED_CALLS: u32 = 300_000;
 /// How often a function may be among its own callers.
-const MAX_RECURSION: usize = 2;
+pub(super) const MAX_RECURSION: usize = 2;
 
 /// A function, lambda or property under evaluation.
 pub(super) struct Exit<'a> {

@@ -1,5 +1,6 @@
 //! Calling the repository's functions: at once where they act on Koin, and otherwise only if the result is needed.
 
+use super::control::MAX_RECURSION;
 use super::objects::Receivers;
 use super::overloads::Choice;
 use super::symbol::written_name;
@@ -237,6 +238,11 @@ impl<'a> Linker<'a> {
             }
             return Value::UNRESOLVED;
         };
+        // A delayed call runs after its caller has returned, so recursion shows only in the calls that led here.
+        let callers = std::iter::successors(invocation.from.as_ref(), |from| from.env.frame().called_from.as_ref());
+        if callers.filter(|from| from.env.frame().symbol.key() == function.key()).count() >= MAX_RECURSION {
+            return Value { ty: Type::UNRESOLVED, content: Content::Absent };
+        }
         if !self.ambient.quiet {
             self.drafts.called_locals.insert(function.key());
             self.chain.entry(function.key()).and_modify(|is_run| *is_run = true);

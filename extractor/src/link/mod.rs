@@ -100,6 +100,8 @@ struct Memo<'a> {
     ancestries: FxHashMap<DeclarationKey, Rc<[Type<'a>]>>,
     /// By the property and the class of the object that holds it.
     properties: FxHashMap<(DeclarationKey, Option<DeclarationKey>), Value<'a>>,
+    /// By the lambda and the address of its frame, which the scope keeps alive.
+    lambda_results: FxHashMap<(crate::syntax::Span, usize), (Env<'a>, Type<'a>)>,
     word_offsets: FxHashMap<(DeclarationKey, &'a str), Vec<u32>>,
     members: FxHashMap<DeclarationKey, Rc<FxHashMap<Name, Vec<usize>>>>,
     /// `None` while the alias is being expanded.
