@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use std::time::Instant;
 
 use anstyle::AnsiColor;
+use anyhow::Context;
 use rustc_hash::FxHashSet;
 
 use super::{Outcome, Target, print, print_error};
@@ -58,7 +59,8 @@ pub fn run(Arguments { target, format, timings, generate }: Arguments) -> anyhow
     }
     let mut screen = Screen { format, timings, generate, last: None };
     let mut has_reader = screen.show(&live, started)?;
-    while has_reader && let Ok(first) = events.recv() {
+    while has_reader {
+        let first = events.recv().context("the file watcher stopped")?;
         let (mut batch, mut next) = (Batch::default(), Some(first));
         while let Some(event) = next {
             batch.add(event, live.root().folder());
