@@ -1,6 +1,6 @@
 //! The built-in rules on a made-up application, without the extractor.
 //!
-//! `cargo bench --bench engine -- [DEFINITIONS] [WORKERS] [COMMITS]`
+//! `cargo bench --bench engine -- [DEFINITIONS] [COMMITS]`
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,14 +16,14 @@ type Fact = (RelationId, Vec<u32>);
 
 fn main() {
     let mut numbers = std::env::args().filter_map(|argument| argument.parse::<usize>().ok());
-    let [definitions, workers, commits] = [2_000, 1, 10_000].map(|default| numbers.next().unwrap_or(default));
+    let [definitions, commits] = [2_000, 10_000].map(|default| numbers.next().unwrap_or(default));
     let sources = rules();
     let (program, _) = timed("compile", || Program::compile(&sources).expect("the rules are valid"));
     let is_read = |id| program.references().any(|(read, _)| read == id);
     let outputs: Vec<_> =
         program.relations().filter(|(id, relation)| !relation.is_input && !is_read(*id)).map(|(id, _)| id).collect();
     let start = |options: &Options| Engine::new(&program, &outputs, Arc::new(SymbolTable::default()), options);
-    let options = Options { workers, ..Options::default() };
+    let options = Options { expects_changes: true, ..Options::default() };
     timed("start, and commit no facts", || start(&options).commit().expect("no limit is passed"));
     let mut engine = start(&options);
     let facts = application(&engine, definitions);
@@ -70,7 +70,7 @@ fn edit(engine: &mut Engine, definitions: usize, commits: usize) {
     let mut times = Vec::<Duration>::new();
     for commit in 0..commits {
         let definition = commit / 2 * 7919 % definitions;
-        let (relation, row) = fact(engine, &format!("provides d{definition} K{definition}"));
+        let (relation, row) = fact(engine, &format!("defines d{definition} K{definition}"));
         let start = Instant::now();
         if commit % 2 == 0 {
             engine.remove(relation, &row)
@@ -111,7 +111,7 @@ fn application(engine: &Engine, definitions: usize) -> Vec<Fact> {
     for own in 0..definitions {
         let (module, kind) = (own / DEFINITIONS_PER_MODULE, if own % 3 == 0 { "factory" } else { "single" });
         state(format!(
-            "definition d{own} {kind}, declares m{module} d{own} {own}, scope d{own} _root_, provides d{own} K{own}"
+            "definition d{own} {kind}, declares m{module} d{own} {own}, scope d{own} _root_, defines d{own} K{own}"
         ));
         for lookup in (0..3).filter(|_| own > 0) {
             let needed = (own / 2).saturating_sub((own * 31 + lookup * 17) % (own / 4 + 1));

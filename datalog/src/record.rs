@@ -1,10 +1,10 @@
 //! The one shape of data in the dataflow. A single shape means that differential's operators compile once.
 
 use std::collections::hash_map::Entry;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::sync::{PoisonError, RwLock};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{MAX_COLUMNS, Row, Value};
@@ -57,11 +57,6 @@ pub fn change_of_presence<K: Eq + Hash>(counts: &mut FxHashMap<K, Diff>, key: K,
             0
         }
     }
-}
-
-/// Picks the worker for some data. It uses other bits than the hash tables that then hold the data.
-pub fn route(data: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(data) >> 32
 }
 
 pub fn to_record(row: &[Value]) -> Record {

@@ -48,9 +48,9 @@ impl Oracle {
     }
 
     /// An engine that keeps every relation of the program.
-    pub fn engine(&self, symbols: Arc<dyn Symbols>, workers: usize) -> Engine {
+    pub fn engine(&self, symbols: Arc<dyn Symbols>, expects_changes: bool) -> Engine {
         let outputs: Vec<_> = self.program.relations().map(|(id, _)| id).collect();
-        Engine::new(&self.program, &outputs, symbols, &Options { workers, ..Options::default() })
+        Engine::new(&self.program, &outputs, symbols, &Options { expects_changes, ..Options::default() })
     }
 
     /// Compares each relation that a committed engine keeps with what the oracle derives from the engine's inputs.
@@ -77,7 +77,7 @@ impl Oracle {
 
     /// [`Oracle::compare`] for every relation: runs the whole program anew, on the inputs of an engine that keeps fewer.
     pub fn compare_all(&self, source: &Engine) -> Result<(), String> {
-        let mut engine = self.engine(source.symbols().clone(), 1);
+        let mut engine = self.engine(source.symbols().clone(), false);
         for (theirs, input) in source.program().relations().filter(|(_, relation)| relation.is_input) {
             if let Some(ours) = self.program.find(&input.name) {
                 source.rows(theirs).for_each(|row| engine.insert(ours, row));

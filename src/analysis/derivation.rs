@@ -34,8 +34,7 @@ impl Derivation {
     pub fn start(rules: Arc<Rules>, settings: &Settings) -> anyhow::Result<Self> {
         let inputs = Relation::ALL.iter().map(|input| find(&rules, input.name())).collect::<Result<_, _>>()?;
         let options = datalog::Options {
-            // More workers wait for each other at every operator, which costs real applications more than it gains.
-            workers: 1,
+            expects_changes: settings.expects_changes,
             keep_intermediates: settings.keep_intermediates,
             ..datalog::Options::default()
         };

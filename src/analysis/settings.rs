@@ -27,6 +27,8 @@ pub struct Settings {
     pub goal: Option<String>,
     /// Keeps the rows of every relation on the way to those in `derive`, which row counts and proofs need.
     pub keep_intermediates: bool,
+    /// Spends time after the first result, so that later ones come sooner.
+    pub expects_changes: bool,
     /// Files and folders, present or not, that these settings come from. A live analysis restarts when one changes.
     pub origins: Vec<PathBuf>,
 }

@@ -112,7 +112,7 @@ impl Live {
             self.origins = settings.origins.iter().map(|origin| resolved(origin)).collect();
             self.watcher.iter().for_each(|watcher| watcher.watch_origins(&self.origins));
             let rules = |settings: &Settings| Rules::load(&settings.rule_folders).map(Arc::new);
-            Analysis::start(settings, rules, || mirror.read_all(&self.root))
+            Analysis::start(Settings { expects_changes: true, ..settings }, rules, || mirror.read_all(&self.root))
         });
         match started {
             Ok(analysis) => (self.analysis, self.mirror, self.problem) = (Some(analysis), mirror, None),

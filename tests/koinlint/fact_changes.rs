@@ -63,8 +63,8 @@ fn crepe_agrees_while_real_facts_come_and_go() {
     start_threads(None);
     let (oracle, paths) = (Oracle::rules(), fixture::find(&crate::fixtures::folder()).unwrap());
     let mut changed = BTreeSet::new();
-    for seed in 0..std::env::var("DATALOG_SEEDS").map_or(1, |text| text.parse().unwrap()) {
-        let mut engine = oracle.engine(Arc::new(Names), 1 + (seed as usize + 1) % 2);
+    for seed in 0..2 * std::env::var("DATALOG_SEEDS").map_or(1u64, |text| text.parse().unwrap()) {
+        let mut engine = oracle.engine(Arc::new(Names), seed.is_multiple_of(2));
         for path in &paths {
             let facts = facts_of(&Fixture::read(path).unwrap(), &engine);
             let outcome = shake(&oracle, &mut engine, &facts, &mut Rng::with_seed(seed + facts.len() as u64));

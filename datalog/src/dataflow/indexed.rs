@@ -1,4 +1,4 @@
-//! Differential's own operators: indexes, joins and reductions.
+//! Differential's indexes, joins and reductions, as a recursion uses them.
 
 use std::sync::Arc;
 
@@ -7,23 +7,22 @@ use differential_dataflow::operators::arrange::{Arranged, TraceAgent};
 use differential_dataflow::operators::join::join_traces;
 use differential_dataflow::trace::{BatchCursor, Cursor, Navigable, TraceReader};
 use timely::container::{CapacityContainerBuilder, PushInto};
-use timely::dataflow::channels::pact::Exchange;
+use timely::dataflow::channels::pact::Pipeline;
 
+use super::fold::fold;
 use super::machine::Machine;
 use super::sorter::Sorter;
 use super::storage::{Builder, Narrow, Spine};
-use super::streaming::Feed;
+use super::union::Feed;
 use super::{Stream, Time, Updates};
+use crate::Symbols;
 use crate::plan::Reduction;
-use crate::record::{Diff, Packed, Record, route};
-use crate::{Symbols, Value, builtin};
+use crate::record::{Diff, Packed};
 
 pub type Index<'scope, T> = Arranged<'scope, TraceAgent<Spine<T>>>;
 
-/// The machines run after the exchange, so there may be some only if there is one worker.
 pub fn arrange<T: Time>((stream, machines): Feed<'_, T>) -> Index<'_, T> {
-    let by_key = Exchange::new(|update: &(Record, T, Diff)| route(update.0.0));
-    arrange_core::<_, _, Sorter<T>, Spine<T>>(stream, by_key, "Arrange", |_, _| Sorter::new(machines))
+    arrange_core::<_, _, Sorter<T>, Spine<T>>(stream, Pipeline, "Arrange", |_, _| Sorter::new(machines))
 }
 
 pub fn flatten<T: Time>(index: Index<'_, T>) -> Stream<'_, T> {
@@ -69,19 +68,4 @@ pub fn reduce<T: Time>(index: Index<'_, T>, reduction: Reduction, symbols: Arc<d
             batch.extend(updates.drain(..).map(|(value, time, diff)| ((key, value), time, diff)));
         },
     )
-}
-
-fn fold(reduction: Reduction, group: &[(Packed, Diff)], symbols: &dyn Symbols, output: &mut Vec<(Packed, Diff)>) {
-    let single = |value: Value| Packed::new([value, 0, 0, 0]);
-    let targets = group.iter().map(|(packed, _)| packed.values()[0]);
-    let by = |order| move |left: &Value, right: &Value| builtin::compare(order, *left, *right, symbols);
-    match reduction {
-        Reduction::Distinct => output.extend(group.iter().map(|(value, _)| (*value, 1))),
-        Reduction::Sum => {
-            let terms = targets.zip(group).map(|(target, (_, count))| target.wrapping_mul(*count as Value));
-            output.extend([(single(terms.fold(0, Value::wrapping_add)), 1), (single(0), -1)]);
-        }
-        Reduction::Min(order) => output.extend(targets.min_by(by(order)).map(|least| (single(least), 1))),
-        Reduction::Max(order) => output.extend(targets.max_by(by(order)).map(|greatest| (single(greatest), 1))),
-    }
 }

@@ -1,22 +1,18 @@
 //! Stops a rule that runs away.
 //!
-//! Nothing can interrupt a join from outside, so the operator unwinds its worker's thread, without a panic's message.
+//! Nothing can interrupt a join from outside, so the operator unwinds the worker's thread, without a panic's message.
 
 use std::panic;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::builtin::TEXT_LIMIT;
 use crate::plan::{NodeId, Plan};
 use crate::{EngineError, Options, Program};
 
-/// What a worker unwinds with.
+/// What the worker unwinds with.
 #[derive(Clone, Copy)]
-pub enum Halt {
-    Passed(Limit, NodeId),
-    /// The engine was dropped, or another worker halted.
-    Cancelled,
-}
+pub struct Halt(pub Limit, pub NodeId);
 
 #[derive(Clone, Copy)]
 pub enum Limit {
@@ -37,39 +33,27 @@ pub struct Limits {
     options: Options,
     /// For each node, the rows that it has joined in this commit.
     joined: Vec<AtomicU64>,
-    is_cancelled: AtomicBool,
 }
 
 impl Limits {
     pub fn new(options: &Options, plan: &Plan) -> Self {
         let joined = plan.graph.entries.iter().map(|_| AtomicU64::new(0)).collect();
-        Self { options: options.clone(), joined, is_cancelled: AtomicBool::new(false) }
+        Self { options: options.clone(), joined }
     }
 
     pub fn start_commit(&self) {
         self.joined.iter().for_each(|count| count.store(0, Relaxed));
     }
 
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Relaxed);
-    }
-
-    pub fn halt_if_cancelled(&self) {
-        if self.is_cancelled.load(Relaxed) {
-            Halt::Cancelled.raise();
-        }
-    }
-
     pub fn count_rows(&self, node: NodeId, rows: u64) {
-        self.halt_if_cancelled();
         if self.joined[node.0].fetch_add(rows, Relaxed) + rows > self.options.row_limit {
-            Halt::Passed(Limit::Rows, node).raise();
+            Halt(Limit::Rows, node).raise();
         }
     }
 
     pub fn check_round(&self, node: NodeId, round: u32) {
         if round > self.options.round_limit {
-            Halt::Passed(Limit::Rounds, node).raise();
+            Halt(Limit::Rounds, node).raise();
         }
     }
 

@@ -9,7 +9,7 @@ use crate::builtin::{Evaluator, NoValue};
 use crate::plan::{NodeId, Operation, Transform};
 use crate::record::{Diff, INLINE, Packed, Record};
 
-/// Rows that a join counts by itself before it tells the other workers.
+/// Rows that a join counts by itself before it adds them to the commit's count.
 const COUNTING_STRIDE: u64 = 256;
 
 /// Leaves room to add up counts without overflow.
@@ -50,6 +50,10 @@ impl Machine {
         }
     }
 
+    pub fn has_tests(&self) -> bool {
+        self.transform.operations.iter().any(|operation| matches!(operation, Operation::Test(_)))
+    }
+
     #[inline]
     pub fn run(&mut self, parts: [Packed; 3]) -> Option<Record> {
         let overflow = &self.shared.overflow;
@@ -70,7 +74,7 @@ impl Machine {
             match passed {
                 Ok(true) => {}
                 Ok(false) | Err(NoValue::Undefined) => return None,
-                Err(NoValue::TextTooLong) => Halt::Passed(Limit::Text, self.node).raise(),
+                Err(NoValue::TextTooLong) => Halt(Limit::Text, self.node).raise(),
             }
         }
         Some((
@@ -87,7 +91,7 @@ impl Machine {
         }
         let diff = left.saturating_mul(right);
         if diff.unsigned_abs() > DERIVATION_LIMIT {
-            Halt::Passed(Limit::Derivations, self.node).raise();
+            Halt(Limit::Derivations, self.node).raise();
         }
         Some((self.run(parts)?, diff))
     }

@@ -1,21 +1,20 @@
-//! Runs a plan on differential dataflow.
+//! Runs a plan as one timely dataflow: a chain of stages, with a differential recursion between each two.
 //!
-//! A commit is complete on every worker before the next one's facts are sent, so only one epoch is ever in flight.
+//! A commit is complete before the next one's facts are sent, so only one epoch is ever in flight.
 
-mod algorithm;
-mod antijoin;
-mod build;
-mod cycles;
+mod fold;
+mod fused;
 mod indexed;
 mod limits;
 mod machine;
-mod preorder;
+mod recursion;
 mod sorter;
+mod stage;
 mod storage;
-mod streaming;
+mod union;
 mod worker;
 
-pub use worker::Workers;
+pub use worker::Worker;
 
 use std::sync::Arc;
 
@@ -41,7 +40,10 @@ impl Time for Round {}
 type Updates<T> = Vec<(Record, T, Diff)>;
 type Stream<'scope, T> = timely::dataflow::Stream<'scope, T, Updates<T>>;
 
-/// What the workers of one engine share.
+/// Updates of the epoch in flight.
+type Changes = Vec<(Record, Diff)>;
+
+/// What the operators of one engine share.
 struct Shared {
     plan: Plan,
     symbols: Arc<dyn Symbols>,

@@ -8,7 +8,7 @@ pub use proof::{Premise, Proof, Reason};
 
 use std::sync::Arc;
 
-use crate::dataflow::Workers;
+use crate::dataflow::Worker;
 use crate::plan::Plan;
 use crate::record::{Diff, to_row};
 use crate::{ColumnType, Program, Relation, RelationId, Row, Span, Symbols, Value};
@@ -16,8 +16,8 @@ use table::Table;
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Threads that share the dataflow. Results do not depend on it.
-    pub workers: usize,
+    /// Sorts the indexes after each commit, so that the next costs only as much as it changes. Results are the same.
+    pub expects_changes: bool,
     /// The most rows that one join may produce in one commit.
     pub row_limit: u64,
     /// The most rounds that a recursion may take.
@@ -28,7 +28,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { workers: 1, row_limit: 10_000_000, round_limit: 100_000, keep_intermediates: false }
+        Self { expects_changes: false, row_limit: 10_000_000, round_limit: 100_000, keep_intermediates: false }
     }
 }
 
@@ -65,12 +65,12 @@ pub struct Engine {
     is_needed: Vec<bool>,
     /// For each input and output, its rows.
     tables: Vec<Option<Table>>,
-    workers: Workers,
+    worker: Worker,
     failure: Option<EngineError>,
 }
 
 impl Engine {
-    /// Returns at once: the workers build the dataflow while the caller gathers facts.
+    /// Returns at once: the worker builds the dataflow while the caller gathers facts.
     pub fn new(program: &Program, outputs: &[RelationId], symbols: Arc<dyn Symbols>, options: &Options) -> Self {
         let is_needed = program.needed_for(outputs);
         let is_output = |id: &RelationId| outputs.contains(id) || (options.keep_intermediates && is_needed[id.index()]);
@@ -80,8 +80,8 @@ impl Engine {
             .collect();
         let derived = program.relations().filter(|(_, relation)| !relation.is_input).map(|(id, _)| id);
         let plan = Plan::new(program, &derived.filter(is_output).collect::<Vec<_>>(), &*symbols);
-        let workers = Workers::start(plan, symbols.clone(), options);
-        Self { program: program.clone(), symbols, is_needed, tables, workers, failure: None }
+        let worker = Worker::start(plan, symbols.clone(), options);
+        Self { program: program.clone(), symbols, is_needed, tables, worker, failure: None }
     }
 
     pub fn program(&self) -> &Program {
@@ -127,7 +127,7 @@ impl Engine {
         assert!(relation.is_input, "`{}` is no input", relation.name);
         assert_eq!(row.len(), relation.columns.len(), "the columns of `{}`", relation.name);
         if self.tables[input.index()].get_or_insert_default().update(Row::new(row), diff) {
-            self.workers.update(input, row, diff);
+            self.worker.update(input, row, diff);
         }
     }
 
@@ -136,13 +136,17 @@ impl Engine {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
         }
-        let counts = self.workers.commit(&self.program).inspect_err(|error| self.failure = Some(error.clone()))?;
-        let changes = counts.into_iter().filter_map(|((relation, record), diff)| {
-            let row = to_row(record, self.program.relation(relation).columns.len());
+        let counts = self.worker.commit(&self.program).inspect_err(|error| self.failure = Some(error.clone()))?;
+        let mut changes = Vec::new();
+        for (relation, counts) in counts {
+            let width = self.program.relation(relation).columns.len();
             let table = self.tables[relation.index()].get_or_insert_default();
-            table.update(row, diff).then_some(Change { relation, row, added: diff > 0 })
-        });
-        Ok(changes.collect())
+            let rows = counts.into_iter().map(|(record, diff)| (to_row(record, width), diff));
+            changes.extend(rows.filter_map(|(row, diff)| {
+                table.update(row, diff).then_some(Change { relation, row, added: diff > 0 })
+            }));
+        }
+        Ok(changes)
     }
 
     fn table(&self, relation: RelationId) -> &Table {

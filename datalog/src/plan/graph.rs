@@ -75,8 +75,8 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn reads(&self, input: RelationId) -> bool {
-        self.ids.contains_key(&Node::Input(input))
+    pub fn input(&self, relation: RelationId) -> Option<NodeId> {
+        self.ids.get(&Node::Input(relation)).copied()
     }
 
     pub fn is_in_loop(&self, id: NodeId) -> bool {

@@ -4,10 +4,12 @@
 
 mod flow;
 mod graph;
+mod recursion;
 mod rule;
 mod transform;
 
 pub use graph::{Graph, Node, NodeId, Reduction};
+pub use recursion::Recursion;
 pub use transform::{Operation, Transform};
 
 use rustc_hash::FxHashMap;
@@ -51,6 +53,20 @@ impl Plan {
         }
         let outputs = outputs.iter().map(|id| (*id, planner.relations[id].node)).collect();
         Self { graph: planner.graph, outputs }
+    }
+
+    /// For each node, whether anything but an index reads it.
+    pub fn read_as_streams(&self) -> Vec<bool> {
+        let mut is_read = vec![false; self.graph.entries.len()];
+        for entry in &self.graph.entries {
+            match &entry.node {
+                Node::Union(feeds) => feeds.iter().for_each(|(input, _)| is_read[input.0] = true),
+                Node::Distinct(input) | Node::Algorithm { edges: input, .. } => is_read[input.0] = true,
+                _ => {}
+            }
+        }
+        self.outputs.iter().for_each(|(_, output)| is_read[output.0] = true);
+        is_read
     }
 }
 

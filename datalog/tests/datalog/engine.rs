@@ -74,8 +74,8 @@ fn runaway_rules_are_stopped_by_name() {
         (".decl out(x: number) out(a) :- n(a), n(b), a + b < 0.", "a rule joined more than 10000 rows"),
         (r#".decl out(x: symbol) out("a"). out(cat(x, x)) :- out(x)."#, "a rule built a text of more than 16384 bytes"),
     ] {
-        for workers in [1, 3] {
-            let options = Options { workers, row_limit: 10_000, round_limit: 50, ..Options::default() };
+        for expects_changes in [false, true] {
+            let options = Options { expects_changes, row_limit: 10_000, round_limit: 50, ..Options::default() };
             let mut session = Session::new(&format!(".decl n(x: number) .input n {rules}"), &options);
             let error = session.try_commit(&numbers).unwrap_err();
             assert_eq!(error.message, format!("stopped `out`: {cause}"));

@@ -24,7 +24,7 @@ fn derived_rows(engine: &Engine) -> BTreeSet<(RelationId, Row)> {
 
 /// Commits random changes, checks each result, and gives the derived relations that held a row at some time.
 fn exercise(oracle: &Oracle, seed: u64, facts_per_input: usize) -> Result<BTreeSet<RelationId>, String> {
-    let mut engine = oracle.engine(Arc::new(SymbolTable::default()), 1 + seed as usize % 3);
+    let mut engine = oracle.engine(Arc::new(SymbolTable::default()), seed.is_multiple_of(2));
     let mut facts = Facts::new(oracle.program(), seed);
     let (mut told, mut exercised) = (BTreeSet::new(), BTreeSet::new());
     facts.fill(&mut engine, facts_per_input);
@@ -85,7 +85,7 @@ fn the_naive_evaluator_agrees_on_random_programs() {
 fn a_wrong_engine_is_caught() {
     let text = ".decl closed(town: symbol) .input closed .decl dead_end() dead_end() :- closed(_).";
     let (program, _) = Program::compile(&[Source::new("wrong.dl", text)]).unwrap();
-    let mut engine = Oracle::naive(&program).engine(Arc::new(SymbolTable::default()), 1);
+    let mut engine = Oracle::naive(&program).engine(Arc::new(SymbolTable::default()), false);
     engine.insert(program.find("closed").unwrap(), &[engine.symbols().intern("a")]);
     engine.commit().unwrap();
     assert_eq!(Oracle::samples().compare(&engine), Err("surplus dead_end()".to_owned()));

@@ -2,16 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::collections::btree_set::Range;
-use std::sync::Arc;
 
-use differential_dataflow::consolidation::consolidate;
 use rustc_hash::FxHashMap;
-use timely::dataflow::channels::pact::Exchange;
-use timely::dataflow::operators::generic::Operator;
 
-use super::{Epoch, Stream, Updates, cycles, preorder};
+use super::{cycles, preorder};
+use crate::dataflow::Changes;
 use crate::ir::Algorithm;
-use crate::record::{Diff, Record, route, to_record, to_row};
+use crate::record::{Record, to_record, to_row};
 use crate::{MAX_COLUMNS, Row, Symbols, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,42 +38,19 @@ impl Group {
     }
 }
 
-struct Groups {
+pub struct Groups {
     algorithm: Algorithm,
     width: usize,
-    symbols: Arc<dyn Symbols>,
     groups: FxHashMap<Row, Group>,
 }
 
-pub fn run(
-    edges: Stream<'_, Epoch>,
-    algorithm: Algorithm,
-    width: usize,
-    symbols: Arc<dyn Symbols>,
-) -> Stream<'_, Epoch> {
-    let by_group = Exchange::new(move |update: &(Record, Epoch, Diff)| route(to_row(update.0, width)));
-    let mut groups = Groups { algorithm, width, symbols, groups: FxHashMap::default() };
-    let (mut held, mut changes) = (None, Vec::new());
-    edges.unary_frontier(by_group, "Algorithm", |_, _| {
-        move |(input, frontier), output| {
-            input.for_each(|capability, updates: &mut Updates<Epoch>| {
-                held = capability.retain_least(0);
-                changes.extend(updates.drain(..).map(|(record, _, diff)| (record, diff)));
-            });
-            if let Some(capability) = held.take_if(|capability| !frontier.less_equal(capability.time())) {
-                let mut session = output.session(&capability);
-                groups.update(std::mem::take(&mut changes), |record, diff| {
-                    session.give((record, *capability.time(), diff))
-                });
-            }
-        }
-    })
-}
-
 impl Groups {
-    fn update(&mut self, mut changes: Vec<(Record, Diff)>, mut emit: impl FnMut(Record, Diff)) {
-        // Records sort column by column, so this also brings each group together.
-        consolidate(&mut changes);
+    pub fn new(algorithm: Algorithm, width: usize) -> Self {
+        Self { algorithm, width, groups: FxHashMap::default() }
+    }
+
+    /// The changes must be sorted. Records sort column by column, so that brings each group together.
+    pub fn update(&mut self, changes: Changes, symbols: &dyn Symbols, output: &mut Changes) {
         let width = self.width;
         for changes in changes.chunk_by(|a, b| to_row(a.0, width) == to_row(b.0, width)) {
             let key = to_row(changes[0].0, width);
@@ -90,15 +64,15 @@ impl Groups {
                 };
             }
             let relabelling = match self.algorithm {
-                Algorithm::Cycles => cycles::relabel(group, &changes, &*self.symbols),
-                Algorithm::Preorder => preorder::relabel(group, key[width - 1], &*self.symbols),
+                Algorithm::Cycles => cycles::relabel(group, &changes, symbols),
+                Algorithm::Preorder => preorder::relabel(group, key[width - 1], symbols),
             };
             for (node, new) in relabelling {
                 let old =
                     if let Some(label) = new { group.labels.insert(node, label) } else { group.labels.remove(&node) };
                 for (label, diff) in [(old, -1), (new, 1)] {
                     if let Some(label) = label.filter(|_| old != new) {
-                        emit(to_record(&key.iter().copied().chain([node, label]).collect::<Row>()), diff);
+                        output.push((to_record(&key.iter().copied().chain([node, label]).collect::<Row>()), diff));
                     }
                 }
             }
