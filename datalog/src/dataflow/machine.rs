@@ -21,6 +21,8 @@ pub struct Machine {
     transform: Transform,
     evaluator: Evaluator,
     registers: Vec<Value>,
+    /// The registers of the new key and value, unless some record overflows. The last register stays zero.
+    picks: Option<[[usize; INLINE]; 2]>,
     joined: u64,
 }
 
@@ -40,12 +42,17 @@ pub fn transform<T: Time>(machines: &mut [Machine], updates: &mut Updates<T>) {
 
 impl Machine {
     pub fn new(shared: &Arc<Shared>, node: NodeId, transform: &Transform) -> Self {
+        let zero = transform.register_count() + INLINE;
+        let outputs = [&transform.key, &transform.value];
+        let fits = transform.widths.into_iter().chain(outputs.map(Vec::len)).all(|width| width <= INLINE);
+        let padded = |picks: &Vec<_>| std::array::from_fn(|at| picks.get(at).copied().unwrap_or(zero));
         Self {
             shared: shared.clone(),
             node,
             transform: transform.clone(),
             evaluator: Evaluator::new(shared.symbols.clone()),
-            registers: vec![0; transform.register_count() + INLINE],
+            registers: vec![0; zero + 1],
+            picks: fits.then(|| outputs.map(padded)),
             joined: 0,
         }
     }
@@ -54,14 +61,36 @@ impl Machine {
         self.transform.operations.iter().any(|operation| matches!(operation, Operation::Test(_)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self, parts: [Packed; 3]) -> Option<Record> {
-        let overflow = &self.shared.overflow;
+        let Some(picks) = self.picks else { return self.run_wide(parts) };
+        let [key, value, _] = self.transform.widths;
+        for (part, start) in parts.into_iter().zip([0, key, key + value]) {
+            self.registers[start..start + INLINE].copy_from_slice(&part.values());
+        }
+        if !self.transform.operations.is_empty() {
+            self.operate()?;
+        }
+        let pack = |[a, b, c, d]: [usize; INLINE]| {
+            Packed::new([self.registers[a], self.registers[b], self.registers[c], self.registers[d]])
+        };
+        Some((pack(picks[0]), pack(picks[1])))
+    }
+
+    fn run_wide(&mut self, parts: [Packed; 3]) -> Option<Record> {
         let mut filled = 0;
         for (part, width) in parts.into_iter().zip(self.transform.widths) {
-            overflow.unpack(part, width, &mut self.registers[filled..]);
+            self.shared.overflow.unpack(part, width, &mut self.registers[filled..]);
             filled += width;
         }
+        self.operate()?;
+        let pack = |picks| self.shared.overflow.pack(&self.registers, picks);
+        Some((pack(&self.transform.key), pack(&self.transform.value)))
+    }
+
+    /// `None` if the record does not pass.
+    fn operate(&mut self) -> Option<()> {
+        let mut filled: usize = self.transform.widths.iter().sum();
         for operation in &self.transform.operations {
             let passed = match operation {
                 Operation::Test(test) => self.evaluator.holds(test, &self.registers),
@@ -77,13 +106,11 @@ impl Machine {
                 Err(NoValue::TextTooLong) => Halt(Limit::Text, self.node).raise(),
             }
         }
-        Some((
-            overflow.pack(&self.registers, &self.transform.key),
-            overflow.pack(&self.registers, &self.transform.value),
-        ))
+        Some(())
     }
 
     /// Runs on one match of a join, within the limits.
+    #[inline]
     pub fn join(&mut self, parts: [Packed; 3], left: Diff, right: Diff) -> Option<(Record, Diff)> {
         self.joined += 1;
         if self.joined.is_multiple_of(COUNTING_STRIDE) {
