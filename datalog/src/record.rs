@@ -1,7 +1,5 @@
 //! The one shape of data in the dataflow. A single shape means that differential's operators compile once.
 
-use std::collections::hash_map::Entry;
-use std::hash::Hash;
 use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
@@ -37,25 +35,6 @@ impl Packed {
     #[inline]
     pub fn values(self) -> [Value; INLINE] {
         [(self.0 >> 32) as Value, self.0 as Value, (self.1 >> 32) as Value, self.1 as Value]
-    }
-}
-
-/// Changes a count, and gives 1 if that made it other than zero, -1 if that made it zero, and else 0.
-#[inline]
-pub fn change_of_presence<K: Eq + Hash>(counts: &mut FxHashMap<K, Diff>, key: K, diff: Diff) -> Diff {
-    match counts.entry(key) {
-        Entry::Vacant(entry) => {
-            entry.insert(diff);
-            1
-        }
-        Entry::Occupied(entry) if *entry.get() == -diff => {
-            entry.remove();
-            -1
-        }
-        Entry::Occupied(mut entry) => {
-            *entry.get_mut() += diff;
-            0
-        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! The current rows of one input or output.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::record::{Diff, change_of_presence};
+use crate::record::Diff;
 use crate::{MAX_COLUMNS, Row, Value};
 
 #[derive(Default)]
@@ -18,8 +19,13 @@ pub struct Table {
 impl Table {
     /// Changes a row's count, and tells whether that added or removed the row.
     pub fn update(&mut self, row: Row, diff: Diff) -> bool {
-        if change_of_presence(&mut self.counts, row, diff) == 0 {
-            return false;
+        match self.counts.entry(row) {
+            Entry::Vacant(entry) => _ = entry.insert(diff),
+            Entry::Occupied(entry) if *entry.get() == -diff => _ = entry.remove(),
+            Entry::Occupied(mut entry) => {
+                *entry.get_mut() += diff;
+                return false;
+            }
         }
         for (index, &value) in self.indexes.iter_mut().zip(row.iter()) {
             if let Some(index) = index.get_mut() {

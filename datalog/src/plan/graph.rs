@@ -19,6 +19,7 @@ pub enum Node {
     Unit,
     /// Each stream through each of its transforms.
     Union(Vec<(NodeId, Vec<Transform>)>),
+    /// The records of an index, each once, outside a recursion.
     Distinct(NodeId),
     Arrange(NodeId),
     Reduce(NodeId, Reduction),
@@ -115,10 +116,10 @@ impl Graph {
     }
 
     pub(super) fn distinct(&mut self, stream: NodeId) -> NodeId {
-        if !self.is_in_loop(stream) {
-            return self.add(Node::Distinct(stream));
-        }
         let index = self.add(Node::Arrange(stream));
+        if !self.is_in_loop(stream) {
+            return self.add(Node::Distinct(index));
+        }
         let reduced = self.add(Node::Reduce(index, Reduction::Distinct));
         self.add(Node::Flatten(reduced))
     }

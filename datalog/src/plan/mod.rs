@@ -61,7 +61,7 @@ impl Plan {
         for entry in &self.graph.entries {
             match &entry.node {
                 Node::Union(feeds) => feeds.iter().for_each(|(input, _)| is_read[input.0] = true),
-                Node::Distinct(input) | Node::Algorithm { edges: input, .. } => is_read[input.0] = true,
+                Node::Algorithm { edges, .. } => is_read[edges.0] = true,
                 _ => {}
             }
         }

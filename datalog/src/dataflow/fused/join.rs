@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::distinct::changes_of_presence;
 use super::{Age, Index, consolidate};
 use crate::dataflow::Changes;
 use crate::dataflow::machine::Machine;
@@ -79,16 +80,8 @@ pub fn antijoin(indexes: &mut [Index], [left, right]: [usize; 2], machine: &mut 
         });
     }
     if indexes[right].has_fresh() && indexes[left].size(Age::Old) > 0 {
-        let mut freed = freed_keys(&mut indexes[right]);
+        let changes = changes_of_presence(&mut indexes[right]).into_iter();
+        let mut freed = changes.map(|((key, _), diff)| (key, -diff)).collect();
         indexes[left].read_keys(Age::Old, &mut freed, |record, diff, sign| emit(record, diff * *sign));
     }
-}
-
-/// 1 for each key that this commit takes out of the index, and -1 for each that it brings in.
-fn freed_keys(blockers: &mut Index) -> FxHashMap<Packed, Diff> {
-    let mut counts = FxHashMap::<Packed, (Diff, Diff)>::default();
-    blockers.read(Age::Fresh, |(key, _), diff| counts.entry(key).or_default().1 += diff);
-    blockers.read_keys(Age::Old, &mut counts, |_, diff, (before, _)| *before += diff);
-    let sign = |(before, change)| Diff::from(before != 0) - Diff::from(before + change != 0);
-    counts.into_iter().map(|(key, counts)| (key, sign(counts))).filter(|(_, sign)| *sign != 0).collect()
 }

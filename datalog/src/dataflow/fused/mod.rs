@@ -2,6 +2,7 @@
 
 mod algorithm;
 mod cycles;
+mod distinct;
 mod index;
 mod join;
 mod preorder;
@@ -14,12 +15,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use differential_dataflow::consolidation::consolidate;
-use rustc_hash::FxHashMap;
 
 use super::machine::Machine;
 use super::{Changes, Shared};
 use crate::plan::{Node, NodeId, Reduction, Transform};
-use crate::record::{Diff, Packed, Record, change_of_presence};
+use crate::record::{Diff, Packed, Record};
 use algorithm::Groups;
 
 /// Some of a stream's changes, which all its readers share. It is never empty.
@@ -39,7 +39,7 @@ enum Operator {
     /// An input, an index, a part of a recursion, or a union that only indexes read.
     Idle,
     Union(Vec<Feed>),
-    Distinct(NodeId, FxHashMap<Record, Diff>),
+    Distinct(NodeId),
     Reduce(NodeId, Reduction),
     Flatten(NodeId),
     Join([usize; 2], Machine),
@@ -93,7 +93,7 @@ impl Fused {
                 _ if entry.is_in_loop => Operator::Idle,
                 Node::Union(_) if is_stream[id.0] => Operator::Union(feeds(id)),
                 Node::Fixpoint(variable) => Operator::Union(vec![Feed::plain(*variable)]),
-                Node::Distinct(input) => Operator::Distinct(*input, FxHashMap::default()),
+                Node::Distinct(input) => Operator::Distinct(*input),
                 Node::Reduce(input, reduction) => Operator::Reduce(*input, *reduction),
                 Node::Flatten(input) => Operator::Flatten(*input),
                 Node::Join { left, right, transform, .. } => Operator::Join([left.0, right.0], machine(transform)),
@@ -122,6 +122,7 @@ impl Fused {
             consolidate(&mut changes);
         }
         if !changes.is_empty() {
+            changes.shrink_to_fit();
             self.streams[id.0].push(Rc::new(changes));
         }
     }
@@ -166,11 +167,7 @@ impl Fused {
                     }
                 }
             }
-            Operator::Distinct(input, counts) => {
-                let changes =
-                    self.changes(*input).map(|&(record, diff)| (record, change_of_presence(counts, record, diff)));
-                output.extend(changes.filter(|(_, diff)| *diff != 0));
-            }
+            Operator::Distinct(input) => output = distinct::changes_of_presence(&mut self.indexes[input.0]),
             Operator::Reduce(input, reduction) => {
                 reduce::reduce(&mut self.indexes[input.0], *reduction, symbols, &mut output);
             }
