@@ -1,5 +1,9 @@
 //! Classes that need no import, and what is known of the classes that every application uses.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::Name;
 
 /// Packages that every file imports, with the classes of each that a key is likely to name.
@@ -99,8 +103,13 @@ fn lists(names: &'static str, name: &str) -> bool {
 }
 
 pub(super) fn default_import(name: &str) -> Option<Name> {
-    let (package, _) = DEFAULT_IMPORTS.iter().find(|(_, names)| lists(names, name))?;
-    Some(Name::new(&format!("{package}.{name}")))
+    static QUALIFIED: LazyLock<FxHashMap<&str, Name>> = LazyLock::new(|| {
+        let each = DEFAULT_IMPORTS.iter().flat_map(|(package, names)| {
+            names.split_ascii_whitespace().map(move |name| (name, Name::new(&format!("{package}.{name}"))))
+        });
+        each.collect()
+    });
+    QUALIFIED.get(name).copied()
 }
 
 pub(super) fn package_holds(package: &str, name: &str) -> bool {

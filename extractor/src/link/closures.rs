@@ -220,7 +220,8 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn result_type_of(&mut self, closure: &Closure<'a>) -> Type<'a> {
-        // Nested lambdas would otherwise be evaluated once for each way to get to them.
+        // Nested lambdas would otherwise be evaluated once for each way to get to them. Kotlin gives a lambda one
+        // type whatever its locals hold, so only the frame's type arguments can change it.
         let key = (closure.span, std::ptr::from_ref(closure.env.frame()) as usize);
         if let Some((_, known)) = self.memo.lambda_results.get(&key) {
             return known.clone();

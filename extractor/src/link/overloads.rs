@@ -132,11 +132,14 @@ impl<'a> Linker<'a> {
         let is_other_class =
             fits.is_none() && actual.is_known() && wanted.is_known() && !wanted.is(name!("kotlin.Any"));
         // What a library gives is none of the repository's classes, unless one went in.
-        let mut own_classes = Vec::new();
-        actual.collect_own_classes(&mut own_classes);
+        let has_own_classes = || {
+            let mut classes = Vec::new();
+            actual.collect_own_classes(&mut classes);
+            !classes.is_empty()
+        };
         let is_foreign =
             matches!(receiver.content, Content::Static(_) | Content::Package(_)) || actual.library().is_some();
-        if fits.is_none() && is_foreign && own_classes.is_empty() && wanted.symbol().is_some() {
+        if fits.is_none() && is_foreign && wanted.symbol().is_some() && !has_own_classes() {
             return None;
         }
         if fits == Some(false) || is_class_name || (concerns_koin && is_other_class) {

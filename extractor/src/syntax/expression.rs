@@ -61,12 +61,12 @@ pub enum ExprKind {
     /// `as` or `as?`.
     Cast {
         value: Box<Expr>,
-        target: TypeRef,
+        target: Box<TypeRef>,
     },
     /// `is` or `!is`.
     TypeTest {
         value: Box<Expr>,
-        target: TypeRef,
+        target: Box<TypeRef>,
     },
     Binary {
         operator: Operator,

@@ -200,7 +200,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.is_broken |= inside.is_broken;
-        items
+        trimmed(items)
     }
 
     /// Reads `<a, b>`, or nothing at all if that is not what stands here.
@@ -216,7 +216,7 @@ impl<'a> Reader<'a> {
             Some(items)
         })?;
         *self = ahead;
-        Some(items)
+        Some(trimmed(items))
     }
 
     /// Guards a recursion that no bracket bounds.
@@ -239,4 +239,10 @@ impl<'a> Reader<'a> {
         self.at = ahead.at;
         Some(declaration)
     }
+}
+
+/// For a list that stays in a tree. Most have one item and room for four, which was half the memory of a large build.
+pub(super) fn trimmed<T>(mut items: Vec<T>) -> Vec<T> {
+    items.shrink_to_fit();
+    items
 }

@@ -41,11 +41,11 @@ impl Lowering<'_> {
             "array_creation_expression" => self.array_creation(node),
             "cast_expression" => ExprKind::Cast {
                 value: Box::new(field("value")?),
-                target: self.type_ref(node.child_by_field_name("type")?)?,
+                target: Box::new(self.type_ref(node.child_by_field_name("type")?)?),
             },
             "instanceof_expression" => {
                 let tested = node.child_by_field_name("right").or(node.child_by_field_name("pattern"))?;
-                ExprKind::TypeTest { value: Box::new(field("left")?), target: self.type_ref(tested)? }
+                ExprKind::TypeTest { value: Box::new(field("left")?), target: Box::new(self.type_ref(tested)?) }
             }
             "binary_expression" => ExprKind::binary(field("left")?, operator()?, field("right")?),
             "assignment_expression" => ExprKind::assignment(field("left")?, operator()?, field("right")?),

@@ -130,7 +130,7 @@ impl Lowering<'_> {
                 "guard" => arm.guard = Some(self.lower(test)),
                 "pattern" => {
                     let value = Box::new(ExprKind::Null.at(span));
-                    arm.conditions.push(ExprKind::TypeTest { value, target: self.type_ref(test)? }.at(span));
+                    arm.conditions.push(ExprKind::TypeTest { value, target: Box::new(self.type_ref(test)?) }.at(span));
                 }
                 _ => arm.conditions.push(self.lower(test)),
             }

@@ -2,7 +2,7 @@
 
 use super::sketch::{Context, expression_code};
 use super::types::type_arguments;
-use crate::syntax::reader::Reader;
+use crate::syntax::reader::{Reader, trimmed};
 use crate::syntax::{Annotation, HeaderArgument, Modifiers};
 
 /// More than any declaration has. Modifiers are also names, so a look ahead over them needs an end.
@@ -21,7 +21,7 @@ pub(in crate::syntax) fn annotations(reader: &mut Reader) -> Vec<Annotation> {
     while reader.is("@") {
         annotation(reader, &mut found);
     }
-    found
+    trimmed(found)
 }
 
 /// Reads `@A`, `@get:A(b)` or `@[A B]`.

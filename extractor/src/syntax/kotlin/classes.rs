@@ -70,6 +70,8 @@ fn supertypes_and_body(reader: &mut Reader, class: &mut Declaration) {
     }
     constraints(reader, &mut class.type_parameters);
     body(reader, class);
+    class.supertypes.shrink_to_fit();
+    class.members.shrink_to_fit();
 }
 
 /// Text that is no member breaks the class, since it might have been one.

@@ -93,7 +93,7 @@ impl Lowering {
         }
         let keyword = reader.span();
         let kind = if reader.eat("is") {
-            ExprKind::TypeTest { value: Box::new(ExprKind::Null.at(keyword)), target: type_ref(reader)? }
+            ExprKind::TypeTest { value: Box::new(ExprKind::Null.at(keyword)), target: Box::new(type_ref(reader)?) }
         } else if reader.eat("in") {
             ExprKind::Unary { operator: Operator::Test, operand: Box::new(self.expression(reader, Context::Bracketed)) }
         } else {

@@ -5,7 +5,7 @@ use super::form::{Form, Role, form};
 use super::sketch::{Context, Sketch, sketch, skip_decorations};
 use super::types::{type_arguments, type_ref};
 use crate::Name;
-use crate::syntax::reader::Reader;
+use crate::syntax::reader::{Reader, trimmed};
 use crate::syntax::{Argument, Call, Code, Expr, ExprKind, MAX_EXPRESSION_DEPTH, Span};
 
 pub(in crate::syntax) fn code(reader: &mut Reader, code: &Code) -> Expr {
@@ -125,11 +125,11 @@ impl Lowering {
             Role::Cast => {
                 reader.step();
                 reader.eat("?");
-                ExprKind::Cast { value: Box::new(value), target: type_ref(&mut reader)? }
+                ExprKind::Cast { value: Box::new(value), target: Box::new(type_ref(&mut reader)?) }
             }
             Role::TypeTest => {
                 reader.eat("!");
-                ExprKind::TypeTest { value: Box::new(value), target: type_ref(&mut reader.ahead())? }
+                ExprKind::TypeTest { value: Box::new(value), target: Box::new(type_ref(&mut reader.ahead())?) }
             }
             _ => return None,
         })
@@ -173,6 +173,7 @@ impl Lowering {
             }
             _ => return ExprKind::Invoke { callee: Box::new(callee), arguments },
         };
+        let arguments = trimmed(arguments);
         ExprKind::Call(Box::new(Call { receiver, name, name_span: before.span(), type_arguments, arguments }))
     }
 

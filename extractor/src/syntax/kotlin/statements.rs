@@ -6,7 +6,7 @@ use super::lowering::{Lowering, missing_end};
 use super::outline::declaration_kind;
 use super::sketch::Context;
 use super::types::bindings;
-use crate::syntax::reader::Reader;
+use crate::syntax::reader::{Reader, trimmed};
 use crate::syntax::{DeclarationKind, Expr, ExprKind, Variable};
 
 impl Lowering {
@@ -31,7 +31,7 @@ impl Lowering {
             statements.push(statement.filter(|_| is_whole).unwrap_or_else(|| unparsed_line(inside, start)));
         }
         statements.extend(missing_end(inside));
-        statements
+        trimmed(statements)
     }
 
     pub fn statement(self, reader: &mut Reader, context: Context) -> Option<Expr> {
