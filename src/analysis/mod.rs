@@ -80,24 +80,22 @@ impl Analysis {
     pub fn start(
         settings: Settings,
         rules: impl FnOnce(&Settings) -> anyhow::Result<Arc<Rules>> + Send,
-        read: impl FnOnce() -> Reading,
+        read: impl FnOnce() -> Reading + Send,
     ) -> anyhow::Result<Self> {
         start_threads(None);
         let (mut work, mut workspace) = (Work::default(), Workspace::new(settings.extraction()));
-        let (derivation, facts, paths, troubles) = std::thread::scope(|threads| {
-            let derivation = threads.spawn(|| Derivation::start(rules(&settings)?, &settings));
-            let class_path = threads.spawn(|| class_path::open(&settings.class_path));
-            let Reading { mut files, troubles } = work.time("read files", read);
-            let class_path = work.time("wait for the class path", || class_path.join());
-            workspace.use_class_path(class_path.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        let extract = || {
+            let (Reading { mut files, troubles }, class_path) =
+                rayon::join(|| work.time("read files", read), || class_path::open(&settings.class_path));
+            workspace.use_class_path(class_path?);
             let paths = files.iter().map(|file| file.path.clone()).collect();
             files.extend(
                 settings.config.extra_starts().filter(|_| !settings.workspace.generates && !settings.is_one_file),
             );
-            let facts = work.time("extract facts", || with_deep_stack(|| workspace.apply(files)));
-            let derivation = work.time("wait for the rules", || derivation.join());
-            anyhow::Ok((derivation.unwrap_or_else(|panic| std::panic::resume_unwind(panic)), facts, paths, troubles))
-        })?;
+            anyhow::Ok((work.time("extract facts", || workspace.apply(files)), paths, troubles))
+        };
+        let (extracted, derivation) = rayon::join(extract, || Derivation::start(rules(&settings)?, &settings));
+        let (facts, paths, troubles) = extracted?;
         let troubles = troubles.into_iter().map(|trouble| (trouble.path, trouble.reason)).collect();
         let mut analysis = Self { settings, workspace, derivation: derivation?, work, paths, troubles };
         analysis.derive(&facts)?;
