@@ -1,6 +1,7 @@
 //! `koinlint graph`.
 
 use anyhow::ensure;
+use rayon::prelude::*;
 
 use super::{Outcome, Target, print};
 use crate::analysis::Derive;
@@ -39,10 +40,12 @@ pub fn run(Arguments { target, format, by, around, depth }: Arguments) -> anyhow
     let keys = around.map(|name| keys_named(&analysis, &name)).transpose()?;
     let graphs = graph::graphs(&places);
     let graphs = if format == Format::Html { graphs } else { vec![graphs.concat()] };
-    let diagrams = graphs.iter().map(|graphs| Diagram::of(&places, &verdict, graphs)).map(|diagram| match &keys {
-        Some((keys, _)) => diagram.around(keys, depth).folded(by),
-        None => diagram.folded(by),
-    });
+    let diagrams = graphs.par_iter().map(|graphs| Diagram::of(&Places::new(&analysis), &verdict, graphs)).map(
+        |diagram| match &keys {
+            Some((keys, _)) => diagram.around(keys, depth).folded(by),
+            None => diagram.folded(by),
+        },
+    );
     let diagrams: Vec<_> = diagrams.filter(|diagram| !diagram.nodes.is_empty()).collect();
     ensure!(!diagrams.is_empty(), "no application or library loads anything to draw");
     print(|out| format.write(&analysis, &diagrams, out))?;

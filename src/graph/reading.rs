@@ -39,26 +39,40 @@ type Identity = (Option<(String, u32, u32)>, String);
 struct Reader<'a, 'v> {
     places: &'a Places<'a>,
     verdict: &'v Verdict,
-    nodes: BTreeMap<Identity, Node<'v>>,
-    edges: Vec<(Identity, Identity, Edge)>,
+    /// A number for each identity, in the order in which they were met.
+    slots: BTreeMap<Identity, usize>,
+    slots_of_ids: FxHashMap<Name, usize>,
+    nodes: FxHashMap<usize, Node<'v>>,
+    /// Between slots.
+    edges: Vec<Edge>,
 }
 
 impl<'v> Diagram<'v> {
     /// These graphs, laid over one another.
     pub fn of(places: &Places, verdict: &'v Verdict, graphs: &[Name]) -> Self {
-        let mut reader = Reader { places, verdict, nodes: BTreeMap::new(), edges: Vec::new() };
+        let mut reader = Reader {
+            places,
+            verdict,
+            slots: BTreeMap::new(),
+            slots_of_ids: FxHashMap::default(),
+            nodes: FxHashMap::default(),
+            edges: Vec::new(),
+        };
         for &graph in graphs {
             reader.read_consumers(graph);
             reader.read_dependencies(graph);
             reader.read_failures(graph);
         }
         let applications: BTreeSet<_> = graphs.iter().flat_map(|&graph| places.graph_names(graph)).collect();
-        let positions: FxHashMap<_, _> = reader.nodes.keys().zip(0..).collect();
-        let edges = reader.edges.into_iter().filter_map(|(from, to, edge)| {
-            Some(Edge { from: *positions.get(&from)?, to: *positions.get(&to)?, ..edge })
-        });
-        let edges = Edge::merged(edges.collect());
-        Self { applications: applications.into_iter().collect(), nodes: reader.nodes.into_values().collect(), edges }
+        let (mut nodes, mut positions) = (Vec::new(), vec![None; reader.slots.len()]);
+        for slot in reader.slots.into_values() {
+            if let Some(node) = reader.nodes.remove(&slot) {
+                positions[slot] = Some(nodes.len());
+                nodes.push(node);
+            }
+        }
+        Self { applications: applications.into_iter().collect(), nodes: Vec::new(), edges: reader.edges }
+            .renumbered(nodes, &positions)
     }
 }
 
@@ -68,8 +82,18 @@ impl<'a> Reader<'a, '_> {
         self.places.analysis.derivation.rows_where(relation, 0, id).map(move |row| Name::from_number(row[column]))
     }
 
-    fn identity(&self, id: Name) -> Identity {
-        (self.places.location(id).map(|it| (it.file, it.line, it.column)), without_version(id.as_str()))
+    fn slot(&mut self, identity: Identity) -> usize {
+        let next = self.slots.len();
+        *self.slots.entry(identity).or_insert(next)
+    }
+
+    fn slot_of(&mut self, id: Name) -> usize {
+        self.slots_of_ids.get(&id).copied().unwrap_or_else(|| {
+            let place = self.places.location(id).map(|it| (it.file, it.line, it.column));
+            let slot = self.slot((place, without_version(id.as_str())));
+            self.slots_of_ids.insert(id, slot);
+            slot
+        })
     }
 
     fn read_consumers(&mut self, graph: Name) {
@@ -86,8 +110,8 @@ impl<'a> Reader<'a, '_> {
             let mut locations: Vec<_> = lookups.chain([id]).filter_map(|id| self.places.location(id)).collect();
             locations.sort_by(|a, b| a.order().cmp(&b.order()));
             locations.dedup();
-            let fresh = self.node(graph, id);
-            let node = self.nodes.entry(self.identity(id)).or_insert(fresh);
+            let slot = self.slot_of(id);
+            let mut node = self.nodes.remove(&slot).unwrap_or_else(|| self.node(graph, id));
             node.built_at_start |= derivation.engine.contains(early, &[graph.number(), id.number()]);
             node.unknown = locations.iter().filter_map(|location| unknown.get(location).copied()).collect();
             for &finding in locations.iter().filter_map(|location| findings.get(location)).flatten() {
@@ -95,6 +119,7 @@ impl<'a> Reader<'a, '_> {
                     node.findings.push(finding);
                 }
             }
+            self.nodes.insert(slot, node);
         }
     }
 
@@ -119,7 +144,8 @@ impl<'a> Reader<'a, '_> {
         for (relation, first) in [("depends_on", 1), ("cycle_step", 2)] {
             for row in self.places.analysis.derivation.rows_where(relation, 0, graph) {
                 let [consumer, lookup, provider] = [0, 1, 2].map(|column| Name::from_number(row[first + column]));
-                self.connect(consumer, lookup, self.identity(provider), relation == "cycle_step");
+                let provider = self.slot_of(provider);
+                self.connect(consumer, lookup, provider, relation == "cycle_step");
             }
         }
     }
@@ -129,15 +155,16 @@ impl<'a> Reader<'a, '_> {
             let [lookup, key, consumer] = [1, 2, 4].map(|column| Name::from_number(row[column]));
             let node =
                 Node { label: readable_key(key.as_str()), kind: MISSING, keys: vec![key.as_str()], ..Node::default() };
-            let identity = (None, format!("{MISSING} {key}"));
-            self.nodes.insert(identity.clone(), node);
-            self.connect(consumer, lookup, identity, false);
+            let slot = self.slot((None, format!("{MISSING} {key}")));
+            self.nodes.insert(slot, node);
+            self.connect(consumer, lookup, slot, false);
         }
     }
 
-    fn connect(&mut self, consumer: Name, lookup: Name, provider: Identity, cycle: bool) {
+    fn connect(&mut self, consumer: Name, lookup: Name, to: usize, cycle: bool) {
         let lazy = self.select("lazy_lookup", lookup, 0).next().is_some();
         let lookups: Vec<Location> = self.places.location(lookup).into_iter().collect();
-        self.edges.push((self.identity(consumer), provider, Edge { from: 0, to: 0, lazy, cycle, lookups }));
+        let from = self.slot_of(consumer);
+        self.edges.push(Edge { from, to, lazy, cycle, lookups });
     }
 }

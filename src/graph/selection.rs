@@ -82,7 +82,7 @@ impl<'a> Diagram<'a> {
         folded
     }
 
-    fn renumbered(self, nodes: Vec<Node<'a>>, positions: &[Option<usize>]) -> Self {
+    pub(super) fn renumbered(self, nodes: Vec<Node<'a>>, positions: &[Option<usize>]) -> Self {
         let moved = |edge: Edge| Some(Edge { from: positions[edge.from]?, to: positions[edge.to]?, ..edge });
         Self {
             applications: self.applications,

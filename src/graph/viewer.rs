@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::json;
 
@@ -43,7 +45,7 @@ struct Application<'a> {
 }
 
 pub fn write(analysis: &Analysis, diagrams: &[Diagram], out: &mut dyn Write) -> io::Result<()> {
-    let applications = diagrams.iter().map(|diagram| Application {
+    let applications = diagrams.par_iter().map(|diagram| Application {
         name: list_applications(&diagram.applications),
         diagram,
         groups: groups(diagram),
@@ -63,7 +65,8 @@ pub fn write(analysis: &Analysis, diagrams: &[Diagram], out: &mut dyn Write) -> 
 
 fn sources<'a>(analysis: &Analysis, diagrams: &'a [Diagram]) -> BTreeMap<&'a str, BTreeMap<u32, String>> {
     let mut sources: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-    for location in diagrams.iter().flat_map(|diagram| &diagram.nodes).filter_map(|node| node.location.as_ref()) {
+    let locations = diagrams.iter().flat_map(|diagram| &diagram.nodes).filter_map(|node| node.location.as_ref());
+    for location in locations.collect::<FxHashSet<_>>() {
         sources.entry(location.file.as_str()).or_default().extend(lines_around(analysis, location, 1, 5));
     }
     sources

@@ -76,12 +76,17 @@ formats! {
 }
 
 /// One line of TSV, with tabs, line breaks and backslashes escaped.
-pub fn tab_separated(cells: impl Iterator<Item = String>) -> String {
-    let escape = |cell: String| match cell.contains(['\\', '\t', '\n', '\r']) {
-        true => cell.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r"),
-        false => cell,
-    };
-    cells.map(escape).collect::<Vec<_>>().join("\t") + "\n"
+pub fn tab_separated(cells: impl Iterator<Item = impl AsRef<str>>) -> String {
+    let mut line = String::new();
+    for (column, cell) in cells.enumerate() {
+        let cell = cell.as_ref();
+        line.extend((column > 0).then_some('\t'));
+        match cell.bytes().fold(false, |is_odd, byte| is_odd | (byte == b'\\') | byte.is_ascii_control()) {
+            true => line += &cell.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r"),
+            false => line += cell,
+        }
+    }
+    line + "\n"
 }
 
 /// `1 error`, `1,868 lookups`.
