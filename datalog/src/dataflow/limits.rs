@@ -16,7 +16,8 @@ pub struct Halt(pub Limit, pub NodeId);
 
 #[derive(Clone, Copy)]
 pub enum Limit {
-    Rows,
+    JoinedRows,
+    DerivedRows,
     Rounds,
     Text,
     Derivations,
@@ -31,23 +32,23 @@ impl Halt {
 
 pub struct Limits {
     options: Options,
-    /// For each node, the rows that it has joined in this commit.
-    joined: Vec<AtomicU64>,
+    /// For each node, the rows that it has made in this commit.
+    rows: Vec<AtomicU64>,
 }
 
 impl Limits {
     pub fn new(options: &Options, plan: &Plan) -> Self {
-        let joined = plan.graph.entries.iter().map(|_| AtomicU64::new(0)).collect();
-        Self { options: options.clone(), joined }
+        let rows = plan.graph.entries.iter().map(|_| AtomicU64::new(0)).collect();
+        Self { options: options.clone(), rows }
     }
 
     pub fn start_commit(&self) {
-        self.joined.iter().for_each(|count| count.store(0, Relaxed));
+        self.rows.iter().for_each(|count| count.store(0, Relaxed));
     }
 
-    pub fn count_rows(&self, node: NodeId, rows: u64) {
-        if self.joined[node.0].fetch_add(rows, Relaxed) + rows > self.options.row_limit {
-            Halt(Limit::Rows, node).raise();
+    pub fn count_rows(&self, limit: Limit, node: NodeId, rows: u64) {
+        if self.rows[node.0].fetch_add(rows, Relaxed) + rows > self.options.row_limit {
+            Halt(limit, node).raise();
         }
     }
 
@@ -60,7 +61,8 @@ impl Limits {
     pub fn error(&self, limit: Limit, node: NodeId, plan: &Plan, program: &Program) -> EngineError {
         let (relation, span) = plan.graph.entries[node.0].blame;
         let cause = match limit {
-            Limit::Rows => format!("a rule joined more than {} rows", self.options.row_limit),
+            Limit::JoinedRows => format!("a rule joined more than {} rows", self.options.row_limit),
+            Limit::DerivedRows => format!("its rules gave more than {} rows", self.options.row_limit),
             Limit::Rounds => format!("it still grew after {} rounds of recursion", self.options.round_limit),
             Limit::Text => format!("a rule built a text of more than {TEXT_LIMIT} bytes"),
             Limit::Derivations => "a rule derives one row in too many ways to count".to_owned(),

@@ -114,7 +114,7 @@ impl Machine {
     pub fn join(&mut self, parts: [Packed; 3], left: Diff, right: Diff) -> Option<(Record, Diff)> {
         self.joined += 1;
         if self.joined.is_multiple_of(COUNTING_STRIDE) {
-            self.shared.limits.count_rows(self.node, COUNTING_STRIDE);
+            self.shared.limits.count_rows(Limit::JoinedRows, self.node, COUNTING_STRIDE);
         }
         let diff = left.saturating_mul(right);
         if diff.unsigned_abs() > DERIVATION_LIMIT {

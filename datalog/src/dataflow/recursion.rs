@@ -11,6 +11,7 @@ use timely::dataflow::operators::Inspect;
 use timely::order::Product;
 
 use super::indexed::{self, Index, Pairing};
+use super::limits::Limit;
 use super::machine::Machine;
 use super::union::{Feed, union};
 use super::{Epoch, Round, Shared, Stream, Updates};
@@ -87,7 +88,9 @@ impl<'scope> Body<'scope> {
     /// A union is built only when some reader cannot do its work as well, since each operator slows every round.
     fn stream(&mut self, id: &NodeId) -> Stream<'scope, Round> {
         if !self.streams.contains_key(id) {
-            let union = union(self.scope, self.feeds(id));
+            let (shared, node) = (self.shared.clone(), *id);
+            let count = move |rows| shared.limits.count_rows(Limit::DerivedRows, node, rows as u64);
+            let union = union(self.scope, count, self.feeds(id));
             self.streams.insert(*id, union);
         }
         self.streams[id].clone()

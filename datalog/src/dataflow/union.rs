@@ -11,7 +11,12 @@ use super::{Round, Stream, Updates};
 /// A stream, and the machines that each of its updates goes through, if any.
 pub type Feed<'scope, T> = (Stream<'scope, T>, Vec<Machine>);
 
-pub fn union<'scope>(scope: Scope<'scope, Round>, feeds: Vec<Feed<'scope, Round>>) -> Stream<'scope, Round> {
+/// `count` hears how many updates pass.
+pub fn union<'scope>(
+    scope: Scope<'scope, Round>,
+    count: impl Fn(usize) + 'static,
+    feeds: Vec<Feed<'scope, Round>>,
+) -> Stream<'scope, Round> {
     let mut builder = OperatorBuilder::new("Union".to_owned(), scope);
     let mut inputs = Vec::new();
     for (port, (stream, machines)) in feeds.into_iter().enumerate() {
@@ -26,6 +31,7 @@ pub fn union<'scope>(scope: Scope<'scope, Round>, feeds: Vec<Feed<'scope, Round>
                 input.for_each(|capability, updates| {
                     machine::transform(machines, updates);
                     if !updates.is_empty() {
+                        count(updates.len());
                         output.give(&capability, updates);
                     }
                 });

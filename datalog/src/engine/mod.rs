@@ -18,7 +18,7 @@ use table::Table;
 pub struct Options {
     /// Sorts the indexes after each commit, so that the next costs only as much as it changes. Results are the same.
     pub expects_changes: bool,
-    /// The most rows that one join may produce in one commit.
+    /// The most rows that one join, or the rules of one relation, may produce in one commit.
     pub row_limit: u64,
     /// The most rounds that a recursion may take.
     pub round_limit: u32,

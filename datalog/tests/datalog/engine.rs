@@ -69,7 +69,13 @@ fn a_goal_has_a_column_for_each_variable() {
 #[test]
 fn runaway_rules_are_stopped_by_name() {
     let numbers: String = (0..2000).map(|number| format!("+n {number},")).collect();
+    let doubling = |from, to| format!(".decl {to}(x: number) {to}(x * 2) :- {from}(x). {to}(x * 2 + 1) :- {from}(x).");
     for (rules, cause) in [
+        (&(doubling("out", "out") + "out(1).")[..], "its rules gave more than 10000 rows"),
+        (
+            &[doubling("n", "a"), doubling("a", "b"), doubling("b", "out")].concat(),
+            "its rules gave more than 10000 rows",
+        ),
         (".decl out(x: number) out(0). out(x + 1) :- out(x).", "it still grew after 50 rounds of recursion"),
         (".decl out(x: number) out(a) :- n(a), n(b), a + b < 0.", "a rule joined more than 10000 rows"),
         (r#".decl out(x: symbol) out("a"). out(cat(x, x)) :- out(x)."#, "a rule built a text of more than 16384 bytes"),

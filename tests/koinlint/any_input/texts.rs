@@ -295,6 +295,7 @@ pub fn rules() -> Texts {
         ("an open comment", check("/* to do")),
         ("an open string", check("odd(d) :- definition(d, \"single).")),
         ("binary data", "\0\u{1}\u{fffd}".repeat(1000)),
+        ("endless doubling", counting("n(x * 2 + 1) :- n(x).\nn(x * 2 + 2) :- n(x).")),
         ("endless counting", counting("n(x + 1) :- n(x).")),
         (
             "a product",

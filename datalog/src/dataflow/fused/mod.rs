@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use differential_dataflow::consolidation::consolidate;
 
+use super::limits::Limit;
 use super::machine::Machine;
 use super::{Changes, Shared};
 use crate::plan::{Node, NodeId, Reduction, Transform};
@@ -160,10 +161,12 @@ impl Fused {
             Operator::Union(feeds) => {
                 for feed in feeds {
                     for chunk in self.streams[feed.input.0].clone() {
+                        let start = output.len();
                         match feed.machine {
                             Some(_) => feed.pass(&chunk, |record, diff| output.push((record, diff))),
                             None => self.streams[id.0].push(chunk),
                         }
+                        self.shared.limits.count_rows(Limit::DerivedRows, id, (output.len() - start) as u64);
                     }
                 }
             }
