@@ -12,8 +12,10 @@ use notify::{EventKind, EventKindMask, RecursiveMode, Watcher as _};
 /// inotify spends a watch on each folder, so it gets only those that are read, and never hears of a build at work.
 const WATCHES_EACH_FOLDER: bool = cfg!(target_os = "linux");
 
-/// How long no event must come after a finished save, for each file that it wrote. More files mean more may follow.
-const PATIENCE_PER_FILE: Duration = Duration::from_micros(500);
+/// How long no event must come after a finished save.
+const LEAST_PATIENCE: Duration = Duration::from_micros(300);
+/// More files mean that more may follow.
+const PATIENCE_PER_FILE: Duration = Duration::from_micros(200);
 /// The most, which also holds while a file is still open or missing, as in the middle of a save.
 const MOST_PATIENCE: Duration = Duration::from_millis(40);
 /// Events that never pause still get a verdict this often.
@@ -114,7 +116,7 @@ impl Batch {
 
     /// How long to wait for another event, if at all.
     pub fn patience(&self) -> Option<Duration> {
-        let for_saves = PATIENCE_PER_FILE.saturating_mul(self.paths.len() as u32).min(MOST_PATIENCE);
+        let for_saves = (LEAST_PATIENCE + PATIENCE_PER_FILE * self.paths.len() as u32).min(MOST_PATIENCE);
         (self.started.elapsed() < LONGEST_WAIT).then_some(if self.unfinished.is_empty() {
             for_saves
         } else {
