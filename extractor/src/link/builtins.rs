@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Name;
 
@@ -98,22 +98,21 @@ const ANCESTRIES: &[(&str, &str)] = &[
     ("org.koin.core.component.KoinScopeComponent", "org.koin.core.component.KoinComponent"),
 ];
 
-fn lists(names: &'static str, name: &str) -> bool {
-    names.contains(name) && names.split_ascii_whitespace().any(|listed| listed == name)
+/// Each class of a table, with its package.
+fn classes(table: &'static [(&str, &str)]) -> impl Iterator<Item = (&'static str, &'static str)> {
+    table.iter().flat_map(|&(package, names)| names.split_ascii_whitespace().map(move |name| (package, name)))
 }
 
 pub(super) fn default_import(name: &str) -> Option<Name> {
     static QUALIFIED: LazyLock<FxHashMap<&str, Name>> = LazyLock::new(|| {
-        let each = DEFAULT_IMPORTS.iter().flat_map(|(package, names)| {
-            names.split_ascii_whitespace().map(move |name| (name, Name::new(&format!("{package}.{name}"))))
-        });
-        each.collect()
+        classes(DEFAULT_IMPORTS).map(|(package, name)| (name, Name::new(&format!("{package}.{name}")))).collect()
     });
     QUALIFIED.get(name).copied()
 }
 
 pub(super) fn package_holds(package: &str, name: &str) -> bool {
-    STAR_IMPORTS.iter().any(|(listed, names)| *listed == package && lists(names, name))
+    static HELD: LazyLock<FxHashSet<(&str, &str)>> = LazyLock::new(|| classes(STAR_IMPORTS).collect());
+    HELD.contains(&(package, name))
 }
 
 /// `None` if the class's supertypes are not known.
@@ -151,8 +150,7 @@ pub(super) fn canonical(class: Name) -> Name {
 
 /// Whether a name can begin a fully qualified one that a library declares.
 pub(super) fn is_package_root(name: &str) -> bool {
-    lists(
-        "android androidx app co com dev io jakarta java javax kotlin kotlinx net okhttp3 okio org platform retrofit2",
-        name,
-    )
+    const NAMES: &str =
+        "android androidx app co com dev io jakarta java javax kotlin kotlinx net okhttp3 okio org platform retrofit2";
+    NAMES.split_ascii_whitespace().any(|listed| listed == name)
 }
