@@ -3,7 +3,8 @@
 use anyhow::ensure;
 use rayon::prelude::*;
 
-use super::{Outcome, Target, print};
+use super::output::print_plain;
+use super::{Outcome, Target};
 use crate::analysis::Derive;
 use crate::graph::{self, Diagram, Format, Grain};
 use crate::verdict::{Places, Verdict};
@@ -48,6 +49,8 @@ pub fn run(Arguments { target, format, by, around, depth }: Arguments) -> anyhow
     );
     let diagrams: Vec<_> = diagrams.filter(|diagram| !diagram.nodes.is_empty()).collect();
     ensure!(!diagrams.is_empty(), "no application or library loads anything to draw");
-    print(|out| format.write(&analysis, &diagrams, out))?;
+    print_plain(|out| format.write(&analysis, &diagrams, out))?;
+    // Freeing them would only delay the exit.
+    std::mem::forget(diagrams);
     Ok(Outcome::Passed)
 }

@@ -9,7 +9,16 @@ use crate::report::{RuleMistakes, printable};
 
 /// Writes a result. Gives false, and no error, if the reader has left, as `head` does.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<bool> {
-    let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
+    print_to(anstream::stdout().lock(), write)
+}
+
+/// As [`print`], for a result with no colours, which is then not searched for any.
+pub fn print_plain(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<bool> {
+    print_to(io::stdout().lock(), write)
+}
+
+fn print_to(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<bool> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
         result => result.map(|()| true).context("cannot write the output"),

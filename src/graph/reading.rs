@@ -107,7 +107,8 @@ impl<'a> Reader<'a, '_> {
         let early = derivation.relation("built_during_start");
         for id in self.select("at_home", graph, 1) {
             let lookups = self.select("requires", id, 1).chain(self.select("untyped", id, 1));
-            let mut locations: Vec<_> = lookups.chain([id]).filter_map(|id| self.places.location(id)).collect();
+            let ids = lookups.chain([id]).filter(|_| !findings.is_empty() || !unknown.is_empty());
+            let mut locations: Vec<_> = ids.filter_map(|id| self.places.location(id)).collect();
             locations.sort_by(|a, b| a.order().cmp(&b.order()));
             locations.dedup();
             let slot = self.slot_of(id);
@@ -162,7 +163,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn connect(&mut self, consumer: Name, lookup: Name, to: usize, cycle: bool) {
-        let lazy = self.select("lazy_lookup", lookup, 0).next().is_some();
+        let derivation = &self.places.analysis.derivation;
+        let lazy = derivation.engine.contains(derivation.relation("lazy_lookup"), &[lookup.number()]);
         let lookups: Vec<Location> = self.places.location(lookup).into_iter().collect();
         let from = self.slot_of(consumer);
         self.edges.push(Edge { from, to, lazy, cycle, lookups });

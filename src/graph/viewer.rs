@@ -51,16 +51,18 @@ pub fn write(analysis: &Analysis, diagrams: &[Diagram], out: &mut dyn Write) -> 
         groups: groups(diagram),
     });
     let title = analysis.settings.folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let data = Data { title, applications: applications.collect(), sources: sources(analysis, diagrams) };
+    let (applications, sources) = rayon::join(|| applications.collect(), || sources(analysis, diagrams));
+    let data = Data { title, applications, sources };
     // Without a `<`, no text can end the element or open a comment in it.
     let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
     let url = |script| format!("data:text/javascript,{}", utf8_percent_encode(script, NON_ALPHANUMERIC));
     let imports = json!({"imports": BTreeMap::from(SCRIPTS.map(|(name, script)| (name, url(script))))});
-    let parts = format!(
-        "<style>{STYLE}{VIEWER_STYLE}</style>\n<script type=\"importmap\">{imports}</script>\n\
-         <script type=\"application/json\" id=\"data\">{data}</script>"
-    );
-    out.write_all(PAGE.replacen("<!-- parts -->", &parts, 1).as_bytes())
+    let (before, after) = PAGE.split_once("<!-- parts -->").expect("the page has a place for its parts");
+    write!(
+        out,
+        "{before}<style>{STYLE}{VIEWER_STYLE}</style>\n<script type=\"importmap\">{imports}</script>\n\
+         <script type=\"application/json\" id=\"data\">{data}</script>{after}"
+    )
 }
 
 fn sources<'a>(analysis: &Analysis, diagrams: &'a [Diagram]) -> BTreeMap<&'a str, BTreeMap<u32, String>> {
