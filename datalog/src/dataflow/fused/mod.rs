@@ -147,6 +147,9 @@ impl Fused {
         for id in nodes.map(NodeId) {
             let mut operator = std::mem::replace(&mut self.operators[id.0], Operator::Idle);
             let changes = self.apply(id, &mut operator);
+            if matches!(operator, Operator::Union(_) | Operator::Distinct(_)) {
+                self.shared.limits.count_rows(Limit::DerivedRows, id, changes.len() as u64);
+            }
             self.operators[id.0] = operator;
             self.receive(id, changes);
             self.indexes[id.0].take_in(&self.streams);
@@ -161,12 +164,10 @@ impl Fused {
             Operator::Union(feeds) => {
                 for feed in feeds {
                     for chunk in self.streams[feed.input.0].clone() {
-                        let start = output.len();
                         match feed.machine {
                             Some(_) => feed.pass(&chunk, |record, diff| output.push((record, diff))),
                             None => self.streams[id.0].push(chunk),
                         }
-                        self.shared.limits.count_rows(Limit::DerivedRows, id, (output.len() - start) as u64);
                     }
                 }
             }
