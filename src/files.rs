@@ -3,6 +3,8 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use anyhow::{Context, ensure};
+
 const MAX_FILE_MEGABYTES: u64 = 64;
 const MAX_SCRIPT_MEGABYTES: u64 = 4;
 
@@ -47,4 +49,16 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
         file.persist(path).map(drop).map_err(io::Error::from)
     };
     write().map_err(|error| anyhow::anyhow!("cannot write {}: {error}", path.display()))
+}
+
+/// Fails if writing an edited text would lose something: bytes that are not UTF-8, or a change made since.
+pub fn ensure_as_read(folder: &Path, path: &str, text: &str) -> anyhow::Result<()> {
+    let bytes = std::fs::read(folder.join(path)).with_context(|| format!("cannot read {path}"))?;
+    ensure!(bytes == text.as_bytes(), "{path} is not UTF-8, or has changed since it was read; nothing was written");
+    Ok(())
+}
+
+/// Replaces a user's source. A link stays a link.
+pub fn write_in_place(path: &Path, text: &str) -> anyhow::Result<()> {
+    write_atomically(&path.canonicalize()?, text.as_bytes())
 }

@@ -2,7 +2,7 @@
 
 use datalog::{Argument, Attribute, ColumnType, Diagnostic, Literal, Relation};
 
-use super::{Template, closest};
+use super::{Template, closest, did_you_mean};
 
 pub(super) type Read<T> = Result<T, Box<Diagnostic>>;
 
@@ -64,7 +64,7 @@ impl<'a> Arguments<'a> {
 pub(super) fn column_named(relation: &Relation, name: &str) -> Result<usize, String> {
     relation.column(name).ok_or_else(|| {
         let meant = closest(name, relation.columns.iter().map(|column| column.name.as_str()));
-        let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+        let hint = did_you_mean(meant);
         format!("`{}` has no column `{name}`{hint}", relation.name)
     })
 }

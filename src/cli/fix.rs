@@ -2,11 +2,9 @@
 
 use std::io::Write;
 
-use anyhow::ensure;
-
 use super::{Outcome, print};
 use crate::analysis::Analysis;
-use crate::files::write_atomically;
+use crate::files::{ensure_as_read, write_in_place};
 use crate::fix::fix_all;
 use crate::report::printable;
 
@@ -21,14 +19,8 @@ pub fn preview(analysis: &mut Analysis) -> anyhow::Result<Outcome> {
 pub fn apply(analysis: &mut Analysis) -> anyhow::Result<()> {
     let (titles, files) = fix_all(analysis)?;
     let folder = &analysis.settings.folder;
-    for file in &files {
-        let is_as_read = std::fs::read(folder.join(&file.path))? == file.before.as_bytes();
-        ensure!(is_as_read, "{} is not UTF-8, or has changed since it was read; nothing was fixed", file.path);
-    }
-    for file in &files {
-        // A link stays a link.
-        write_atomically(&folder.join(&file.path).canonicalize()?, file.after.as_bytes())?;
-    }
+    files.iter().try_for_each(|file| ensure_as_read(folder, &file.path, &file.before))?;
+    files.iter().try_for_each(|file| write_in_place(&folder.join(&file.path), &file.after))?;
     log("fixed", &titles);
     Ok(())
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{Outcome, Target, print};
 use crate::analysis::{Analysis, Root};
-use crate::files::write_atomically;
+use crate::files::{ensure_as_read, write_atomically, write_in_place};
 use crate::generate::{self, Difference, Folders, Lines, RewrittenFile};
 use crate::report::counted;
 
@@ -33,14 +33,7 @@ pub fn run(Arguments { target, write, out, changed_only }: Arguments) -> anyhow:
     let (root, analysis) = (target.root()?, target.analyse(generate::prepare)?);
     let mut rewritten = generate::rewrites(&analysis, if out.is_some() { Lines::Kept } else { Lines::Tidy })?;
     rewritten.sort_by(|a, b| a.path.cmp(&b.path));
-    for file in &rewritten {
-        let bytes = fs::read(root.folder().join(&file.path)).with_context(|| format!("cannot read {}", file.path))?;
-        ensure!(
-            bytes == file.before.as_bytes(),
-            "{} is not UTF-8, or has just changed; nothing was written",
-            file.path
-        );
-    }
+    rewritten.iter().try_for_each(|file| ensure_as_read(root.folder(), &file.path, &file.before))?;
     super::generate::warn_of_tests(&analysis);
     match out {
         Some(folder) => {
@@ -51,19 +44,17 @@ pub fn run(Arguments { target, write, out, changed_only }: Arguments) -> anyhow:
             };
             write_copy(&root, &analysis, &rewritten, paths, &folder)?
         }
-        None if write => write_in_place(&root, &analysis, &rewritten)?,
+        None if write => apply(&root, &analysis, &rewritten)?,
+        None if rewritten.is_empty() => _ = writeln!(io::stderr(), "no file needs rewriting"),
         None => _ = print(|out| rewritten.iter().try_for_each(|file| file.write_diff(out)))?,
     }
     Ok(Outcome::Passed)
 }
 
-fn write_in_place(root: &Root, analysis: &Analysis, rewritten: &[RewrittenFile]) -> anyhow::Result<()> {
+fn apply(root: &Root, analysis: &Analysis, rewritten: &[RewrittenFile]) -> anyhow::Result<()> {
     // The new code calls the bodies, so it is no use unless they can be written too.
     let bodies = generate::bodies(analysis, Folders::Conventional)?;
-    for file in rewritten {
-        // A link stays a link.
-        write_atomically(&root.folder().join(&file.path).canonicalize()?, file.after.as_bytes())?;
-    }
+    rewritten.iter().try_for_each(|file| write_in_place(&root.folder().join(&file.path), &file.after))?;
     let advice = if bodies.is_empty() { "" } else { "; `koinlint generate` writes the module bodies" };
     _ = writeln!(io::stderr(), "{} rewritten{advice}", counted(rewritten.len(), "file"));
     Ok(())

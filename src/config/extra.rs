@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Config;
 use crate::analysis::Analysis;
-use crate::checks::closest;
+use crate::checks::{closest, did_you_mean};
 use crate::generate::kotlin;
 
 const FILE_SUFFIX: &str = ".koinlint.toml.kt";
@@ -66,7 +66,7 @@ impl Config {
             if let Some(module) = modules.find(|module| written().all(|known| known != *module)) {
                 let by_simple_name = || written().filter(|known| kotlin::split(known).1 == module).min();
                 let meant = by_simple_name().or_else(|| closest(module, written()));
-                let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+                let hint = did_you_mean(meant);
                 bail!("{context} loads `{module}`, which is no module{hint}");
             }
             let holder = Name::new(&format!("{CONFIGURED_PACKAGE}.{name}"));

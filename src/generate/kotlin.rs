@@ -1,13 +1,10 @@
 //! Kotlin's lexical rules. Code is plain text in which declarations are mentioned by their qualified names.
 
-use std::fmt::Write;
+pub use extractor::syntax::spelling::{identifier, path, string_literal as string};
 
 /// These enclose a mention until imports are settled. [`string`] escapes them, so no user's text can forge one.
 const OPEN: char = '\u{1}';
 const CLOSE: char = '\u{2}';
-
-const KEYWORDS: &str = "as break class continue do else false for fun if in interface is null object package return \
-                        super this throw true try typealias typeof val var when while";
 
 pub const MODULE: &str = "\u{1}org.koin.core.module.Module\u{2}";
 
@@ -49,40 +46,6 @@ pub fn qualified(package: &str, name: &str) -> String {
 /// The parent and the last part of a qualified name.
 pub fn split(qualified: &str) -> (&str, &str) {
     qualified.rsplit_once('.').unwrap_or(("", qualified))
-}
-
-pub fn identifier(name: &str) -> String {
-    let is_plain = name.chars().all(|it| it.is_alphabetic() || it.is_ascii_digit() || it == '_')
-        && !name.starts_with(|it: char| it.is_ascii_digit())
-        && !name.chars().all(|it| it == '_')
-        && !KEYWORDS.split(' ').any(|keyword| keyword == name);
-    if is_plain { name.to_owned() } else { format!("`{name}`") }
-}
-
-pub fn path(qualified: &str) -> String {
-    qualified.split('.').map(identifier).collect::<Vec<_>>().join(".")
-}
-
-pub fn string(text: &str) -> String {
-    let mut literal = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' | '$' => literal.extend(['\\', character]),
-            '\n' => literal.push_str("\\n"),
-            '\t' => literal.push_str("\\t"),
-            // Also what is invisible, or reorders the text around it.
-            '\0'..='\u{1f}'
-            | '\u{7f}'..='\u{9f}'
-            | '\u{200b}'..='\u{200f}'
-            | '\u{2028}'..='\u{202e}'
-            | '\u{2066}'..='\u{2069}'
-            | '\u{feff}' => {
-                _ = write!(literal, "\\u{:04x}", u32::from(character));
-            }
-            _ => literal.push(character),
-        }
-    }
-    literal + "\""
 }
 
 /// `header { … }` over several lines.

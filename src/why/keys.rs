@@ -6,7 +6,7 @@ use anyhow::bail;
 use extractor::Name;
 
 use crate::analysis::Analysis;
-use crate::checks::closest;
+use crate::checks::{closest, did_you_mean};
 use crate::verdict::{readable_key, split_key};
 
 /// The keys that are provided or asked for under a simple or qualified name, with `@qualifier` or under any.
@@ -35,7 +35,7 @@ pub fn keys_named(analysis: &Analysis, written: &str) -> anyhow::Result<(Vec<Nam
     }
     let names: Vec<_> = known.iter().map(|key| readable_key(key)).collect();
     let hint = closest(&readable_key(written), names.iter().map(String::as_str));
-    let hint = hint.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+    let hint = did_you_mean(hint);
     bail!("no definition provides `{written}`, and no lookup asks for it{hint}")
 }
 

@@ -11,6 +11,7 @@ use super::classes::{self, Detail, Stub};
 use super::format::{Library, LibraryFile, LibrarySourceSet, Variant};
 use super::plugin::{self, HINT_PACKAGE, Hint};
 use super::{Artifact, dsl, omission};
+use crate::syntax::spelling::identifier;
 use crate::build::{KoinSetup, Platform, Processor};
 
 const KSP_PACKAGE: &str = "org/koin/ksp/generated/";
@@ -103,7 +104,7 @@ fn add_call_sites(hints: &[Hint], classes: &[Class], stubs: &mut Stubs) {
         let stub = stubs.entry(format!("{holder}.class")).or_insert_with(|| Stub::beside(holder));
         let (koin, class) = (stub.class("org/koin/core/Koin"), stub.class(wanted));
         let simple = |class: &str| class.rsplit('/').next().unwrap_or_default().replace('$', "");
-        let name = classes::identifier(&format!("{}_gets_{}", simple(holder), simple(wanted)));
+        let name = identifier(&format!("{}_gets_{}", simple(holder), simple(wanted)));
         let lookup = format!("koin.getScope({unknown}).get<{class}>({})", arguments.join(", "));
         stub.body += &format!("\nfun {name}(koin: {koin}) =\n    {lookup}\n");
     }

@@ -72,7 +72,7 @@ pub(super) fn add_module(
         lines.push(format!("includes({}()) // The compiled module has more than its hints tell.", omission::FOREIGN));
     }
     let module = stub.import("org.koin.dsl.module");
-    stub.body += &format!("\nval {} = {module} {{\n    {}\n}}\n", classes::identifier(property), lines.join("\n    "));
+    stub.body += &format!("\nval {} = {module} {{\n    {}\n}}\n", identifier(property), lines.join("\n    "));
 }
 
 fn definition(stub: &mut Stub, kind: &str, hint: &Hint) -> Option<String> {

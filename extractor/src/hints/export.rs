@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::format::{HintFile, Library, LibraryFile, LibrarySourceSet, Variant};
 use super::omission;
+use crate::syntax::spelling::identifier;
 use crate::build::{Origin, Project, ProjectId, SourceSetId};
 use crate::koin::Drafts;
 use crate::link::{File, Linker, Read, Remnant, Sources, Symbol, View, codes_of};
@@ -112,7 +113,7 @@ fn is_always_kept(symbol: &Symbol) -> bool {
 
 /// The declarations that the code mentions remain, since they tell which call sites an application can reach.
 fn replacement(file: &File, code: &Code, callee: &str, clues: &[String], names: &FxHashSet<&str>) -> String {
-    let is_plain = |word: &&str| super::classes::identifier(word) == *word;
+    let is_plain = |word: &&str| identifier(word) == *word;
     let mut mentioned: Vec<_> =
         file.source.words(code.span).filter(|word| names.contains(word)).filter(is_plain).collect();
     mentioned.sort_unstable();

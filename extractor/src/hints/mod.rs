@@ -15,7 +15,7 @@ mod plugin;
 mod projects;
 
 pub use class_path::{Artifact, ClassPath, EntryReader, is_wanted_entry};
-pub(crate) use classes::{angled, identifier, string_literal};
+pub(crate) use classes::angled;
 pub(crate) use export::export;
 pub use format::{HintFile, ModuleSummary};
 

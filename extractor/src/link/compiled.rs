@@ -274,7 +274,7 @@ impl<'a> Linker<'a> {
     /// Learns type arguments from an argument's value.
     pub(super) fn note_argument(&mut self, signature: &mut Signature<'a>, position: usize, value: &Value<'a>) {
         let pattern = signature.parameters.get(position).and_then(Option::as_ref).map(|(pattern, _)| pattern);
-        if let Some(pattern) = pattern.filter(|pattern| super::inlining::has_variable(pattern)) {
+        if let Some(pattern) = pattern.filter(|pattern| pattern.has_variable()) {
             let actual = self.type_of(value);
             self.infer(pattern, &actual, &mut signature.bindings);
         }

@@ -103,7 +103,7 @@ impl<'a> Linker<'a> {
             let place = callee.symbol.file().place(parameter.name_span);
             let fills = FilledParameter { name: parameter.name, owner: callee.display_name(), place };
             let value = self.argument_value(site, &argument.value, &Expected { ty: Some(ty), parameter: Some(fills) });
-            if has_variable(&pattern) {
+            if pattern.has_variable() {
                 let unsettled = pattern.substitute(&callee.receivers.bindings);
                 let actual = self.lambda_type(&value, &unsettled).unwrap_or_else(|| self.type_of(&value));
                 self.infer(&pattern, &actual, &mut callee.receivers.bindings);
@@ -349,10 +349,6 @@ impl<'a> Linker<'a> {
 
 /// Stands for the parameters of a primary constructor that a secondary one fills in its own way.
 const MAX_PARAMETERS: usize = 64;
-
-pub(super) fn has_variable(ty: &Type) -> bool {
-    matches!(ty, Type::Unknown(Gap::Variable(_))) || ty.arguments().iter().any(has_variable)
-}
 
 /// A class with its own type parameters as arguments.
 fn own_type<'a>(class: &Symbol<'a>) -> Type<'a> {

@@ -2,7 +2,8 @@
 
 use super::{Callee, Content, Gap, Linker, Symbol, Type, Value};
 use crate::Name;
-use crate::hints::{angled, identifier, omission, string_literal};
+use crate::hints::{angled, omission};
+use crate::syntax::spelling::{identifier, path, string_literal};
 use crate::syntax::{DeclarationKind, Modifiers};
 
 /// How deep in lists and objects something of Koin's is looked for.
@@ -68,10 +69,6 @@ impl<'a> Linker<'a> {
         };
         depth < MAX_DEPTH && parts.iter().any(|part| self.matters(part, depth + 1))
     }
-}
-
-fn path(qualified: &str) -> String {
-    qualified.split('.').map(identifier).collect::<Vec<_>>().join(".")
 }
 
 /// `None` for a type that has no name outside its declaration.

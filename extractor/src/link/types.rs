@@ -102,6 +102,10 @@ impl<'a> Type<'a> {
         self.as_class().is_some()
     }
 
+    pub fn has_variable(&self) -> bool {
+        matches!(self, Self::Unknown(Gap::Variable(_))) || self.arguments().iter().any(Self::has_variable)
+    }
+
     pub fn name(&self) -> Option<Name> {
         self.as_class().map(|class| class.name)
     }

@@ -14,6 +14,7 @@ mod literal;
 mod reader;
 mod skim;
 mod source_file;
+pub mod spelling;
 #[cfg(test)]
 mod tests;
 mod word_filter;

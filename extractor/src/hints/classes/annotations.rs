@@ -4,7 +4,8 @@ use cafebabe::attributes::{Annotation, AnnotationElementValue, AttributeData, At
 use cafebabe::constant_pool::LiteralConstant;
 
 use super::KOIN_ANNOTATIONS;
-use super::stub::{Stub, identifier, string_literal};
+use super::stub::{Stub};
+use crate::syntax::spelling::{identifier, string_literal};
 use crate::hints::omission;
 
 /// No qualifier is declared in these packages.

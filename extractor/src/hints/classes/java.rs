@@ -4,7 +4,8 @@ use cafebabe::attributes::{AttributeData, AttributeInfo};
 use cafebabe::{ClassAccessFlags, ClassFile, FieldAccessFlags, FieldInfo, MethodAccessFlags, MethodInfo};
 
 use super::signature::Signature;
-use super::stub::{Stub, braced, extending, identifier, parenthesized};
+use super::stub::{Stub, braced, extending, parenthesized};
+use crate::syntax::spelling::{identifier};
 use super::{Detail, annotations};
 
 pub(super) fn class(stub: &mut Stub, class: &ClassFile, detail: Detail) -> String {

@@ -5,7 +5,8 @@ use cafebabe::{ClassFile, FieldInfo, MethodAccessFlags, MethodInfo};
 use rustc_hash::FxHashMap;
 
 use super::metadata::{self, Class, Constructor, Content, Function, Metadata, Method, Parameter, Property, Type};
-use super::stub::{Stub, braced, extending, identifier, parenthesized};
+use super::stub::{Stub, braced, extending, parenthesized};
+use crate::syntax::spelling::{identifier};
 use super::{Detail, annotations};
 use crate::hints::{Artifact, omission};
 

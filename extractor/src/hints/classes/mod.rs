@@ -11,7 +11,7 @@ mod types;
 use cafebabe::{ClassFile, ParseOptions};
 
 pub(super) use self::stub::Stub;
-pub(crate) use self::stub::{angled, identifier, string_literal};
+pub(crate) use self::stub::angled;
 use super::Artifact;
 
 /// How the descriptors of the annotations that Koin reads begin.

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-const KEYWORDS: &str = "as break class continue do else false for fun if in interface is null object package return \
-                        super this throw true try typealias typeof val var when while";
+use crate::syntax::spelling::identifier;
 
 pub(in crate::hints) struct Stub {
     /// A nested class stands alone, with its outer class as its package.
@@ -59,25 +58,6 @@ impl Stub {
 
 pub(super) fn dotted(class: &str) -> String {
     class.replace(['/', '$'], ".")
-}
-
-/// A name, in backticks if it needs them. What they cannot hold becomes `_`.
-pub(crate) fn identifier(name: &str) -> String {
-    let is_word =
-        name.chars().all(|it| it.is_alphanumeric() || it == '_') && name.starts_with(|it: char| !it.is_numeric());
-    if is_word && !KEYWORDS.split_ascii_whitespace().any(|keyword| keyword == name) {
-        return name.to_owned();
-    }
-    format!("`{}`", if name.is_empty() { "_".to_owned() } else { name.replace(['`', '\n', '\r'], "_") })
-}
-
-pub(crate) fn string_literal(text: &str) -> String {
-    let escaped = text.chars().map(|letter| match letter {
-        '"' | '\\' | '$' => format!("\\{letter}"),
-        _ if letter.is_control() => format!("\\u{:04x}", u32::from(letter)),
-        _ => letter.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
 }
 
 /// `<A, B>`, or nothing.

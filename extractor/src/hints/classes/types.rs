@@ -2,7 +2,8 @@
 
 use super::kotlin::Writer;
 use super::metadata::{Type, TypeParameter};
-use super::stub::{angled, identifier};
+use super::stub::{angled};
+use crate::syntax::spelling::{identifier};
 
 const SUSPEND: i32 = 1;
 

@@ -40,10 +40,6 @@ pub(super) fn spelled(ty: &Type) -> Option<String> {
     Some(if ty.is_nullable() { text + "?" } else { text })
 }
 
-fn has_variable(ty: &Type) -> bool {
-    matches!(ty, Type::Unknown(Gap::Variable(_))) || ty.arguments().iter().any(has_variable)
-}
-
 impl<'a> Linker<'a> {
     /// Type arguments that satisfy a declaration's bounds. Koin erases them, so any such will do.
     pub(super) fn erased_arguments(&mut self, generic: &Symbol<'a>) -> Option<String> {
@@ -51,7 +47,7 @@ impl<'a> Linker<'a> {
             match self.header_type(generic, parameter.bound.as_ref()) {
                 None => "[kotlin.Any]".to_owned(),
                 Some(bound) => {
-                    spelled(&bound).filter(|_| !has_variable(&bound)).unwrap_or_else(|| "[kotlin.Nothing]".to_owned())
+                    spelled(&bound).filter(|_| !bound.has_variable()).unwrap_or_else(|| "[kotlin.Nothing]".to_owned())
                 }
             }
         });
