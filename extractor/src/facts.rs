@@ -31,6 +31,7 @@ relations! {
     KoinVersion = "koin_version",
     Serves = "serves",
     Sibling = "sibling",
+    AlternativeStart = "alternative_start",
     Option = "option",
     ProjectSees = "project_sees",
     Artifact = "artifact",

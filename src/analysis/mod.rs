@@ -166,13 +166,8 @@ impl Analysis {
             bail!(reasons.join("\n"));
         }
         let projects = &self.workspace.layout().projects;
-        if let Some(name) = self
-            .settings
-            .workspace
-            .project
-            .as_ref()
-            .filter(|it| projects.iter().all(|project| project.name.as_str() != *it))
-        {
+        let mut named = self.settings.workspace.project.iter().chain(&self.settings.workspace.inject_defaults);
+        if let Some(name) = named.find(|it| projects.iter().all(|project| project.name.as_str() != *it)) {
             bail!("no project is named `{name}`; `koinlint apps` lists them");
         }
         if !self.workspace.production_files().any(|file| self.workspace.path(file).ends_with(".kt")) {

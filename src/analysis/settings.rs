@@ -46,7 +46,7 @@ impl Settings {
     pub(super) fn extraction(&self) -> extractor::Options {
         let is_custom = !self.rule_folders.is_empty() || self.goal.is_some();
         let details = self.workspace.details || is_custom || matches!(self.derive, Derive::Everything);
-        extractor::Options { details, ..self.workspace.clone() }
+        extractor::Options { details, expected: self.config.expected_applications.clone(), ..self.workspace.clone() }
     }
 }
 

@@ -111,6 +111,8 @@ pub fn did_you_mean(meant: Option<&str>) -> String {
 }
 
 fn read_folder(folder: &Path) -> anyhow::Result<Vec<Source>> {
+    // The walker's own error names the folder twice more.
+    folder.metadata()?;
     let mut sources = Vec::new();
     for entry in ignore::WalkBuilder::new(folder).standard_filters(false).hidden(true).follow_links(true).build() {
         let path = entry?.into_path();

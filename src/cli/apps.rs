@@ -30,6 +30,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         for (application, summary) in applications.iter().zip(&summaries) {
             write_application(application, summary, layout, arguments.all, out)?;
         }
+        for name in analysis.workspace.test_starters() {
+            let why = "seems to serve tests or previews; name it in `expected-applications` to check it".to_owned();
+            write_section(&format!("Not checked: {name}"), &[why], out)?;
+        }
         for (project, index) in layout.projects.iter().zip(0..) {
             if arguments.all || starts_koin(index) || !project.absent_dependencies.is_empty() {
                 write_project(project, out)?;

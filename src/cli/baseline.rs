@@ -46,6 +46,9 @@ pub fn run(Arguments { mut target, prune, check }: Arguments) -> anyhow::Result<
             writeln!(out, "{}", printable(&line))?;
         }
         let name = path.strip_prefix(&settings.folder).unwrap_or(path).display();
+        if check && !stale.is_empty() {
+            return writeln!(out, "{name} has {}, which `--prune` removes", counted(stale.len(), "stale entry"));
+        }
         writeln!(out, "{name} accepts {}", counted(baseline.entries.len(), "finding"))
     })?;
     Ok(if check && !stale.is_empty() { Outcome::Failed } else { Outcome::Passed })

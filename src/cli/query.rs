@@ -10,8 +10,7 @@ use crate::report::{counted, printable};
 
 /// Answer a Datalog goal
 #[derive(clap::Args)]
-#[command(after_help = "Example: koinlint query 'definition(d, \"single\"), in_project(d, project)'\n\
-                        `koinlint rule relations` lists what a goal can name.")]
+#[command(after_help = "`koinlint rule relations` lists what a goal can name.")]
 pub struct Arguments {
     /// A rule's body. The answer has a column for each variable that does not start with `_`
     goal: String,

@@ -29,7 +29,7 @@ pub struct Config {
     pub rules: Vec<PathBuf>,
     pub classpath: Vec<PathBuf>,
     pub baseline: Option<PathBuf>,
-    expected_applications: Vec<String>,
+    pub expected_applications: Vec<String>,
     application: BTreeMap<String, Section>,
     pub extra_application: BTreeMap<String, Extra>,
     /// The file, as messages name it.
@@ -127,9 +127,10 @@ impl Config {
         names.try_for_each(|name| rules.check(name).map(drop)).with_context(|| self.name.clone())
     }
 
-    /// An application that is no longer found is no longer checked, which must not pass in silence.
-    pub fn ensure_applications_exist(&self, applications: &[&str], libraries: &[String]) -> anyhow::Result<()> {
-        let all: Vec<_> = applications.iter().copied().chain(libraries.iter().map(String::as_str)).collect();
+    /// An application that is no longer found is no longer checked, which must not pass in silence. A section may also
+    /// name one of the `others`: a library, or a starter for tests.
+    pub fn ensure_applications_exist(&self, applications: &[&str], others: &[&str]) -> anyhow::Result<()> {
+        let all = [applications, others].concat();
         let expected = self.expected_applications.iter().map(|name| (name, applications));
         let mut named = expected.chain(self.application.keys().map(|name| (name, &all[..])));
         let Some((name, found)) = named.find(|(name, found)| !found.iter().any(|it| stands_for(name, it))) else {

@@ -108,7 +108,7 @@ pub fn summary(verdict: &Verdict, unknown_listed: bool) -> String {
         _ => AnsiColor::Red,
     };
     let checked = match checked.is_empty() {
-        true => ", but no application or module was found to check".to_owned(),
+        true => ", but there is no application or stand-alone library to check".to_owned(),
         false => format!(" in {}", checked.join(" and ")),
     };
     let (style, totals) = (color.on_default().bold(), &verdict.summary);

@@ -59,13 +59,22 @@ pub struct Summary {
 impl Verdict {
     /// Fails where a pass would mean nothing.
     pub fn of(analysis: &Analysis) -> anyhow::Result<Self> {
+        Self::with(analysis, silencing::silence)
+    }
+
+    /// With the findings that `@Suppress` or the baseline covers too.
+    pub fn unsilenced(analysis: &Analysis) -> anyhow::Result<Self> {
+        Self::with(analysis, |_, _| Silenced::default())
+    }
+
+    fn with(analysis: &Analysis, silence: fn(&Places, &mut Vec<Finding>) -> Silenced) -> anyhow::Result<Self> {
         analysis.ensure_whole()?;
         let places = Places::new(analysis);
         let checks = analysis.rules().running_checks(&analysis.settings);
         let mut findings: Vec<_> = checks.flat_map(|check| assembly::findings(&places, check)).collect();
         let sort = |findings: &mut Vec<Finding>| findings.sort_by(|a, b| order(a).cmp(&order(b)));
         sort(&mut findings);
-        let silenced = silencing::silence(&places, &mut findings);
+        let silenced = silence(&places, &mut findings);
         sort(&mut findings);
         let unknown = unknown::list(&places);
         let summary = summarize(analysis, unknown.len());
@@ -80,7 +89,9 @@ impl Verdict {
         verdict.ensure_subject(&analysis.settings.workspace)?;
         if !analysis.settings.is_partial() {
             analysis.settings.config.ensure_extras_start(analysis)?;
-            analysis.settings.config.ensure_applications_exist(&verdict.application_names(), &verdict.libraries)?;
+            let starters = analysis.workspace.test_starters().iter().map(|name| name.as_str());
+            let others: Vec<_> = verdict.libraries.iter().map(String::as_str).chain(starters).collect();
+            analysis.settings.config.ensure_applications_exist(&verdict.application_names(), &others)?;
         }
         Ok(verdict)
     }

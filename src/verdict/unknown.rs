@@ -34,7 +34,9 @@ fn explain(places: &Places, row: &Row) -> Unknown {
     let wanted = places.label(lookup);
     let at = || places.location(cause).map(|at| format!(" at {}:{}", at.file, at.line)).unwrap_or_default();
     let (reason, help) = match reason.as_str() {
-        "lookup-type" => (cause.to_string(), "give the lookup a type argument, as in `get<Type>()`"),
+        "lookup-type" => {
+            (cause.to_string(), "give the lookup a type argument, as in `get<Type>()`, or give `--classpath`")
+        }
         "definition-type" => (
             format!("the definition{} may provide `{wanted}`, but its type cannot be told", at()),
             "give that definition a type argument, as in `single<Type> { … }`",

@@ -93,7 +93,7 @@ pub fn stories(analysis: &mut Analysis, keys: &[Name]) -> anyhow::Result<Vec<Sto
     let asked = analysis.derivation.relation("why_key");
     keys.iter().for_each(|key| analysis.derivation.engine.insert(asked, &[key.number()]));
     analysis.derivation.commit(&[])?;
-    let (mut verdict, places) = (Verdict::of(analysis)?, Places::new(analysis));
+    let (mut verdict, places) = (Verdict::unsilenced(analysis)?, Places::new(analysis));
     // A team's own rule does not make Koin fail.
     verdict.findings.retain(|finding| analysis.rules().custom_checks().all(|name| name != finding.check));
     let story = |&key: &Name| {

@@ -112,3 +112,17 @@ fn a_custom_check_is_configured_suppressed_and_baselined() {
     let run = project.run(&["check", "--no-baseline"]);
     assert!(run.status == 0 && run.stdout.contains("1 suppressed"), "{}", run.stdout);
 }
+
+#[test]
+fn a_starter_for_tests_is_listed_may_have_a_section_and_is_checked_if_expected() {
+    let project = Project::whole_sample();
+    let module = "org.koin.dsl.module { single { Probe(get()) } }";
+    let starter =
+        format!("class Probe(val port: Int)\nval testKoin = org.koin.dsl.koinApplication {{ modules({module}) }}");
+    project.write("app/src/main/kotlin/Probe.kt", starter);
+    assert!(project.run(&["apps"]).stdout.contains("Not checked: :app testKoin"));
+    project.write("koinlint.toml", "[application.\":app testKoin\"]\nprovided = []");
+    assert_eq!(project.run(&["check"]).status, 0);
+    project.write("koinlint.toml", "expected-applications = [\":app testKoin\"]");
+    assert_eq!(project.run(&["check"]).status, 1);
+}

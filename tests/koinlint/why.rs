@@ -31,6 +31,13 @@ fn it_tells_the_provider_its_includes_what_it_overrides_and_who_needs_it() {
 }
 
 #[test]
+fn a_baseline_hides_no_failure() {
+    let project = Project::sample();
+    assert_eq!([project.run(&["baseline"]).status, project.run(&["check"]).status], [0, 0]);
+    assert_eq!(stories(&project, "CartPresenter")[0]["failures"][0]["finding"]["type"], "shop.pricing.Prices");
+}
+
+#[test]
 fn it_names_the_step_that_fails() {
     let project = Project::sample();
     let failure = &stories(&project, "shop.checkout.CartPresenter")[0]["failures"][0];

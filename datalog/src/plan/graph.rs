@@ -1,4 +1,4 @@
-//! The operators of a plan. Adding one that exists gives the existing one.
+//! The nodes of a plan. Adding one that exists gives the existing one.
 
 use std::collections::BTreeMap;
 

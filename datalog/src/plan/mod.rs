@@ -1,4 +1,4 @@
-//! Checked rules to a graph of dataflow operators, in which equal parts are shared.
+//! Checked rules to a graph of dataflow nodes, in which equal parts are shared.
 //!
 //! Streams are bags: a row holds while its count is not zero. Counts are reduced to one only where they matter.
 

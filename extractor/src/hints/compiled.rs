@@ -11,8 +11,8 @@ use super::classes::{self, Detail, Stub};
 use super::format::{Library, LibraryFile, LibrarySourceSet, Variant};
 use super::plugin::{self, HINT_PACKAGE, Hint};
 use super::{Artifact, dsl, omission};
-use crate::syntax::spelling::identifier;
 use crate::build::{KoinSetup, Platform, Processor};
+use crate::syntax::spelling::identifier;
 
 const KSP_PACKAGE: &str = "org/koin/ksp/generated/";
 

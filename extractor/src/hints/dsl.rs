@@ -9,6 +9,7 @@ use super::classes::{self, Stub};
 use super::compiled::{Class, Stubs};
 use super::omission;
 use super::plugin::Hint;
+use crate::syntax::spelling::{identifier, string_literal};
 
 const MODULE: &str = "Lorg/koin/core/module/Module;";
 
@@ -77,7 +78,7 @@ pub(super) fn add_module(
 
 fn definition(stub: &mut Stub, kind: &str, hint: &Hint) -> Option<String> {
     let class = stub.class(hint.subject()?);
-    let by_text = hint.string_qualifier().map(|text| format!("({})", classes::string_literal(&text)));
+    let by_text = hint.string_qualifier().map(|text| format!("({})", string_literal(&text)));
     let by_type = hint.starting("qualifierType").next().map(|(_, class)| format!("<{}>()", stub.class(class)));
     let qualifier = by_text.or(by_type).map(|it| stub.import("org.koin.core.qualifier.named") + &it);
     let made_by = if hint.starting("providerOnly").next().is_some() { omission::VALUE } else { &class };

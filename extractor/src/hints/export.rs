@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::format::{HintFile, Library, LibraryFile, LibrarySourceSet, Variant};
 use super::omission;
-use crate::syntax::spelling::identifier;
 use crate::build::{Origin, Project, ProjectId, SourceSetId};
 use crate::koin::Drafts;
 use crate::link::{File, Linker, Read, Remnant, Sources, Symbol, View, codes_of};
+use crate::syntax::spelling::identifier;
 use crate::syntax::{Code, DeclarationKind, Language, Modifiers, Span};
 use crate::{Name, name};
 

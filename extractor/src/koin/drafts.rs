@@ -28,7 +28,7 @@ pub(crate) struct Drafts<'a> {
     /// Facts and descriptions that wait for nothing.
     pub(super) facts: Vec<Fact>,
     pub(super) descriptions: Vec<Description>,
-    pub(super) described_types: FxHashSet<Name>,
+    pub(super) described_types: FxHashSet<(Name, Option<DeclarationKey>)>,
     pub(super) clued_types: FxHashSet<Name>,
     pub(super) described_packages: FxHashSet<Name>,
     pub(super) notes: super::generation::Notes,

@@ -66,7 +66,8 @@ impl<'a> Linker<'a> {
     /// States a type's supertypes and whether it is a library's, and gives its name.
     pub(super) fn describe_type(&mut self, ty: &Type<'a>) -> Name {
         let Some(name) = ty.name() else { return unknown() };
-        if self.drafts.described_types.insert(name) {
+        // The anonymous objects of one function share a name, and so it gets the supertypes of each.
+        if self.drafts.described_types.insert((name, ty.symbol().map(|class| class.key()))) {
             let supertypes = self.supertypes(ty);
             self.drafts
                 .facts

@@ -115,6 +115,11 @@ pub(super) fn package_holds(package: &str, name: &str) -> bool {
     HELD.contains(&(package, name))
 }
 
+/// Compose's icons are properties with the names of classes, such as `Settings` and `Person`.
+pub(super) fn holds_no_class(package: &str) -> bool {
+    package.starts_with("androidx.compose.material.icons.")
+}
+
 /// `None` if the class's supertypes are not known.
 pub(super) fn library_ancestry(class: Name) -> Option<impl Iterator<Item = Name>> {
     let class = class.as_str();

@@ -145,15 +145,19 @@ impl<'a> Linker<'a> {
     }
 
     fn file_classifier(&mut self, name: Name, file: &'a File) -> Option<Type<'a>> {
+        // A file may import a class, functions and properties under one name.
+        let mut unseen = Vec::new();
         for &(parent, original) in file.imported(name) {
             let found = self.imported_symbols(parent, original, file);
-            match found.iter().find(|symbol| symbol.is_classifier()) {
-                Some(class) => return Some(Type::of(class)),
-                None if found.is_empty() && is_capitalized(original) => {
-                    return Some(Type::named(builtins::canonical(join(parent, original))));
-                }
-                None => {}
+            if let Some(class) = found.iter().find(|symbol| symbol.is_classifier()) {
+                return Some(Type::of(class));
             }
+            if found.is_empty() && is_capitalized(original) && !builtins::holds_no_class(parent.as_str()) {
+                unseen.push(builtins::canonical(join(parent, original)));
+            }
+        }
+        if let Some((first, others)) = unseen.split_first() {
+            return Some(if others.iter().all(|it| it == first) { Type::named(*first) } else { Type::from_library() });
         }
         if let Some(class) = self.top_level(file.source.package, name, file).iter().find(|found| found.is_classifier())
         {

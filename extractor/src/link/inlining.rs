@@ -68,7 +68,7 @@ pub(super) fn has_wrapper_shape(function: &Symbol) -> bool {
         && !function.has(Modifiers::OVERRIDE)
         && (declaration.type_parameters.iter().any(|parameter| parameter.reified)
             || takes(&["Class", "KClass", "ObjCClass", "ObjCProtocol", "ObjCObject"])
-            || (takes(&["Module"]) && loads()))
+            || (takes(&["Module", "ModuleDeclaration"]) && loads()))
 }
 
 impl<'a> Linker<'a> {

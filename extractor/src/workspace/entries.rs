@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::intake::Intake;
 use super::links::{Link, Version};
 use super::mentions::Mentions;
-use super::standing::{Judge, Standing, keep_applications};
+use super::standing::{Judge, Standing, is_named_for_tests, keep_applications};
 use crate::build::CompilationId;
 use crate::koin::{self, Drafts, Start};
 use crate::link::{DeclarationKey, File, Linker, Read, Sources, Symbol, Type, View, codes_of, is_preview};
@@ -45,6 +45,8 @@ pub(super) struct Entry {
     pub is_presumed: bool,
     /// The outermost caller needs a module that nothing in sight gives it.
     pub needs_modules: bool,
+    /// It seems to be there for tests or previews.
+    pub serves_tests: bool,
 }
 
 #[derive(Default)]
@@ -126,6 +128,19 @@ fn holders<'a>(file: &'a File, words: &[&str]) -> Vec<Symbol<'a>> {
         .collect()
 }
 
+fn needs_modules(function: &Symbol) -> bool {
+    let parameters = function.declaration().parameters.iter();
+    let required = parameters.filter(|parameter| parameter.default.is_none() && !parameter.vararg);
+    let mut texts = required.map(|parameter| function.file().source.slice(parameter.span));
+    texts.any(|text| text.contains("Module") || text.contains("Koin"))
+}
+
+fn takes_nothing(function: &Symbol) -> bool {
+    function.declaration().parameters.is_empty()
+        && function.declaration().receiver.is_none()
+        && function.parent().is_none_or(|class| class.kind() == DeclarationKind::Object)
+}
+
 impl<'a> Search<'a, '_> {
     fn users(&mut self, word: &str) -> Vec<&'a File> {
         self.found.words.insert(WordHash::of(word));
@@ -201,6 +216,11 @@ impl<'a> Search<'a, '_> {
         }
         let mut own = self.entries_at(chain, compilation);
         own.retain(|entry| !is_called || entry.standing >= Standing::Entry);
+        // Only Kotlin can call a composable, and here only previews do.
+        let annotations = &outermost.declaration().annotations;
+        if is_called && outer.is_empty() && annotations.iter().any(|it| it.path.last() == Some(&name!("Composable"))) {
+            own.iter_mut().for_each(|entry| entry.serves_tests = true);
+        }
         Some(if own.is_empty() { outer } else { own })
     }
 
@@ -221,6 +241,8 @@ impl<'a> Search<'a, '_> {
             if !is_wanted(true) && !is_wanted(false) {
                 continue;
             }
+            let is_for_tests = holder.file().source.package.as_str() != super::CONFIGURED_PACKAGE
+                && (is_named_for_tests(outermost.name()) || is_named_for_tests(holder.name()));
             let version = self.link(chain, this.as_ref(), compilation);
             for start in &version.output.starts {
                 let Some(standing) =
@@ -228,22 +250,9 @@ impl<'a> Search<'a, '_> {
                 else {
                     continue;
                 };
-                let callers = chain.iter().rev().map(Symbol::qualified).collect();
-                let mut required = outermost
-                    .declaration()
-                    .parameters
-                    .iter()
-                    .filter(|parameter| parameter.default.is_none() && !parameter.vararg);
-                let needs_modules = required.any(|parameter| {
-                    ["Module", "Koin"].iter().any(|word| outermost.file().source.slice(parameter.span).contains(word))
-                });
                 let is_main = outermost.name() == name!("main");
-                let is_constant = |link: &&Symbol| {
-                    link.declaration().parameters.is_empty()
-                        && link.declaration().receiver.is_none()
-                        && !link.parent().is_some_and(|class| class.kind() != DeclarationKind::Object)
-                };
-                let core = chain.iter().find(is_constant).filter(|_| !is_main).unwrap_or(holder).qualified();
+                let core =
+                    chain.iter().find(|link| takes_nothing(link)).filter(|_| !is_main).unwrap_or(holder).qualified();
                 let is_exported = self.sources.layout.compilations[compilation.0 as usize].is_exported;
                 let is_presumed = !is_main && (is_exported || standing == Standing::Fallback);
                 entries.push(Entry {
@@ -252,10 +261,11 @@ impl<'a> Search<'a, '_> {
                     compilation,
                     version: version.clone(),
                     start: start.clone(),
-                    callers,
+                    callers: chain.iter().rev().map(Symbol::qualified).collect(),
                     holder: holder.qualified(),
                     standing,
-                    needs_modules,
+                    needs_modules: needs_modules(outermost),
+                    serves_tests: (is_presumed || start.container != name!("global")) && is_for_tests,
                 });
             }
         }

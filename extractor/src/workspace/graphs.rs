@@ -15,6 +15,7 @@ const NEWEST_KOIN: Version = Version(4, 2, 2);
 #[derive(Default)]
 pub(super) struct Graphs {
     pub applications: Vec<Application>,
+    pub test_starters: Vec<Name>,
     /// The names and entries of the applications that are checked.
     chosen: Vec<(Name, usize)>,
     libraries: Vec<CompilationId>,
@@ -62,8 +63,14 @@ impl Graphs {
         let is_chosen = |name: Name| {
             options.applications.is_empty() || options.applications.iter().any(|part| name.as_str().contains(part))
         };
-        self.chosen =
-            application_names(layout, entries).into_iter().zip(0..).filter(|(name, _)| is_chosen(*name)).collect();
+        let has_application = entries.iter().any(|entry| !entry.serves_tests);
+        let is_set_aside = |(name, index): &(Name, usize)| {
+            has_application && entries[*index].serves_tests && !options.expected.iter().any(|it| it == name.as_str())
+        };
+        let (set_aside, others): (Vec<_>, Vec<_>) =
+            application_names(layout, entries).into_iter().zip(0..).partition(is_set_aside);
+        self.test_starters = set_aside.into_iter().map(|(name, _)| name).collect();
+        self.chosen = others.into_iter().filter(|(name, _)| is_chosen(*name)).collect();
         self.chosen.sort_by_key(|(name, _)| name.as_str());
         let running: FxHashSet<_> = self.chosen.iter().map(|(_, entry)| entries[*entry].compilation).collect();
         let used = running.iter().flat_map(|id| &layout.compilations[id.0 as usize].source_sets);
@@ -141,14 +148,7 @@ impl Graphs {
                 callers: entry.callers.clone(),
             });
         }
-        for (one, (_, index)) in self.applications.iter().zip(&self.chosen) {
-            let container = discovery.entries[*index].start.container;
-            let others = self.applications.iter().zip(&self.chosen);
-            let siblings = others.filter(|(other, (_, index))| {
-                other.compilation == one.compilation && discovery.entries[*index].start.container != container
-            });
-            writer.facts.extend(siblings.map(|(other, _)| fact!(Sibling, one.graph, other.graph)));
-        }
+        writer.facts.extend(self.companions(discovery));
         writer.add_libraries(&self.libraries);
         writer.add_projects();
         if options.generates {
@@ -157,6 +157,23 @@ impl Graphs {
         writer.facts.extend(options.module.as_deref().map(|module| fact!(ChosenModule, Name::new(module))));
         let old = std::mem::replace(&mut self.facts, writer.facts);
         diff(old, self.facts.clone(), changes);
+    }
+
+    /// How the applications of one compilation stand to each other.
+    fn companions(&self, discovery: &Discovery) -> Vec<Fact> {
+        let entries = self.chosen.iter().map(|(_, index)| &discovery.entries[*index]);
+        let all = self.applications.iter().map(|application| application.graph).zip(entries);
+        let mut facts = Vec::new();
+        for (graph, one) in all.clone() {
+            for (other_graph, other) in all.clone().filter(|(_, other)| other.compilation == one.compilation) {
+                if other.start.container != one.start.container {
+                    facts.push(fact!(Sibling, graph, other_graph));
+                } else if other.start.id != one.start.id && other.callers.first() == one.callers.first() {
+                    facts.push(fact!(AlternativeStart, graph, other_graph));
+                }
+            }
+        }
+        facts
     }
 }
 

@@ -40,6 +40,8 @@ pub struct Options {
     pub module: Option<String>,
     /// Keep only the applications whose names contain one of these, if there are any.
     pub applications: Vec<String>,
+    /// The names of applications to check even if they seem to serve tests.
+    pub expected: Vec<String>,
     /// Keep only the applications of the project with this name, or that project as a library.
     pub project: Option<String>,
     /// Projects for which `skipDefaultValues` is off, whatever their build scripts say.
@@ -197,6 +199,11 @@ impl Workspace {
     /// Sorted by name.
     pub fn applications(&self) -> &[Application] {
         &self.graphs.applications
+    }
+
+    /// The names of the starters that are not checked, because they seem to serve tests or previews.
+    pub fn test_starters(&self) -> &[Name] {
+        &self.graphs.test_starters
     }
 
     pub fn layout(&self) -> &Layout {

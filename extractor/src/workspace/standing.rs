@@ -105,6 +105,15 @@ impl<'a> Judge<'a> {
     }
 }
 
+/// Swift's tests and Compose's previews get their starters from production code, and name them for it.
+pub(super) fn is_named_for_tests(name: Name) -> bool {
+    let name = name.as_str();
+    let ends_word = |rest: &str| !rest.strip_prefix('s').unwrap_or(rest).starts_with(char::is_lowercase);
+    let has = |word: &str| name.match_indices(word).any(|(at, _)| ends_word(&name[at + word.len()..]));
+    let starts_with = |word: &str| name.strip_prefix(&word.to_lowercase()).is_some_and(ends_word);
+    ["Test", "Testing", "E2E", "Mock", "Fake", "Preview"].into_iter().any(|word| has(word) || starts_with(word))
+}
+
 /// Drops the entries that better ones make needless.
 pub(super) fn keep_applications(mut entries: Vec<Entry>, layout: &Layout) -> Vec<Entry> {
     let (mut best_of_start, mut best_of_container) = (FxHashMap::default(), FxHashMap::default());

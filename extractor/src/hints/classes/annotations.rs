@@ -4,9 +4,9 @@ use cafebabe::attributes::{Annotation, AnnotationElementValue, AttributeData, At
 use cafebabe::constant_pool::LiteralConstant;
 
 use super::KOIN_ANNOTATIONS;
-use super::stub::{Stub};
-use crate::syntax::spelling::{identifier, string_literal};
+use super::stub::Stub;
 use crate::hints::omission;
+use crate::syntax::spelling::{identifier, string_literal};
 
 /// No qualifier is declared in these packages.
 const IRRELEVANT: &[&str] = &["Lkotlin/", "Ljava/", "Lorg/jetbrains/", "Landroid/", "Landroidx/", "Ljavax/annotation/"];

@@ -5,8 +5,8 @@ use cafebabe::{ClassAccessFlags, ClassFile, FieldAccessFlags, FieldInfo, MethodA
 
 use super::signature::Signature;
 use super::stub::{Stub, braced, extending, parenthesized};
-use crate::syntax::spelling::{identifier};
 use super::{Detail, annotations};
+use crate::syntax::spelling::identifier;
 
 pub(super) fn class(stub: &mut Stub, class: &ClassFile, detail: Detail) -> String {
     let is_injected = class.methods.iter().any(|it| it.name == "<init>" && annotations::concern_koin(&it.attributes));

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::metadata::{self, Class, Constructor, Content, Function, Metadata, Method, Parameter, Property, Type};
 use super::stub::{Stub, braced, extending, parenthesized};
-use crate::syntax::spelling::{identifier};
 use super::{Detail, annotations};
 use crate::hints::{Artifact, omission};
+use crate::syntax::spelling::identifier;
 
 const DECLARES_DEFAULT: i32 = 1 << 1;
 const SECONDARY: i32 = 1 << 4;

@@ -1,7 +1,7 @@
 //! The JVM's generic signatures, of which descriptors are a subset, as Kotlin's types.
 
 use super::stub::{Stub, angled};
-use crate::syntax::spelling::{identifier};
+use crate::syntax::spelling::identifier;
 
 /// A type that nests deeper is not read.
 pub(super) const MAX_DEPTH: usize = 32;

@@ -2,8 +2,8 @@
 
 use super::kotlin::Writer;
 use super::metadata::{Type, TypeParameter};
-use super::stub::{angled};
-use crate::syntax::spelling::{identifier};
+use super::stub::angled;
+use crate::syntax::spelling::identifier;
 
 const SUSPEND: i32 = 1;
 

@@ -3,7 +3,7 @@
 use super::super::annotations::Annotations;
 use super::super::values::Qualifier;
 use crate::Name;
-use crate::link::{File, Gap, Linker, Symbol, Type};
+use crate::link::{File, Linker, Symbol, Type};
 use crate::syntax::Modifiers;
 
 fn with_outer<'s, 'a>(symbol: &'s Symbol<'a>) -> impl Iterator<Item = &'s Symbol<'a>> {
