@@ -31,7 +31,8 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
             write_application(application, summary, layout, arguments.all, out)?;
         }
         for name in analysis.workspace.test_starters() {
-            let why = "seems to serve tests or previews; name it in `expected-applications` to check it".to_owned();
+            let why =
+                "only tests or previews seem to run it; name it in `expected-applications` to check it".to_owned();
             write_section(&format!("Not checked: {name}"), &[why], out)?;
         }
         for (project, index) in layout.projects.iter().zip(0..) {

@@ -12,6 +12,7 @@ pub fn is_build_file(file: &str) -> bool {
     matches!(name, "gradle.properties" | "pom.xml" | "AndroidManifest.xml" | ".gitmodules" | "module.yaml")
         || [".gradle", ".gradle.kts", ".versions.toml"].iter().any(|suffix| name.ends_with(suffix))
         || name.ends_with(".toml") && path::file_name(path::parent(file)) == "gradle"
+        || plugin_id(file).is_some()
 }
 
 /// Both lists are sorted by the bytes of their paths.
@@ -84,4 +85,11 @@ pub fn is_output(file: &str) -> bool {
         }
     }
     false
+}
+
+/// The id that a file gives a plugin class, as `java-gradle-plugin` would.
+pub(super) fn plugin_id(file: &str) -> Option<&str> {
+    path::file_name(file)
+        .strip_suffix(".properties")
+        .filter(|_| path::parent(file).ends_with("META-INF/gradle-plugins"))
 }

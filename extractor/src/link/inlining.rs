@@ -62,13 +62,16 @@ pub(super) fn has_wrapper_shape(function: &Symbol) -> bool {
         let mut types = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
         types.any(|written| names_any(written, names))
     };
-    let loads = || crate::koin::LATE_LOADERS.iter().any(|word| function.file().mentions(declaration.span, word));
     function.kind() == DeclarationKind::Function
         && !function.is_open()
         && !function.has(Modifiers::OVERRIDE)
         && (declaration.type_parameters.iter().any(|parameter| parameter.reified)
             || takes(&["Class", "KClass", "ObjCClass", "ObjCProtocol", "ObjCObject"])
-            || (takes(&["Module", "ModuleDeclaration"]) && loads()))
+            || (takes(&["Module", "ModuleDeclaration"]) && loads_later(function)))
+}
+
+fn loads_later(function: &Symbol) -> bool {
+    crate::koin::LATE_LOADERS.iter().any(|word| function.file().mentions(function.declaration().span, word))
 }
 
 impl<'a> Linker<'a> {
@@ -214,6 +217,15 @@ impl<'a> Linker<'a> {
             || invocation.inputs().any(|input| input.as_koin().is_some_and(|koin| koin.is_acted_on()))
             || (is_helper(symbol) && symbol.file().relevance.is_some())
             || self.is_wrapper(symbol)
+            || self.loads_argument(symbol, invocation)
+    }
+
+    /// An override is walked by itself too, but a module that it is seen to get is loaded on its caller's behalf.
+    fn loads_argument(&mut self, function: &Symbol<'a>, invocation: &Invocation<'a>) -> bool {
+        invocation.inputs().any(|input| crate::koin::is_module_type(&input.ty)) && {
+            self.note_code_read(function);
+            loads_later(function)
+        }
     }
 
     pub(super) fn run_call(&mut self, invocation: Invocation<'a>) -> Value<'a> {
@@ -262,7 +274,8 @@ impl<'a> Linker<'a> {
                     ..invocation.expected
                 },
             );
-            linker.run_code(function, body, &env, &expected)
+            let result = linker.run_code(function, body, &env, &expected);
+            linker.seen_from_outside(function, result)
         });
         // A recursion that is cut short might have added more to the module that it fills.
         for module in invocation.inputs().filter(|input| !is_entered && input.ty.simple_name() == "Module") {
@@ -273,7 +286,7 @@ impl<'a> Linker<'a> {
 
     fn frame_for(&mut self, function: &Symbol<'a>, invocation: &Invocation<'a>) -> Frame<'a> {
         let mut frame = Frame { purpose: Purpose::Run, called_from: invocation.from.clone(), ..Frame::inert(function) };
-        let is_wrapper = self.is_wrapper(function);
+        let is_wrapper = self.is_wrapper(function) || self.loads_argument(function, invocation);
         if let Some(from) = invocation.from.as_ref().filter(|_| is_wrapper || is_helper(function)) {
             frame.caller = from.env.frame().caller.clone();
             frame.definition = crate::koin::enclosing_definition(&from.env);

@@ -13,6 +13,14 @@ pub(crate) struct Receivers<'a> {
 }
 
 impl<'a> Linker<'a> {
+    /// Only a private or local declaration has an anonymous object's own type. Any other has its supertype.
+    pub(super) fn seen_from_outside(&mut self, declaration: &Symbol<'a>, value: Value<'a>) -> Value<'a> {
+        let keeps_type = declaration.has(Modifiers::PRIVATE) || declaration.outermost().captured().is_some();
+        let anonymous = value.ty.symbol().filter(|class| !keeps_type && class.name() == crate::name!("<anonymous>"));
+        let supertype = anonymous.cloned().and_then(|class| self.direct_supertypes(&class).into_iter().next());
+        value.typed(supertype)
+    }
+
     /// The scope of a symbol's code, without its parameters. A local symbol stays in the frame that declares it.
     pub(super) fn body_env(&mut self, symbol: &Symbol<'a>, frame: Frame<'a>, receivers: &Receivers<'a>) -> Env<'a> {
         let mut env = symbol.outermost().captured().cloned().unwrap_or_else(|| Env::root(frame));

@@ -185,7 +185,7 @@ impl<'a> Linker<'a> {
             }
             (None, None) => env.local(declaration.name).map_or(Value::UNRESOLVED, |given| given.borrow().clone()),
         };
-        let value = value.typed(declared);
+        let value = self.seen_from_outside(property, value).typed(declared);
         let is_mutable_list = matches!(value.content, Content::List(_)) && self.is_mutable_list(property);
         if property.has(Modifiers::MUTABLE) || is_mutable_list {
             let ty = self.type_of(&value);

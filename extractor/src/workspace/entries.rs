@@ -217,11 +217,27 @@ impl<'a> Search<'a, '_> {
         let mut own = self.entries_at(chain, compilation);
         own.retain(|entry| !is_called || entry.standing >= Standing::Entry);
         // Only Kotlin can call a composable, and here only previews do.
-        let annotations = &outermost.declaration().annotations;
-        if is_called && outer.is_empty() && annotations.iter().any(|it| it.path.last() == Some(&name!("Composable"))) {
+        let is_composable =
+            outermost.declaration().annotations.iter().any(|it| it.path.last() == Some(&name!("Composable")));
+        if (is_composable && is_called && outer.is_empty())
+            || (!is_global && self.is_never_called(&outermost, compilation))
+        {
             own.iter_mut().for_each(|entry| entry.serves_tests = true);
         }
         Some(if own.is_empty() { outer } else { own })
+    }
+
+    /// A function that no code names, in a build that nothing outside can call into.
+    fn is_never_called(&mut self, function: &Symbol<'a>, compilation: CompilationId) -> bool {
+        let compilation = &self.sources.layout.compilations[compilation.0 as usize];
+        compilation.is_runnable
+            && !compilation.is_exported
+            && function.kind() == DeclarationKind::Function
+            && function.name() != name!("main")
+            && !function.has(Modifiers::OVERRIDE | Modifiers::OPERATOR)
+            && function.declaration().annotations.is_empty()
+            && function.declaration().receiver.is_none()
+            && self.callers_of(function).is_empty()
     }
 
     fn entries_at(&mut self, chain: &[Symbol<'a>], compilation: CompilationId) -> Vec<Entry> {

@@ -51,6 +51,17 @@ impl<'a> Evaluator<'a> {
         self.memory.get(fields, "this")
     }
 
+    /// A class that is nested in one of the objects around this one.
+    fn class_beside(&self, value: Value<'a>, name: &str) -> Option<&'a Class<'a>> {
+        let around = std::iter::successors(self.enclosing(value), |&inner| self.enclosing(inner)).take(MAX_CLASSES);
+        let bodies =
+            around.filter_map(|outer| if let Value::Object(class, _) = outer { Some(&class.body) } else { None });
+        bodies.flatten().find_map(|node| match node {
+            Node::Class(class) if class.name == name => Some(&**class),
+            _ => None,
+        })
+    }
+
     fn use_variable(&mut self, at: Scope, old: Value<'a>, message: &Message<'a>, this: Option<Value<'a>>) -> Value<'a> {
         let new = match (message.action, old) {
             (Action::Read, _) => return old,
@@ -249,7 +260,8 @@ impl<'a> Evaluator<'a> {
             if let Some(node) = members.find(|node| node.declared_name() == Some(message.name) && fits(node, message)) {
                 return self.use_declaration(node, Some(this), fields, message);
             }
-            searched = self.logic.class(class.supertype, self.folder);
+            searched =
+                self.class_beside(this, class.supertype).or_else(|| self.logic.class(class.supertype, self.folder));
         }
         if let Some(value) = self.memory.get(fields, message.name).filter(|_| message.action != Action::Call) {
             let value = if message.is_write() { self.written(value, message) } else { value };

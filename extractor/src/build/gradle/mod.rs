@@ -23,7 +23,7 @@ use self::evaluator::{Evaluator, Trigger};
 use self::logic::{Logic, Parsed};
 use self::value::{Memory, Value};
 use super::declared::{Declared, Notation, Role, Usage};
-use super::files::Files;
+use super::files::{Files, assignments, plugin_id};
 use super::path;
 use super::script::Script;
 
@@ -43,6 +43,12 @@ pub fn read(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared> {
     for (folder, plugins) in &publishers {
         plugins.iter().for_each(|(id, class)| logic.add_plugin_class(folder, id, class));
         let scripts = path::within(&files.build, &path::join(folder, "src/main")).iter();
+        for (file, text) in scripts.clone() {
+            let class = assignments(text).find(|(name, _)| *name == "implementation-class");
+            if let Some((id, (_, class))) = plugin_id(file).zip(class) {
+                logic.add_plugin_class(folder, id, class.rsplit('.').next().unwrap_or(class));
+            }
+        }
         scripts
             .filter(|(file, _)| logic::is_script(file))
             .for_each(|(file, text)| logic.add_precompiled_script(file, text));

@@ -65,8 +65,40 @@ fn plugin_classes_and_precompiled_scripts_are_followed() {
 }
 
 #[test]
+fn a_properties_file_gives_a_plugin_its_id() {
+    let (before, after) = PLUGINS.split_once("gradlePlugin {").unwrap();
+    let descriptor = "--- logic/src/main/resources/META-INF/gradle-plugins/shop.app.properties";
+    let text =
+        format!("{before}{descriptor}\nimplementation-class=shop.AppPlugin\n{}", after.split_once('\n').unwrap().1);
+    assert_eq!(read(&text).variants(":app"), ["fossDebug", "fossRelease", "playDebug", "playRelease"]);
+}
+
+#[test]
 fn conditions_in_build_logic_add_no_phantom_target() {
     assert_eq!(read(PLUGINS).variants(":shared"), ["ios", "jvm"]);
+}
+
+#[test]
+fn an_enum_inherits_from_an_interface_beside_it() {
+    let repository = read(
+        r#"--- settings.gradle.kts
+include(":app", ":base")
+--- buildSrc/build.gradle.kts
+--- buildSrc/src/main/kotlin/Parts.kt
+object Parts {
+    interface Part {
+        val folder: String
+        fun path(): String = ":$folder"
+    }
+    enum class Shared(override val folder: String) : Part { Base("base") }
+}
+--- app/build.gradle.kts
+dependencies { Parts.Shared.values().forEach { implementation(project(it.path())) } }
+--- app/src/main/kotlin/A.kt
+--- base/src/main/kotlin/A.kt
+"#,
+    );
+    assert_eq!(repository.sets(":app", ""), ":app/main :base/main");
 }
 
 #[test]
