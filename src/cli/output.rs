@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use anstream::{AutoStream, ColorChoice, StripStream};
 use anstyle::AnsiColor;
 use anyhow::Context;
 
@@ -9,7 +10,13 @@ use crate::report::{RuleMistakes, printable};
 
 /// Writes a result. Gives false, and no error, if the reader has left, as `head` does.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<bool> {
-    print_to(anstream::stdout().lock(), write)
+    // Dropping colours cuts the text into small pieces, and the standard output would write each line by itself.
+    match AutoStream::choice(&io::stdout()) {
+        ColorChoice::Never => {
+            print_to(StripStream::new(Box::new(BufWriter::new(io::stdout())) as Box<dyn Write>), write)
+        }
+        _ => print_to(anstream::stdout().lock(), write),
+    }
 }
 
 /// As [`print`], for a result with no colours, which is then not searched for any.

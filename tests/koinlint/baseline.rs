@@ -53,7 +53,8 @@ fn stale_entries_are_told_and_pruned_without_accepting_more() {
     project.replace(PRICING, "single { Taxes() }", "");
     assert!(project.run(&["check"]).stdout.contains("1 stale in the baseline"));
     assert!(!project.run(&["check", "--app", "app"]).stdout.contains("stale"));
-    assert_eq!(project.run(&["baseline", "--check"]).status, 1);
+    let run = project.run(&["baseline", "--check"]);
+    assert_eq!((run.status, run.stdout.contains("has 1 stale entry")), (1, true));
     assert!(project.run(&["baseline", "--prune"]).stdout.ends_with("accepts 0 findings\n"));
     assert_eq!(findings(&project.verdict()), ["missing-binding shop.pricing.Taxes"]);
 }

@@ -244,6 +244,7 @@ fn the_options_of_the_compiler_plugin_have_flags() {
     project.write("Own.kt", "package app\nclass Spare\nclass Own(val spare: Spare = Spare())");
     assert_eq!(project.run(&["check"]).status, 0);
     assert_eq!(project.run(&["check", "--inject-defaults", ":"]).status, 1);
+    project.run(&["check", "--inject-defaults", ":other"]).assert_refused("no project is named `:other`");
     let log = |flag| project.run(&["check", "--inject-defaults", ":", flag]).stderr;
     assert!(log("-v").contains("Main.kt:8: provides app.Own") && !log("-v").contains("requires"));
     assert!(log("-vv").contains("Main.kt:8: requires app.Spare"));

@@ -3,7 +3,7 @@
 use super::api::{self, Api};
 use super::drafts::{Consumer, DefinitionDraft, DefinitionIndex, LookupDraft, ModuleKind, Request};
 use super::values::{Builder, KoinValue, Owner, Qualifier, Resolver, root_scope};
-use crate::link::{Ambient, CallSite, Content, Expected, Linker, Purpose, Timing, Type, Value};
+use crate::link::{Ambient, CallSite, Closure, Content, Expected, Linker, Purpose, Timing, Type, Value};
 use crate::syntax::{ExprKind, Modifiers};
 use crate::{FilledParameter, Name, name};
 
@@ -157,21 +157,7 @@ impl<'a> Linker<'a> {
                 }
             },
             Content::Closure(closure) => {
-                let bindings = closure.lambda.parameters.iter().flatten().flat_map(|parameter| &parameter.bindings);
-                for binding in bindings {
-                    let ty = binding
-                        .declared_type
-                        .as_ref()
-                        .map_or(Type::UNRESOLVED, |written| self.resolve_type(written, &closure.env));
-                    wanted.push((
-                        ty,
-                        Some(FilledParameter {
-                            name: binding.name,
-                            owner: site.name,
-                            place: closure.env.file().place(binding.span),
-                        }),
-                    ));
-                }
+                wanted = self.parameters_of_lambda(closure, site.name);
                 let arguments = wanted.iter().map(|(ty, _)| Value::opaque(ty.clone())).collect();
                 self.call_value(&function, None, arguments, &site.location(), &Expected::default())
             }
@@ -190,6 +176,16 @@ impl<'a> Linker<'a> {
             self.add_generated_lookup(index, request, Type::UNRESOLVED, None, site);
         }
         result
+    }
+
+    fn parameters_of_lambda(&mut self, closure: &Closure<'a>, owner: Name) -> Vec<(Type<'a>, Option<FilledParameter>)> {
+        let bindings = closure.lambda.parameters.iter().flatten().flat_map(|parameter| &parameter.bindings);
+        let parameters = bindings.map(|binding| {
+            let ty = binding.declared_type.as_ref().map(|written| self.resolve_type(written, &closure.env));
+            let place = closure.env.file().place(binding.span);
+            (ty.unwrap_or(Type::UNRESOLVED), Some(FilledParameter { name: binding.name, owner, place }))
+        });
+        parameters.collect()
     }
 
     /// Records a lookup that a call stands for without spelling it.
