@@ -1,8 +1,6 @@
 //! How two versions of a file differ, in terms of what a link can have read.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::link::{File, Read, Symbol, codes_of};
 use crate::syntax::{Span, WordHash};
@@ -19,10 +17,7 @@ pub(super) struct Edit {
 
 impl Edit {
     pub fn new(file: FileId, old: Option<File>, new: Option<&File>) -> Self {
-        let (before, after) =
-            (old.as_ref().map(fingerprints).unwrap_or_default(), new.map(fingerprints).unwrap_or_default());
-        let reads =
-            before.keys().chain(after.keys()).filter(|read| before.get(read) != after.get(read)).copied().collect();
+        let reads = changed_reads(old.as_ref(), new);
         let old_text = old.as_ref().map_or(&[][..], |file| file.source.text.as_bytes());
         let new_text = new.map_or(&[][..], |file| file.source.text.as_bytes());
         let prefix = old_text.iter().zip(new_text).take_while(|(old, new)| old == new).count();
@@ -57,19 +52,34 @@ impl Edit {
     }
 }
 
-/// A hash of each thing in a file that a link can read. Comments and layout change none.
-fn fingerprints(file: &File) -> FxHashMap<Read, u64> {
-    let mut hashes = FxHashMap::default();
+/// Comments and layout change nothing that a link reads.
+fn changed_reads(old: Option<&File>, new: Option<&File>) -> Vec<Read> {
+    let [before, after] = [old, new].map(|file| file.map(readable_spans).unwrap_or_default());
+    let surroundings = |file: &File| {
+        let imports = file.source.imports.iter().map(|import| (import.parent, import.name, import.alias));
+        (imports.collect::<Vec<_>>(), file.relevance.is_some())
+    };
+    let comparable = old.zip(new).filter(|(old, new)| surroundings(old) == surroundings(new));
+    let is_same = |(was, is): (&Span, &Span)| {
+        comparable.is_some_and(|(old, new)| {
+            old.source.slice(*was) == new.source.slice(*is) || old.source.token_hash(*was) == new.source.token_hash(*is)
+        })
+    };
+    let has_changed = |read: &&Read| {
+        let both = before.get(read).zip(after.get(read));
+        both.is_none_or(|(was, is)| was.len() != is.len() || !was.iter().zip(is).all(is_same))
+    };
+    before.keys().chain(after.keys().filter(|read| !before.contains_key(read))).filter(has_changed).copied().collect()
+}
+
+/// Each thing in a file that a link can read, with its text.
+fn readable_spans(file: &File) -> FxHashMap<Read, Vec<Span>> {
+    let mut spans = FxHashMap::<_, Vec<_>>::default();
     if file.source_set.is_none() {
-        return hashes;
+        return spans;
     }
     let package = file.source.package;
-    let imports: Vec<_> = file.source.imports.iter().map(|import| (import.parent, import.name, import.alias)).collect();
-    let surroundings = FxBuildHasher.hash_one((imports, file.relevance.is_some()));
-    let mut add = |read, span| {
-        let hash = hashes.entry(read).or_insert(surroundings);
-        *hash = FxBuildHasher.hash_one((*hash, file.source.token_hash(span)));
-    };
+    let mut add = |read, span| spans.entry(read).or_default().push(span);
     for (index, outline) in file.source.outlines.iter().enumerate() {
         let symbols = Symbol::top_level(file, index).descendants();
         let mut codes: Vec<_> = symbols
@@ -85,8 +95,8 @@ fn fingerprints(file: &File) -> FxHashMap<Read, u64> {
         }
         add(Read::header(package, outline.name), Span { start: start.min(outline.span.end), end: outline.span.end });
     }
-    hashes.extend([(Read::package(package), 0), (Read::package_root(file.package_root()), 0)]);
-    hashes
+    spans.extend([Read::package(package), Read::package_root(file.package_root())].map(|read| (read, Vec::new())));
+    spans
 }
 
 /// The imports that only one of two versions has.
