@@ -227,14 +227,14 @@ impl<'a> Search<'a, '_> {
         Some(if own.is_empty() { outer } else { own })
     }
 
-    /// A function that no code names, in a build that nothing outside can call into.
+    /// A top-level function that no code names, in a build that nothing outside can call into.
     fn is_never_called(&mut self, function: &Symbol<'a>, compilation: CompilationId) -> bool {
         let compilation = &self.sources.layout.compilations[compilation.0 as usize];
         compilation.is_runnable
             && !compilation.is_exported
             && function.kind() == DeclarationKind::Function
             && function.name() != name!("main")
-            && !function.has(Modifiers::OVERRIDE | Modifiers::OPERATOR)
+            && function.parent().is_none()
             && function.declaration().annotations.is_empty()
             && function.declaration().receiver.is_none()
             && self.callers_of(function).is_empty()
