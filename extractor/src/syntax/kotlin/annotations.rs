@@ -29,25 +29,25 @@ fn annotation(reader: &mut Reader, found: &mut Vec<Annotation>) {
     let start = reader.at;
     skip_at_and_target(reader);
     if !reader.is("[") {
-        return found.extend(constructor_call(reader, start));
+        let is_named = reader.is_word() && !reader.starts_line();
+        let call = is_named.then(|| constructor_call(reader, start));
+        return found.extend(reader.require(call));
     }
     let mut inside = reader.enter();
     while inside.is_word() {
         let start = inside.at;
-        found.extend(constructor_call(&mut inside, start));
+        found.push(constructor_call(&mut inside, start));
     }
     reader.is_broken |= inside.is_broken || !inside.is_done();
 }
 
-fn constructor_call(reader: &mut Reader, start: usize) -> Option<Annotation> {
-    if !reader.is_word() || reader.starts_line() {
-        return reader.require(None);
-    }
+/// Reads from a word.
+fn constructor_call(reader: &mut Reader, start: usize) -> Annotation {
     let path = reader.dotted_path();
     type_arguments(reader);
     let before = reader.over(start..start).previous();
     let arguments = if has_arguments(reader, before) { header_arguments(reader) } else { Vec::new() };
-    Some(Annotation { path, arguments, span: reader.span_from(start) })
+    Annotation { path, arguments, span: reader.span_from(start) }
 }
 
 pub(super) fn skip_annotations(reader: &mut Reader) {

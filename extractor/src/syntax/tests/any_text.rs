@@ -92,6 +92,12 @@ fn long_chains_and_large_modules_parse_whole() {
 }
 
 #[test]
+fn annotations_in_brackets_may_span_lines() {
+    let file = kotlin("@[\nA\nB(c)\n] class D");
+    assert_eq!(file.declaration(&file.outlines[0]).annotations.len(), 2);
+}
+
+#[test]
 fn a_chain_past_the_limit_is_cut_short() {
     on_large_stack(|| {
         let chain = " + a".repeat(MAX_EXPRESSION_DEPTH + 1);
@@ -103,7 +109,7 @@ fn a_chain_past_the_limit_is_cut_short() {
 #[test]
 fn endless_repetition_neither_overflows_nor_hangs() {
     const UNITS: &str = "a<|a<a,|@a<|@a |-|a=|if(a)|do |return |fun()=|object:A by |()->|value\n|a@|/*|\"\"\"${|`|$|'|\
-        a.|a[]|fun a<|val |(a)|a?a:|a->|new A<|)|a<@a(a<)|;";
+        a.|a[]|fun a<|val |(a)|a?a:|a->|new A<|)|a<@a(a<)|@[\na|;";
     on_large_stack(|| {
         for unit in UNITS.split('|') {
             let run = unit.repeat(1_000);
