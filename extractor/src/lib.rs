@@ -12,4 +12,6 @@ mod workspace;
 pub use facts::{Column, Description, Fact, FactChange, FileId, FilledParameter, Place, Relation};
 pub use koin::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
 pub use name::Name;
-pub use workspace::{Application, CONFIGURED_PACKAGE, FileChange, Options, STACK_SIZE, Workspace, is_input};
+pub use workspace::{
+    Application, CONFIGURED_PACKAGE, FileChange, MAX_STARTS, Options, STACK_SIZE, Workspace, is_input,
+};

@@ -161,7 +161,11 @@ impl Analysis {
         let mut refusals = self.workspace.refusals();
         refusals.retain(|(place, _)| matters(self.workspace.path(place.file)));
         let refused = refusals.iter().map(|(place, reason)| format!("{}: {reason}", places.locate(*place)));
-        let reasons: Vec<_> = unread.chain(refused).chain(self.workspace.class_path().troubles()).collect();
+        let excess = self.workspace.excess_start().map(|place| {
+            format!("{}: one compilation starts Koin in more than {} ways", places.locate(place), extractor::MAX_STARTS)
+        });
+        let reasons: Vec<_> =
+            unread.chain(refused).chain(excess).chain(self.workspace.class_path().troubles()).collect();
         if !reasons.is_empty() {
             bail!(reasons.join("\n"));
         }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::control::MAX_RECURSION;
 use super::types::FunctionShape;
 use super::{Ambient, Binding, CallSite, Closure, Content, Env, Expected, Gap, Linker, Location, Timing, Type, Value};
 use crate::syntax::{DeclarationKind, Lambda, Span};
@@ -23,8 +24,11 @@ impl<'a> Linker<'a> {
             Type::function(vec![Type::UNRESOLVED; arity + 1], FunctionShape { has_receiver: false, suspend: false })
         });
         let (env, label, ambient) = (env.clone(), lambda.label.or(label), self.ambient);
-        let closure = Rc::new(Closure { lambda, span, env, label, declared, ambient, called: Cell::new(false) });
-        if !ambient.quiet {
+        let (called, running, maker) = (Cell::new(false), Cell::new(0), self.walked.clone());
+        let closure = Rc::new(Closure { lambda, span, env, label, declared, ambient, called, running, maker });
+        // A lambda that leads to its own making would be walked without end.
+        let makers = std::iter::successors(self.walked.as_ref(), |maker| maker.maker.as_ref());
+        if !ambient.quiet && makers.filter(|maker| std::ptr::eq(maker.lambda, lambda)).count() < MAX_RECURSION {
             self.uncalled.push(closure.clone());
         }
         Value { ty, content: Content::Closure(closure) }
@@ -80,9 +84,12 @@ impl<'a> Linker<'a> {
         if !self.spend() {
             return Value::UNRESOLVED;
         }
-        self.until_return(closure.label, false, &expected, |linker| {
+        closure.running.update(|calls| calls + 1);
+        let result = self.until_return(closure.label, false, &expected, |linker| {
             linker.block(&closure.lambda.statements, &env, &expected)
-        })
+        });
+        closure.running.update(|calls| calls - 1);
+        result
     }
 
     /// Calls a function value. One that cannot be followed leaves a hole in what it is given to fill.
@@ -100,6 +107,9 @@ impl<'a> Linker<'a> {
             let (receiver, arguments) = (receiver.clone(), arguments.clone());
             self.conditionally(several, |linker| match &target.content {
                 Content::Null => target.clone(),
+                Content::Closure(closure) if closure.running.get() >= MAX_RECURSION => {
+                    linker.cut_recursion(receiver.iter().chain(&arguments), Some(at))
+                }
                 Content::Closure(closure) => linker.call_closure(closure, receiver, arguments, expected),
                 Content::Reference(reference) => linker.call_reference(reference, receiver, arguments, at),
                 _ => linker.configure_with(&target, receiver.as_ref().or(arguments.first()), at).unwrap_or_else(|| {
@@ -197,11 +207,13 @@ impl<'a> Linker<'a> {
                     quiet: false,
                 };
                 let (receiver, arguments) = self.unbound_inputs(&closure);
+                let outer = self.walked.replace(closure.clone());
                 results.push(
                     self.under(ambient, |linker| {
                         linker.call_closure(&closure, receiver, arguments, &Expected::default())
                     }),
                 );
+                self.walked = outer;
             }
         }
         results

@@ -253,7 +253,7 @@ impl<'a> Linker<'a> {
         // A delayed call runs after its caller has returned, so recursion shows only in the calls that led here.
         let callers = std::iter::successors(invocation.from.as_ref(), |from| from.env.frame().called_from.as_ref());
         if callers.filter(|from| from.env.frame().symbol.key() == function.key()).count() >= MAX_RECURSION {
-            return Value { ty: Type::UNRESOLVED, content: Content::Absent };
+            return self.cut_recursion(invocation.inputs(), invocation.from.as_ref());
         }
         if !self.ambient.quiet {
             self.drafts.called_locals.insert(function.key());
@@ -277,11 +277,22 @@ impl<'a> Linker<'a> {
             let result = linker.run_code(function, body, &env, &expected);
             linker.seen_from_outside(function, result)
         });
-        // A recursion that is cut short might have added more to the module that it fills.
-        for module in invocation.inputs().filter(|input| !is_entered && input.ty.simple_name() == "Module") {
-            self.note_escape(module, invocation.from.as_ref(), "repository");
+        if is_entered { result } else { self.cut_recursion(invocation.inputs(), invocation.from.as_ref()) }
+    }
+
+    /// The result of a call that is not followed again. It might have added more to the module that it fills.
+    pub(super) fn cut_recursion<'v>(
+        &mut self,
+        inputs: impl Iterator<Item = &'v Value<'a>>,
+        from: Option<&Location<'a>>,
+    ) -> Value<'a>
+    where
+        'a: 'v,
+    {
+        for module in inputs.filter(|input| input.ty.simple_name() == "Module") {
+            self.note_escape(module, from, "repository");
         }
-        result
+        Value { ty: Type::UNRESOLVED, content: Content::Absent }
     }
 
     fn frame_for(&mut self, function: &Symbol<'a>, invocation: &Invocation<'a>) -> Frame<'a> {
@@ -352,7 +363,7 @@ impl<'a> Linker<'a> {
             self.start_from_result(entry, &result, &env);
             self.walk_uncalled(0, Timing::Unknown);
         }
-        self.walk_uncalled_locals();
+        self.walk_uncalled_locals(0);
         // A name in common does not make a caller: it may have called another overload, which starts Koin too.
         if self.chain.values().any(|is_run| !is_run) {
             self.drafts.forget_starts();

@@ -65,6 +65,8 @@ pub(crate) struct Linker<'a> {
     exits: Vec<control::Exit<'a>>,
     /// Lambdas that nothing has called so far.
     uncalled: Vec<Rc<Closure<'a>>>,
+    /// The one of them that is being walked.
+    walked: Option<Rc<Closure<'a>>>,
     /// The code being walked keeps a lambda or a function in a local, so any later statement may call it.
     has_local_code: bool,
     inlined_calls: u32,
@@ -120,6 +122,7 @@ impl<'a> Linker<'a> {
             chain_overrides: Vec::new(),
             exits: Vec::new(),
             uncalled: Vec::new(),
+            walked: None,
             has_local_code: false,
             inlined_calls: 0,
             entered: None,

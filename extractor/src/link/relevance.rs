@@ -117,10 +117,9 @@ impl Relevance {
         file.source.words(span).any(|word| self.is_koin_name(word))
     }
 
-    /// The offsets of the words in a span that may concern Koin.
-    pub fn triggers(&self, file: &File, span: Span) -> Vec<u32> {
-        let triggers = file.words(span).filter(|(_, word)| self.is_koin_name(word) || koin::is_container_member(word));
-        triggers.map(|(offset, _)| offset).collect()
+    /// The words in a span that may concern Koin, with their offsets.
+    pub fn triggers<'a>(&self, file: &'a File, span: Span) -> Vec<(u32, &'a str)> {
+        file.words(span).filter(|(_, word)| self.is_koin_name(word) || koin::is_container_member(word)).collect()
     }
 
     fn carriers_in(&self, file: &File) -> Vec<Carrier> {

@@ -71,6 +71,10 @@ pub(crate) struct Closure<'a> {
     pub declared: Option<Type<'a>>,
     pub ambient: Ambient,
     pub called: Cell<bool>,
+    /// How many calls of it are under way.
+    pub running: Cell<usize>,
+    /// The uncalled lambda that was being walked when this one was made.
+    pub maker: Option<Rc<Closure<'a>>>,
 }
 
 /// `::name` or `receiver::name`.

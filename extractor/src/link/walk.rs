@@ -2,8 +2,8 @@
 
 use super::inlining::is_preview;
 use super::objects::Receivers;
-use super::{Ambient, Env, Expected, File, Frame, Linker, Purpose, Symbol, Timing, Type, codes_of};
-use crate::syntax::{Code, DeclarationKind, Modifiers, Span, Supertype};
+use super::{Ambient, Env, Expected, File, Frame, Linker, Purpose, Symbol, Timing, Type, Value, codes_of};
+use crate::syntax::{Code, DeclarationKind, Modifiers, Supertype};
 use crate::{FilledParameter, koin, name};
 
 impl<'a> Linker<'a> {
@@ -48,21 +48,18 @@ impl<'a> Linker<'a> {
         let mut header = inputs.chain(&declaration.receiver).chain(&declaration.declared_type);
         let takes_koin =
             relevance.is_some_and(|relevance| header.any(|written| relevance.names_koin(file, written.span)));
-        let builds_modules = takes_koin
-            || triggers.iter().any(|&start| {
-                let word = file.source.words(Span { start, end: declaration.span.end.max(start) }).next();
-                word.is_some_and(|word| koin::concerns_modules(word, file))
-            });
+        let builds_modules = takes_koin || triggers.iter().any(|(_, word)| koin::concerns_modules(word, file));
         if triggers.is_empty() && !takes_koin && !self.sources.traits.exhaustive {
             return;
         }
-        let triggers = Some(triggers).filter(|_| !builds_modules && !self.sources.traits.exhaustive);
+        let triggers = (!builds_modules && !self.sources.traits.exhaustive)
+            .then(|| triggers.iter().map(|(offset, _)| *offset).collect());
         let frame = Frame { purpose: Purpose::Walk, caller: Some(symbol.clone()), triggers, ..Frame::inert(symbol) };
         let env = self.body_env(symbol, frame, &Receivers::default());
         self.has_local_code = false;
         self.run_declaration(symbol, env);
         self.walk_uncalled(0, Timing::Later);
-        self.walk_uncalled_locals();
+        self.walk_uncalled_locals(0);
     }
 
     /// Evaluates each piece of a declaration's code with nothing known of its caller.
@@ -77,7 +74,7 @@ impl<'a> Linker<'a> {
         }
         for parameter in &declaration.parameters {
             let value = match symbol.kind() {
-                DeclarationKind::Constructor => super::Value::opaque(self.parameter_type(parameter, &env)),
+                DeclarationKind::Constructor => Value::opaque(self.parameter_type(parameter, &env)),
                 _ => self.unbound_parameter(parameter, &env),
             };
             let owner =
@@ -187,15 +184,24 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// Evaluates the local functions that nothing in sight calls.
-    pub fn walk_uncalled_locals(&mut self) {
-        while let Some((function, ambient)) = self.drafts.local_functions.pop() {
-            if !self.drafts.called_locals.contains(&function.key()) {
-                let env = self.body_env(&function, Frame::inert(&function), &Receivers::default());
-                let ambient = Ambient { timing: Timing::Unknown, conditional: true, ..ambient };
-                self.under(ambient, |linker| linker.run_declaration(&function, env));
-                self.walk_uncalled(0, Timing::Later);
+    /// Evaluates the local functions declared since `since` that nothing in sight calls.
+    pub fn walk_uncalled_locals(&mut self, since: usize) {
+        while self.drafts.local_functions.len() > since
+            && let Some((function, ambient)) = self.drafts.local_functions.pop()
+        {
+            if self.drafts.called_locals.contains(&function.key()) {
+                continue;
             }
+            // It may call the code that declares it.
+            self.deeper(Some(function.key()), |linker| {
+                let waiting = linker.drafts.local_functions.len();
+                let env = linker.body_env(&function, Frame::inert(&function), &Receivers::default());
+                let ambient = Ambient { timing: Timing::Unknown, conditional: true, ..ambient };
+                linker.under(ambient, |linker| linker.run_declaration(&function, env));
+                linker.walk_uncalled(0, Timing::Later);
+                linker.walk_uncalled_locals(waiting);
+                Value::unit()
+            });
         }
     }
 }

@@ -12,10 +12,12 @@ use crate::build::CompilationId;
 use crate::koin::{self, Drafts, Start};
 use crate::link::{DeclarationKey, File, Linker, Read, Sources, Symbol, Type, View, codes_of, is_preview};
 use crate::syntax::{DeclarationKind, Modifiers, WordHash};
-use crate::{Name, name};
+use crate::{Name, Place, name};
 
 /// How many functions may lie between an entry point and a start.
 const MAX_CALLERS: usize = 8;
+/// How many ways to start Koin one compilation may have. Its applications are compared in pairs.
+pub const MAX_STARTS: usize = 500;
 /// Every file that can start Koin holds one of these.
 const STARTING_WORDS: &[&str] = &[
     "startKoin",
@@ -52,6 +54,8 @@ pub(super) struct Entry {
 #[derive(Default)]
 pub(super) struct Discovery {
     pub entries: Vec<Entry>,
+    /// The starter at which a compilation passed [`MAX_STARTS`]. There are no entries then.
+    pub excess: Option<Place>,
     /// Each chain of callers that has been tried.
     links: FxHashMap<String, Link>,
     /// The names whose users were searched for.
@@ -82,6 +86,7 @@ impl Discovery {
             found: self,
             callers: FxHashMap::default(),
             judge: Judge::new(sources),
+            starts: vec![0; views.len()],
         };
         let mut entries = Vec::new();
         for starter in search.starters() {
@@ -89,7 +94,9 @@ impl Discovery {
                 entries.extend(search.explore(&mut vec![starter.clone()], compilation).unwrap_or_default());
             }
         }
-        self.entries = keep_applications(entries, &sources.layout);
+        if self.excess.is_none() {
+            self.entries = keep_applications(entries, &sources.layout);
+        }
     }
 
     pub fn links(&self) -> impl Iterator<Item = &Link> {
@@ -115,6 +122,8 @@ struct Search<'a, 'b> {
     found: &'b mut Discovery,
     callers: FxHashMap<DeclarationKey, Vec<Symbol<'a>>>,
     judge: Judge<'a>,
+    /// By compilation: the starts that have been reached, once for each chain of callers and each subclass.
+    starts: Vec<usize>,
 }
 
 /// The declarations of a file whose own code holds one of some words.
@@ -186,12 +195,13 @@ impl<'a> Search<'a, '_> {
 
     /// The entry points that lead through a chain, which begins at the start. `None` if it leads to no start here.
     fn explore(&mut self, chain: &mut Vec<Symbol<'a>>, compilation: CompilationId) -> Option<Vec<Entry>> {
-        let outermost = chain.last()?.clone();
+        let outermost = chain.last().filter(|_| self.found.excess.is_none())?.clone();
         outermost.file().source_set.filter(|&set| self.views[compilation.0 as usize].sees(set))?;
         if std::iter::successors(Some(&outermost), |inner| inner.parent()).any(is_preview) {
             return Some(Vec::new());
         }
         let version = self.link(chain, None, compilation);
+        self.count_starts(&version, &chain[0], compilation)?;
         let is_global = version
             .output
             .starts
@@ -227,6 +237,16 @@ impl<'a> Search<'a, '_> {
         Some(if own.is_empty() { outer } else { own })
     }
 
+    /// `None` once there are too many.
+    fn count_starts(&mut self, version: &Version, starter: &Symbol, compilation: CompilationId) -> Option<()> {
+        let count = &mut self.starts[compilation.0 as usize];
+        *count += version.output.starts.len();
+        if *count > MAX_STARTS {
+            self.found.excess.get_or_insert(starter.place());
+        }
+        self.found.excess.is_none().then_some(())
+    }
+
     /// A top-level function that no code names, in a build that nothing outside can call into.
     fn is_never_called(&mut self, function: &Symbol<'a>, compilation: CompilationId) -> bool {
         let compilation = &self.sources.layout.compilations[compilation.0 as usize];
@@ -260,6 +280,9 @@ impl<'a> Search<'a, '_> {
             let is_for_tests = holder.file().source.package.as_str() != super::CONFIGURED_PACKAGE
                 && (is_named_for_tests(outermost.name()) || is_named_for_tests(holder.name()));
             let version = self.link(chain, this.as_ref(), compilation);
+            if this.is_some() && self.count_starts(&version, &chain[0], compilation).is_none() {
+                break;
+            }
             for start in &version.output.starts {
                 let Some(standing) =
                     self.judge.standing(outermost, holder, start.container == name!("global"), compilation)

@@ -6,6 +6,7 @@ use super::entries::{Discovery, Entry};
 use super::links::{Link, Links, diff};
 use super::{Application, Options};
 use crate::build::{Compilation, CompilationId, Layout, Origin, ProjectId, SourceSetId, Version};
+use crate::koin::Start;
 use crate::link::{Sources, View};
 use crate::{Fact, FactChange, Name, fact, name};
 
@@ -114,23 +115,16 @@ impl Graphs {
     ) {
         let mut writer = Writer::new(sources, views, links);
         self.applications.clear();
-        let mut graphs = FxHashMap::default();
+        let (mut graphs, mut containers) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        for entry in self.chosen.iter().map(|(_, index)| &discovery.entries[*index]) {
+            containers.entry(entry.compilation).or_default().push(entry.start.container);
+        }
         for &(name, index) in &self.chosen {
             let entry = &discovery.entries[index];
-            let others = self
-                .chosen
-                .iter()
-                .map(|(_, other)| &discovery.entries[*other])
-                .filter(|other| other.compilation == entry.compilation);
-            let containers: Vec<_> = others.map(|other| other.start.container).collect();
-            let signature = (
-                writer.signature(entry.compilation),
-                entry.version.unit,
-                entry.start.id,
-                entry.start.calls.clone(),
-                containers.clone(),
-            );
-            let graph = *graphs.entry(signature).or_insert_with(|| writer.add_graph(name, entry, &containers));
+            let containers = &containers[&entry.compilation];
+            let Start { id, calls, .. } = &entry.start;
+            let signature = (writer.signature(entry.compilation), entry.version.unit, id, calls, containers);
+            let graph = *graphs.entry(signature).or_insert_with(|| writer.add_graph(name, entry, containers));
             writer.facts.push(fact!(Application, name, graph));
             let Compilation { project, variant, .. } = writer.compilation(entry.compilation);
             writer.facts.push(fact!(ApplicationBuild, graph, sources.project(*project).name, Name::new(variant)));

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::entries::Discovery;
+pub use self::entries::MAX_STARTS;
 use self::graphs::Graphs;
 use self::intake::Intake;
 use self::links::{Link, Links, Subject};
@@ -241,6 +242,11 @@ impl Workspace {
         refused.sort_by_key(|file| &file.path);
         let flaws = refused.into_iter().filter_map(|file| Some((file, file.source.flaw.as_ref()?)));
         flaws.map(|(file, flaw)| (file.place(flaw.span), flaw.message.as_str())).collect()
+    }
+
+    /// A starter in a compilation that has more than [`MAX_STARTS`]. No verdict may be given while there is one.
+    pub fn excess_start(&self) -> Option<Place> {
+        self.discovery.excess
     }
 
     /// The files that the last [`Workspace::apply`] linked.

@@ -74,6 +74,14 @@ fn doublings() {
 }
 
 #[test]
+fn too_many_starts_are_refused() {
+    run_each(texts::starts()).for_each(|(_, run)| {
+        run.assert_refused("Odd.kt:");
+        run.assert_refused("starts Koin in more than 500 ways");
+    });
+}
+
+#[test]
 fn what_is_left_open_gets_a_warning_and_no_error() {
     for (name, run) in run_each(texts::unfinished()) {
         assert_eq!((run.status, findings(&run).contains(&UNREADABLE.to_owned())), (0, true), "{name}");

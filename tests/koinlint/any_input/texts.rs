@@ -98,6 +98,12 @@ pub fn loops() -> Texts {
         ("properties", text("val odd = other\nval other = odd")),
         ("lists", text("val odd: List<Module> = listOf(module {}) + odd + odd")),
         ("functions", text("fun f(): Module = module { includes(f(), f(), f()) }\nval odd = f()")),
+        ("lambdas", text("val f: Module.() -> Unit = { f(); f() }\nval odd = module { f() }")),
+        (
+            "kept lambdas",
+            in_definition(text("f(this)")) + "val f: (Scope) -> Unit = { s -> val a = { f(s) }; val b = { f(s) } }",
+        ),
+        ("local functions", text("val f = { fun g() { koinApplication { modules(f) } } }\nval odd = module {}")),
         ("constructors", bound("A", text("class A { constructor() : this(1)\nconstructor(a: Int) : this() }"))),
         ("default values", in_definition(text("f()")) + "fun Scope.f(a: Any = f(), b: Any = f()): Any = a"),
         ("an endless loop", text("val odd = module { while (true) { includes(module {}) } }")),
@@ -143,6 +149,26 @@ pub fn chains() -> Texts {
                 "class Part\nclass User({})\nval odd = module {{ single {{ Part() }}; single {{ User({}) }} }}",
                 chain(&|at, _| format!("a{at}: Part,")),
                 "get(),\n".repeat(LONG)
+            ),
+        ),
+    ]
+}
+
+/// Each starts Koin in over 500 ways.
+pub fn starts() -> Texts {
+    let callers = |level: usize| {
+        let calls = each(10, |at| format!("f{level}_{at}();"));
+        each(10, |at| format!("fun f{}_{at}() {{ {calls} }}\n", level + 1))
+    };
+    let start = "org.koin.core.context.startKoin { }";
+    vec![
+        ("containers", format!("fun main() {{\n{}}}", "koinApplication { }\n".repeat(LONG))),
+        ("callers", format!("fun f0_0() {{ {start} }}\n{}", each(8, callers))),
+        (
+            "subclasses",
+            format!(
+                "abstract class Base {{ fun go() {{ {start} }} }}\n{}",
+                each(LONG, |at| format!("class S{at} : Base()\n"))
             ),
         ),
     ]
