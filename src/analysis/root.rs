@@ -54,6 +54,14 @@ impl Root {
         &self.folder
     }
 
+    /// The Gradle build that the root is only a part of, within the same repository.
+    pub fn outer_build(&self) -> Option<&Path> {
+        let has = |folder: &Path, name: &str| folder.join(name).exists();
+        let is_build = |folder: &Path| has(folder, "settings.gradle.kts") || has(folder, "settings.gradle");
+        let top = self.folder.ancestors().find(|folder| is_build(folder) || has(folder, ".git"))?;
+        (top != self.folder && is_build(top)).then_some(top)
+    }
+
     /// An absolute path as the analysis spells it, if it is inside the root.
     pub fn relative(&self, path: &Path) -> Option<String> {
         let text = path.strip_prefix(&self.folder).ok()?.to_string_lossy();

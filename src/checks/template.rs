@@ -1,6 +1,7 @@
 //! A text with `{column}` in it.
 
 use datalog::Relation;
+use std::borrow::Cow;
 
 #[derive(Clone, Debug)]
 pub struct Template(Vec<Piece>);
@@ -39,7 +40,7 @@ impl Template {
         Ok(Self(pieces))
     }
 
-    pub fn fill(&self, value: impl Fn(usize, Form) -> String) -> String {
+    pub fn fill(&self, value: impl Fn(usize, Form) -> Cow<'static, str>) -> String {
         let mut filled = String::new();
         for piece in &self.0 {
             match piece {

@@ -8,8 +8,12 @@ use crate::files::write_atomically;
 use crate::report::{counted, printable};
 use crate::verdict::Verdict;
 
+/// The shared arguments that a baseline refuses.
+const PARTIAL: [&str; 3] = ["applications", "module", "project"];
+
 /// Accept today's findings, so that only new ones are reported
 #[derive(clap::Args)]
+#[command(mut_args = |it| if PARTIAL.contains(&it.get_id().as_str()) { it.hide(true) } else { it })]
 pub struct Arguments {
     #[command(flatten)]
     target: Target,

@@ -1,17 +1,15 @@
 //! `koinlint facts`.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use datalog::{Column, ColumnType, Origin, Value};
-use extractor::Name;
+use datalog::Origin;
 use rayon::prelude::*;
 
 use super::{Outcome, Target};
 use crate::analysis::{Analysis, Derive};
 use crate::files::write_atomically;
 use crate::report::tab_separated;
-use crate::verdict::Places;
+use crate::verdict::{Places, full_text};
 
 /// Write each relation as tab-separated <relation>.facts, and where each id stands as places.tsv
 #[derive(clap::Args)]
@@ -28,8 +26,9 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let program = &analysis.rules().program;
     let relations: Vec<_> = program.relations().filter(|(_, relation)| relation.origin == Origin::Declared).collect();
     relations.par_iter().try_for_each(|&(id, relation)| {
-        let rows =
-            analysis.derivation.engine.rows(id).map(|row| tab_separated(relation.columns.iter().zip(&**row).map(cell)));
+        let rows = analysis.derivation.engine.rows(id).map(|row| {
+            tab_separated(relation.columns.iter().zip(&**row).map(|(column, &value)| full_text(column, value)))
+        });
         // A custom file's relations may have any other's names.
         let source = Some(relation.span.source).filter(|&source| program.is_guest(source));
         let stem = source.and_then(|source| Path::new(&program.source(source).name).file_stem());
@@ -38,13 +37,6 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     })?;
     write_sorted(&arguments.out.join("places.tsv"), place_lines(&analysis))?;
     Ok(Outcome::Passed)
-}
-
-fn cell((column, &value): (&Column, &Value)) -> Cow<'static, str> {
-    match column.kind {
-        ColumnType::Number => (value as i32).to_string().into(),
-        _ => Name::from_number(value).as_str().into(),
-    }
 }
 
 fn place_lines(analysis: &Analysis) -> Vec<String> {

@@ -139,6 +139,13 @@ impl Target {
         for flaw in &analysis.workspace.layout().flaws {
             _ = writeln!(std::io::stderr(), "warning: {} The build is partly guessed.", crate::report::printable(flaw));
         }
+        if let Some(build) = root.outer_build() {
+            let build = crate::report::printable(&build.to_string_lossy());
+            _ = writeln!(
+                std::io::stderr(),
+                "note: this is a part of the build in {build}, whose other parts were not read."
+            );
+        }
         analysis.ensure_whole()?;
         _ = found::write(&analysis, self.verbose, &mut std::io::BufWriter::new(std::io::stderr()));
         Ok(analysis)

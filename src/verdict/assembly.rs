@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::{split_key, without_version};
 use super::{Finding, Location, Places, Related, Role, Severity, chain, grading};
-use crate::checks::{Check, Detail, Form, Join, Reporter, Template};
+use crate::checks::{Check, Detail, Join, Reporter, Template};
 
 /// One row of a `@check` relation.
 pub(super) struct Report<'a> {
@@ -174,7 +174,7 @@ fn fill(places: &Places, template: &Template, relation: RelationId, row: &Row) -
 /// Orders rows the same way in every run, which their numbers do not.
 fn row_text(places: &Places, relation: RelationId, row: &[Value]) -> Vec<String> {
     let columns = places.analysis.rules().program.relation(relation).columns.iter().zip(row);
-    columns.map(|(column, &value)| without_version(&places.show(column, value, Form::Full))).collect()
+    columns.map(|(column, &value)| without_version(&super::full_text(column, value))).collect()
 }
 
 fn fingerprint(places: &Places, check: &Check, subject: &str, reports: &[Report]) -> String {

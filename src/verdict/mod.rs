@@ -14,7 +14,7 @@ use extractor::Name;
 use serde::Serialize;
 
 pub use finding::{Finding, Location, Related, Role, Route, Severity};
-pub use places::{Places, list_applications, readable_key, split_key, starts_of_lines, without_version};
+pub use places::{Places, full_text, list_applications, readable_key, split_key, starts_of_lines, without_version};
 pub use silencing::Silenced;
 pub use thing::Thing;
 pub use unknown::Unknown;
@@ -72,10 +72,8 @@ impl Verdict {
         let places = Places::new(analysis);
         let checks = analysis.rules().running_checks(&analysis.settings);
         let mut findings: Vec<_> = checks.flat_map(|check| assembly::findings(&places, check)).collect();
-        let sort = |findings: &mut Vec<Finding>| findings.sort_by(|a, b| order(a).cmp(&order(b)));
         sort(&mut findings);
         let silenced = silence(&places, &mut findings);
-        sort(&mut findings);
         let unknown = unknown::list(&places);
         let summary = summarize(analysis, unknown.len());
         let verdict = Self {
@@ -119,8 +117,11 @@ impl Verdict {
     }
 }
 
-fn order(finding: &Finding) -> impl Ord {
-    (finding.location.order(), &finding.check, &finding.message, &finding.fingerprint)
+fn sort(findings: &mut [Finding]) {
+    fn order(finding: &Finding) -> impl Ord {
+        (finding.location.order(), &finding.check, &finding.message, &finding.fingerprint)
+    }
+    findings.sort_by(|a, b| order(a).cmp(&order(b)));
 }
 
 pub fn applications(places: &Places) -> Vec<ApplicationSummary> {

@@ -1,5 +1,6 @@
 //! Turns the ids in rows into places and words.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use datalog::{Column, ColumnType, Value};
@@ -66,19 +67,26 @@ impl<'a> Places<'a> {
         names
     }
 
-    pub fn show(&self, column: &Column, value: Value, form: Form) -> String {
-        if column.kind == ColumnType::Number {
-            return (value as i32).to_string();
+    pub fn show(&self, column: &Column, value: Value, form: Form) -> Cow<'static, str> {
+        if column.kind == ColumnType::Number || form == Form::Full {
+            return full_text(column, value);
         }
         let name = Name::from_number(value);
         match (form, column.kind.name()) {
-            (Form::Full, _) => name.to_string(),
-            (Form::File, _) => self.location(name).unwrap_or_else(Location::nowhere).file,
-            (_, "Graph") => list_applications(&self.graph_names(name)),
-            (_, "Type" | "Key" | "Scope") => readable_key(name.as_str()),
-            (_, "Project") => name.to_string(),
-            _ => self.label(name).to_owned(),
+            (Form::File, _) => self.location(name).unwrap_or_else(Location::nowhere).file.into(),
+            (_, "Graph") => list_applications(&self.graph_names(name)).into(),
+            (_, "Type" | "Key" | "Scope") => readable_key(name.as_str()).into(),
+            (_, "Project") => name.as_str().into(),
+            _ => self.label(name).into(),
         }
+    }
+}
+
+/// A cell as the rules have it.
+pub fn full_text(column: &Column, value: Value) -> Cow<'static, str> {
+    match column.kind {
+        ColumnType::Number => (value as i32).to_string().into(),
+        _ => Name::from_number(value).as_str().into(),
     }
 }
 

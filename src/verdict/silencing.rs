@@ -35,6 +35,7 @@ pub(super) fn silence(places: &Places, findings: &mut Vec<Finding>) -> Silenced 
     if let Some(check) = running.iter().find(|check| check.name == UNUSED_SUPPRESSION && !settings.is_partial()) {
         let unused = suppressions.unused(check, &running);
         findings.extend(unused.into_iter().filter(|finding| !suppressions.cover(finding)));
+        super::sort(findings);
     }
     if let Some(baseline) = &settings.baseline {
         let found = findings.len();

@@ -7,8 +7,7 @@ use datalog::{Column, Value};
 use extractor::Name;
 use serde::Serialize;
 
-use super::{Location, Places, list_applications, without_version};
-use crate::checks::Form;
+use super::{Location, Places, full_text, list_applications, without_version};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Thing {
@@ -66,10 +65,10 @@ impl Places<'_> {
 
     pub fn cell(&self, column: &Column, value: Value) -> Thing {
         let name = match column.kind.name() {
-            "number" | "Type" | "Key" | "Scope" | "Project" => self.show(column, value, Form::Full),
+            "number" | "Type" | "Key" | "Scope" | "Project" => full_text(column, value).into(),
             "Unit" => without_version(Name::from_number(value).as_str()),
             "Graph" => match &self.graph_names(Name::from_number(value))[..] {
-                [] => self.show(column, value, Form::Full),
+                [] => full_text(column, value).into(),
                 names => list_applications(names),
             },
             _ => return self.thing(Name::from_number(value)),

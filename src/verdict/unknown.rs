@@ -52,6 +52,10 @@ fn explain(places: &Places, row: &Row) -> Unknown {
             format!("a `parametersOf` value whose type cannot be told may supply `{wanted}`"),
             "declare the type of the value that is passed",
         ),
+        "request" => (
+            format!("the request{} passes a `{wanted}`, but what it asks for cannot be told", at()),
+            "make that request with one of Koin's own functions, and give it a type argument",
+        ),
         "provided" => {
             (format!("`{wanted}` is expected from outside the sources"), "define it in a module that is in sight")
         }

@@ -63,7 +63,9 @@ impl<'a> ProofWriter<'a> {
             program.relation(if let Origin::Walk(closure) = program.relation(id).origin { closure } else { id });
         let cells = relation.columns.iter().zip(values).map(|(column, value)| match (value, column.kind.name()) {
             (None, _) => "_".to_owned(),
-            (Some(value), "number" | "Type" | "Key" | "Scope") => self.places.show(column, value, Form::Readable),
+            (Some(value), "number" | "Type" | "Key" | "Scope") => {
+                self.places.show(column, value, Form::Readable).into()
+            }
             (Some(value), "Lookup") => format!("get<{}>", self.places.cell(column, value).name),
             (Some(value), _) => self.places.cell(column, value).name,
         });

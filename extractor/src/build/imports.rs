@@ -10,7 +10,13 @@ use crate::Name;
 use crate::syntax::SourceFile;
 
 /// A project that declares a class in one of these packages stands in for a library, and is not what importers mean.
-const PLATFORM_PACKAGES: [&str; 7] = ["android", "androidx", "java", "javax", "kotlin", "kotlinx", "platform"];
+const PLATFORM_PACKAGES: &str =
+    "android androidx dalvik java javax kotlin kotlinx org.json org.w3c org.xml org.xmlpull platform";
+
+fn is_of_platform(package: Name) -> bool {
+    let mut rests = PLATFORM_PACKAGES.split(' ').filter_map(|root| package.as_str().strip_prefix(root));
+    rests.any(|rest| rest.is_empty() || rest.starts_with('.'))
+}
 
 /// A composite build, a package, and a declaration in it or `None` for the package as a whole.
 type Key = (Name, Name, Option<Name>);
@@ -42,7 +48,7 @@ pub fn infer(projects: &mut [Declared], graph: &mut Graph, sets: &[SourceSet], s
             if let Some(&Some(to)) = declarers.get(&(composites[project], import.parent, import.name))
                 && seen.get_or_insert_with(|| graph.seen_by(project)).binary_search(&to).is_err()
                 && projects[to].role == Role::Library
-                && !PLATFORM_PACKAGES.contains(&import.parent.as_str().split('.').next().unwrap_or_default())
+                && !is_of_platform(import.parent)
                 && known.insert((set, to))
             {
                 found.push((project, set, to, import.parent));

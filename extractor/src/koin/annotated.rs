@@ -17,13 +17,6 @@ const KINDS: &[(&str, &str)] = &[
     ("Singleton", "single"),
 ];
 
-const ARCHETYPES: &[(&str, &str)] = &[
-    ("ViewModelScope", api::VIEW_MODEL_SCOPE),
-    ("ActivityScope", api::ACTIVITY_SCOPE),
-    ("ActivityRetainedScope", api::RETAINED_SCOPE),
-    ("FragmentScope", api::FRAGMENT_SCOPE),
-];
-
 /// Annotations whose generated code needs more than Koin's core.
 const NEED_ARTIFACTS: &[&str] = &[
     "KoinViewModel",
@@ -170,7 +163,7 @@ impl<'a> Linker<'a> {
         annotations: &Annotations<'a>,
     ) -> Option<(&'static str, &'static str)> {
         let is_scoped = annotations.has("Scope") && self.uses_ksp(symbol)
-            || ARCHETYPES.iter().any(|(name, _)| annotations.has(name));
+            || api::ARCHETYPES.iter().any(|(name, ..)| annotations.has(name));
         let is_injected = |linker: &mut Self| {
             linker.injected_constructor(symbol).is_some() || (symbol.is_class() && annotations.has("Inject"))
         };
@@ -226,7 +219,8 @@ impl<'a> Linker<'a> {
     }
 
     fn annotated_scope(&mut self, kind: &str, annotations: &Annotations<'a>) -> Name {
-        let archetype = ARCHETYPES.iter().find(|(name, _)| annotations.has(name)).map(|(_, scope)| Name::new(scope));
+        let archetype =
+            api::ARCHETYPES.iter().find(|(name, ..)| annotations.has(name)).map(|(.., scope)| Name::new(scope));
         let scope = match archetype.or_else(|| self.annotation_name(annotations, "Scope")) {
             Some(scope) => scope,
             None if annotations.has("Scope") => unknown(),

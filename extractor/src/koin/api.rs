@@ -30,6 +30,17 @@ pub(super) const VIEW_MODEL_SCOPE: &str = "androidx.lifecycle.ViewModel";
 pub(super) const REQUEST_SCOPE: &str = "org.koin.ktor.plugin.RequestScope";
 const NAVIGATION_SCOPE: &str = "androidx.navigation.NavBackStackEntry";
 
+/// The annotation for each archetype, its block in a module, and its scope.
+pub(super) const ARCHETYPES: &[(&str, &str, &str)] = &[
+    ("ViewModelScope", "viewModelScope", VIEW_MODEL_SCOPE),
+    ("ActivityScope", "activityScope", ACTIVITY_SCOPE),
+    ("ActivityRetainedScope", "activityRetainedScope", RETAINED_SCOPE),
+    ("FragmentScope", "fragmentScope", FRAGMENT_SCOPE),
+];
+
+/// Packages of navigation libraries whose functions ask Koin just as its own do.
+const INTEGRATIONS: &[&str] = &["cafe.adriel.voyager.koin", "moe.tlaster.precompose.koin"];
+
 /// What a function is called on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -102,6 +113,7 @@ pub(super) enum Api {
     LinkTo,
     Qualifier,
     ParametersOf,
+    AddParameter,
     ReadParameter,
 }
 
@@ -196,7 +208,12 @@ const FUNCTIONS: &[(&str, &[Role], Api)] = &[
         STATIC,
         Api::Lookup(LookupForm { view_model: true, ..GET }),
     ),
-    ("koinInject rememberKoinInject koinActivityInject", IMPORTED, Api::Lookup(LookupForm { composed: true, ..GET })),
+    (
+        "koinInject rememberKoinInject koinActivityInject koinScreenModel getScreenModel koinNavigatorScreenModel \
+         getNavigatorScreenModel",
+        IMPORTED,
+        Api::Lookup(LookupForm { composed: true, ..GET }),
+    ),
     (
         "koinViewModel koinNavViewModel koinActivityViewModel sharedKoinViewModel",
         IMPORTED,
@@ -221,6 +238,7 @@ const FUNCTIONS: &[(&str, &[Role], Api)] = &[
     ("linkTo", &[Role::Scope], Api::LinkTo),
     ("named qualifier _q StringQualifier TypeQualifier typeQualifier", IMPORTED, Api::Qualifier),
     ("parametersOf parameterArrayOf parameterSetOf emptyParametersHolder", IMPORTED, Api::ParametersOf),
+    ("add insert", &[Role::Parameters], Api::AddParameter),
     (
         "get getOrNull elementAt component1 component2 component3 component4 component5",
         &[Role::Parameters],
@@ -246,6 +264,10 @@ static BY_NAME: LazyLock<FxHashMap<&'static str, Meanings>> = LazyLock::new(|| {
 
 pub(super) fn meaning(name: &str, role: Role) -> Option<Api> {
     BY_NAME.get(name)?.iter().find(|(roles, _)| roles.contains(&role)).map(|(_, api)| *api)
+}
+
+pub(crate) fn is_api_package(package: Name) -> bool {
+    package.as_str().starts_with("org.koin.") || INTEGRATIONS.contains(&package.as_str())
 }
 
 pub(super) fn is_member(name: &str) -> bool {

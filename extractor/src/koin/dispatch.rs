@@ -41,7 +41,7 @@ impl<'a> Linker<'a> {
     ) -> Option<Value<'a>> {
         // A member can be imported out of `GlobalContext` and its like.
         let role = api::role_of(&Type::named(package)).unwrap_or(Role::Imported);
-        let mut meaning = api::meaning(name.as_str(), role).filter(|_| package.as_str().starts_with("org.koin."))?;
+        let mut meaning = api::meaning(name.as_str(), role).filter(|_| api::is_api_package(package))?;
         if let Api::Lookup(form) = &mut meaning {
             form.composed |= package.as_str().contains(".compose");
         }
@@ -65,7 +65,7 @@ impl<'a> Linker<'a> {
     pub(super) fn koin_import(&mut self, name: Name, file: &'a File) -> Option<(Name, Name)> {
         let is_koin = |linker: &mut Self, package: Name| {
             let text = package.as_str();
-            text.starts_with("org.koin.")
+            api::is_api_package(package)
                 && !text.ends_with(".annotation")
                 && (is_published(text) || !linker.is_own_package(package))
         };
@@ -174,6 +174,7 @@ impl<'a> Linker<'a> {
                 Some(KoinValue::Qualifier(qualifier).into_value(name!(api::QUALIFIER)))
             }
             Api::ParametersOf => Some(self.parameters_of(site)),
+            Api::AddParameter => self.add_parameter(receiver?, site),
             Api::ReadParameter => Some(self.parameter_call(receiver?, site)),
             Api::GetContext if site.arguments.is_empty() => Some(Resolver::global().into_koin()),
             Api::GetContext => {
@@ -225,9 +226,9 @@ impl<'a> Linker<'a> {
 
 /// Packages that are Koin's even in a repository that holds Koin's sources.
 fn is_published(package: &str) -> bool {
-    ["core.", "dsl", "plugin.module", "ksp.generated"]
-        .iter()
-        .any(|start| package["org.koin.".len()..].starts_with(start))
+    let is_listed =
+        |rest: &str| ["core.", "dsl", "plugin.module", "ksp.generated"].iter().any(|it| rest.starts_with(it));
+    package.strip_prefix("org.koin.").is_some_and(is_listed)
 }
 
 /// A receiver's content, where the name of an object is that object.

@@ -85,7 +85,7 @@ impl<'a> Linker<'a> {
             return true;
         }
         let has_namesake =
-            site.env.file().imported(site.name).iter().any(|(package, _)| !package.as_str().starts_with("org.koin."));
+            site.env.file().imported(site.name).iter().any(|(package, _)| !api::is_api_package(*package));
         if let Some(receiver) = receiver.filter(|_| site.receiver.is_some()) {
             let is_this = site.receiver.is_some_and(|written| matches!(written.kind, ExprKind::This(_)));
             let ty = self.type_of(receiver);
@@ -146,6 +146,14 @@ impl<'a> Linker<'a> {
             }
         }
         found
+    }
+
+    /// A library that is handed `{ parametersOf(…) }` asks Koin for something with it.
+    pub fn note_library_request(&mut self, argument: &Value<'a>, site: &CallSite<'a, '_>) {
+        if !self.ambient.quiet && self.gives_parameters(argument) {
+            let passes = self.passed_values(argument, site);
+            self.add_lookup(&Resolver::any(), Type::from_library(), Qualifier::None, Vec::new(), passes, site);
+        }
     }
 
     /// `androidContext()` and its like.

@@ -1,10 +1,14 @@
 //! Injected parameters: what `parametersOf` passes, and what a definition reads of it.
 
-use super::api;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::api::{self, Api, Role};
 use super::drafts::{Consumer, Request};
 use super::values::KoinValue;
 use crate::link::{Ambient, CallSite, Content, Expected, Linker, Location, Type, Value};
 use crate::name;
+use crate::syntax::ExprKind;
 
 /// The position of values that cannot be counted, and of a read by type.
 const ANYWHERE: i32 = -1;
@@ -19,7 +23,29 @@ impl<'a> Linker<'a> {
             }
             values.extend(items.into_iter().map(|item| item.value));
         }
-        KoinValue::Passed(values.into()).into_value(name!(api::PARAMETERS))
+        KoinValue::Passed(Rc::new(RefCell::new(values))).into_value(name!(api::PARAMETERS))
+    }
+
+    /// `holder.add(value)` or `holder.insert(index, value)`, which change the holder and give it back.
+    pub(super) fn add_parameter(&mut self, holder: &Value<'a>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
+        let mut arguments = self.argument_values(site);
+        let added = arguments.pop()?;
+        let index = arguments.first().and_then(|index| self.text_of(index)?.parse().ok());
+        for alternative in self.alternatives(holder) {
+            if let Some(KoinValue::Passed(values)) = alternative.as_koin() {
+                let end = values.borrow().len();
+                values.borrow_mut().insert(index.map_or(end, |index: usize| index.min(end)), added.clone());
+            }
+        }
+        Some(holder.clone())
+    }
+
+    /// Whether a value is a lambda that ends in `parametersOf(…)`.
+    pub(super) fn gives_parameters(&mut self, value: &Value<'a>) -> bool {
+        let Content::Closure(closure) = &value.content else { return false };
+        let Some(ExprKind::Call(call)) = closure.lambda.statements.last().map(|last| &last.kind) else { return false };
+        let import = self.koin_import(call.name, closure.env.file());
+        import.is_some_and(|(_, name)| api::meaning(name.as_str(), Role::Imported) == Some(Api::ParametersOf))
     }
 
     /// The positions and types of what a lookup's `parameters` argument passes.
@@ -35,6 +61,7 @@ impl<'a> Linker<'a> {
             match &alternative.content {
                 Content::Null => {}
                 Content::Koin(KoinValue::Passed(values)) => {
+                    let values = values.borrow().clone();
                     passes
                         .extend((0..).zip(values.iter()).map(|(position, value)| (position, self.passed_type(value))));
                 }

@@ -32,6 +32,12 @@ impl<'a> Linker<'a> {
             self.drafts.starts[start.0].options.push(site.name);
             return Some(Value::unit());
         }
+        // Some start blocks call `KoinApplication.init()`, and drop the empty application that it makes.
+        if site.name == name!("init")
+            && site.env.receivers().any(|it| api::role_of(&it.ty) == Some(api::Role::Application))
+        {
+            return Some(Value::opaque(Type::named(name!(api::APPLICATION))));
+        }
         // KSP generates `App.startKoin()`, and the compiler plugin has `startKoin<App>()`.
         let annotated = receiver
             .map(|receiver| self.type_of(receiver))

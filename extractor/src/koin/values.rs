@@ -1,6 +1,7 @@
 //! Koin's own objects, as the interpreter knows them.
 
 use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::api;
@@ -28,7 +29,7 @@ pub(crate) enum KoinValue<'a> {
     Resolver(Resolver<'a>),
     Qualifier(Qualifier),
     /// What `parametersOf` makes.
-    Passed(Rc<[Value<'a>]>),
+    Passed(Rc<RefCell<Vec<Value<'a>>>>),
     /// The parameters that a definition receives.
     Parameters(DefinitionIndex),
 }

@@ -162,24 +162,22 @@ pub(super) fn result_type<'a>(
     }
     match (function, subject) {
         ("databaseBuilder" | "inMemoryDatabaseBuilder", Some(database)) => {
-            return Some(Type::generic(crate::name!("androidx.room.RoomDatabase.Builder"), database));
+            Some(Type::generic(crate::name!("androidx.room.RoomDatabase.Builder"), database))
         }
         (
             "create" | "getSystemService" | "getInstance" | "get" | "newInstance" | "cast" | "fromJson"
             | "decodeFromString" | "toRoute" | "getParcelable" | "getParcelableExtra" | "getSerializable" | "mockk"
             | "mock",
             Some(subject),
-        ) if !is_static || function != "get" => {
-            return Some(subject);
-        }
-        _ => {}
+        ) if !is_static || function != "get" => Some(subject),
+        ("getParcelable" | "getParcelableExtra", _) => Some(named("android.os.Parcelable")),
+        ("getSerializable" | "getSerializableExtra", _) => Some(named("java.io.Serializable")),
+        _ => product_type(receiver.filter(|receiver| receiver.symbol().is_none())?, function, is_static),
     }
-    match function {
-        "getParcelable" | "getParcelableExtra" => return Some(named("android.os.Parcelable")),
-        "getSerializable" | "getSerializableExtra" => return Some(named("java.io.Serializable")),
-        _ => {}
-    }
-    let receiver = receiver.filter(|receiver| receiver.symbol().is_none())?;
+}
+
+/// What a builder, a factory or a class's own function makes.
+fn product_type<'a>(receiver: &Type<'a>, function: &str, is_static: bool) -> Option<Type<'a>> {
     let class = receiver.name()?.as_str();
     if let Some(product) =
         class.strip_suffix("Builder").map(|product| product.trim_end_matches('.')).filter(|_| !is_static)

@@ -174,6 +174,7 @@ impl<'a> Linker<'a> {
             let value =
                 self.argument_value(site, &argument.value, &signature.expected(position).unwrap_or_else(guessed));
             self.note_argument(signature, position, &value);
+            self.note_library_request(&value, site);
             if value.as_koin().is_some() {
                 self.note_escape(&value, Some(&site.location()), &crate::koin::reach_of_library(owner));
             }

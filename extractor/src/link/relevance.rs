@@ -97,7 +97,7 @@ impl Relevance {
         }
         let names = used.into_iter().map(Name::as_str).collect();
         let mut relevance = Self { names, has_star: false, has_annotations, carriers: Vec::new() };
-        for import in file.source.imports.iter().filter(|import| import.parent.as_str().starts_with("org.koin.")) {
+        for import in file.source.imports.iter().filter(|import| koin::is_api_package(import.parent)) {
             let is_annotation = import.parent.as_str().ends_with(".annotation");
             relevance.has_annotations |= is_annotation;
             relevance.has_star |= import.name.is_none() && !is_annotation;
@@ -119,7 +119,13 @@ impl Relevance {
 
     /// The words in a span that may concern Koin, with their offsets.
     pub fn triggers<'a>(&self, file: &'a File, span: Span) -> Vec<(u32, &'a str)> {
-        file.words(span).filter(|(_, word)| self.is_koin_name(word) || koin::is_container_member(word)).collect()
+        let mut has_parameters = false;
+        let triggers = file.words(span).filter(|(_, word)| {
+            has_parameters |= matches!(*word, "parametersOf" | "emptyParametersHolder");
+            let adds_parameter = has_parameters && matches!(*word, "add" | "insert");
+            adds_parameter || self.is_koin_name(word) || koin::is_container_member(word)
+        });
+        triggers.collect()
     }
 
     fn carriers_in(&self, file: &File) -> Vec<Carrier> {

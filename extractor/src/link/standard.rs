@@ -14,8 +14,14 @@ impl<'a> Linker<'a> {
                 let receiver = self.value_of(&site.arguments[0].value, site.env);
                 self.call_last_argument(site, Some(receiver), Vec::new(), site.expected)?
             }
-            "run" | "runBlocking" | "withContext" | "coroutineScope" | "synchronized" | "remember"
-            | "rememberSaveable" => {
+            "run"
+            | "runBlocking"
+            | "withContext"
+            | "coroutineScope"
+            | "synchronized"
+            | "remember"
+            | "rememberSaveable"
+            | "rememberScreenModel" => {
                 site.arguments.iter().rev().skip(1).for_each(|argument| drop(self.value_of(&argument.value, site.env)));
                 let expected = self.expected_or_type_argument(site, site.expected);
                 self.call_last_argument(site, None, Vec::new(), &expected)?
@@ -98,7 +104,7 @@ impl<'a> Linker<'a> {
                 let end = self.value_of(site.last_argument()?, site.env);
                 self.range(receiver, &end, false)
             }
-            ("withLock" | "getOrPut", _) => {
+            ("withLock" | "getOrPut" | "rememberScreenModel" | "rememberNavigatorScreenModel", _) => {
                 site.arguments.iter().rev().skip(1).for_each(|argument| drop(self.value_of(&argument.value, site.env)));
                 let stored = self.type_of(receiver).argument(1).filter(|_| function == "getOrPut");
                 self.call_last_argument(site, None, Vec::new(), site.expected)?.typed(stored)

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::intake::Intake;
 use super::links::{Link, Version};
 use super::mentions::Mentions;
-use super::standing::{Judge, Standing, is_named_for_tests, keep_applications};
+use super::standing::{Judge, Standing, is_composable, is_named_for_tests, keep_applications};
 use crate::build::CompilationId;
 use crate::koin::{self, Drafts, Start};
 use crate::link::{DeclarationKey, File, Linker, Read, Sources, Symbol, Type, View, codes_of, is_preview};
@@ -226,11 +226,11 @@ impl<'a> Search<'a, '_> {
         }
         let mut own = self.entries_at(chain, compilation);
         own.retain(|entry| !is_called || entry.standing >= Standing::Entry);
-        // Only Kotlin can call a composable, and here only previews do.
-        let is_composable =
-            outermost.declaration().annotations.iter().any(|it| it.path.last() == Some(&name!("Composable")));
-        if (is_composable && is_called && outer.is_empty())
-            || (!is_global && self.is_never_called(&outermost, compilation))
+        let is_previewed_only = is_called && outer.is_empty() && is_composable(&outermost);
+        if is_previewed_only
+            || (!is_global
+                && self.judge.needs_caller(&outermost, compilation)
+                && self.callers_of(&outermost).is_empty())
         {
             own.iter_mut().for_each(|entry| entry.serves_tests = true);
         }
@@ -245,19 +245,6 @@ impl<'a> Search<'a, '_> {
             self.found.excess.get_or_insert(starter.place());
         }
         self.found.excess.is_none().then_some(())
-    }
-
-    /// A top-level function that no code names, in a build that nothing outside can call into.
-    fn is_never_called(&mut self, function: &Symbol<'a>, compilation: CompilationId) -> bool {
-        let compilation = &self.sources.layout.compilations[compilation.0 as usize];
-        compilation.is_runnable
-            && !compilation.is_exported
-            && function.kind() == DeclarationKind::Function
-            && function.name() != name!("main")
-            && function.parent().is_none()
-            && function.declaration().annotations.is_empty()
-            && function.declaration().receiver.is_none()
-            && self.callers_of(function).is_empty()
     }
 
     fn entries_at(&mut self, chain: &[Symbol<'a>], compilation: CompilationId) -> Vec<Entry> {
@@ -277,8 +264,6 @@ impl<'a> Search<'a, '_> {
             if !is_wanted(true) && !is_wanted(false) {
                 continue;
             }
-            let is_for_tests = holder.file().source.package.as_str() != super::CONFIGURED_PACKAGE
-                && (is_named_for_tests(outermost.name()) || is_named_for_tests(holder.name()));
             let version = self.link(chain, this.as_ref(), compilation);
             if this.is_some() && self.count_starts(&version, &chain[0], compilation).is_none() {
                 break;
@@ -304,7 +289,8 @@ impl<'a> Search<'a, '_> {
                     holder: holder.qualified(),
                     standing,
                     needs_modules: needs_modules(outermost),
-                    serves_tests: (is_presumed || start.container != name!("global")) && is_for_tests,
+                    serves_tests: (is_presumed || start.container != name!("global"))
+                        && is_named_for_tests(outermost, holder),
                 });
             }
         }

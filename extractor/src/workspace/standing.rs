@@ -103,11 +103,32 @@ impl<'a> Judge<'a> {
             is_own.then_some(Standing::LastResort)
         }
     }
+
+    /// A top-level function that runs only if code names it, in a build that nothing outside can call into.
+    pub fn needs_caller(&self, function: &Symbol, compilation: CompilationId) -> bool {
+        let compilation = &self.sources.layout.compilations[compilation.0 as usize];
+        compilation.is_runnable
+            && !compilation.is_exported
+            && function.kind() == DeclarationKind::Function
+            && function.name() != name!("main")
+            && function.parent().is_none()
+            && function.declaration().annotations.is_empty()
+            && function.declaration().receiver.is_none()
+    }
+}
+
+/// Only Kotlin can call one.
+pub(super) fn is_composable(function: &Symbol) -> bool {
+    function.declaration().annotations.iter().any(|it| it.path.last() == Some(&name!("Composable")))
 }
 
 /// Swift's tests and Compose's previews get their starters from production code, and name them for it.
-pub(super) fn is_named_for_tests(name: Name) -> bool {
-    let name = name.as_str();
+pub(super) fn is_named_for_tests(caller: &Symbol, holder: &Symbol) -> bool {
+    holder.file().source.package.as_str() != super::CONFIGURED_PACKAGE
+        && [caller.name(), holder.name()].iter().any(|name| has_test_word(name.as_str()))
+}
+
+fn has_test_word(name: &str) -> bool {
     let ends_word = |rest: &str| !rest.strip_prefix('s').unwrap_or(rest).starts_with(char::is_lowercase);
     let has = |word: &str| name.match_indices(word).any(|(at, _)| ends_word(&name[at + word.len()..]));
     let starts_with = |word: &str| name.strip_prefix(&word.to_lowercase()).is_some_and(ends_word);

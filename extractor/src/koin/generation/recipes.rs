@@ -96,13 +96,7 @@ impl<'a> Linker<'a> {
     fn spell_scope(&mut self, recipe: Name, index: DefinitionIndex, annotations: &Annotations<'a>) {
         let scope = self.drafts.definition(index).scope;
         let class = self.annotation_classes(annotations, "Scope", "value", None).and_then(|mut classes| classes.pop());
-        let archetypes = [
-            (api::VIEW_MODEL_SCOPE, "viewModelScope"),
-            (api::ACTIVITY_SCOPE, "activityScope"),
-            (api::RETAINED_SCOPE, "activityRetainedScope"),
-            (api::FRAGMENT_SCOPE, "fragmentScope"),
-        ];
-        let archetype = archetypes.iter().find(|(name, _)| *name == scope.as_str() && !annotations.has("Scope"));
+        let archetype = api::ARCHETYPES.iter().find(|(.., name)| *name == scope.as_str() && !annotations.has("Scope"));
         match (class.filter(|class| class.is(scope)), archetype) {
             _ if scope == root_scope() => {}
             _ if scope == unknown() => self.add_obstacle(recipe, "the scope cannot be told"),
@@ -110,7 +104,7 @@ impl<'a> Linker<'a> {
                 self.nameable(recipe, &class, "the scope");
                 self.add_spelling(recipe, "scope-class", scope.as_str());
             }
-            (None, Some((_, block))) => self.add_spelling(recipe, "scope-archetype", block),
+            (None, Some((_, block, _))) => self.add_spelling(recipe, "scope-archetype", block),
             (None, None) => self.add_spelling(recipe, "scope-text", scope.as_str()),
         }
     }

@@ -53,6 +53,7 @@ dependencies { implementation(unreadable()) }
 import shop.cart.Cart
 import shop.stats.Stats
 import android.util.Log
+import org.json.JSONObject
 --- app/src/debug/kotlin/A.kt
 import shop.log.*
 --- cart/src/main/kotlin/A.kt
@@ -70,6 +71,9 @@ class Stats
 --- stubs/src/main/kotlin/A.kt
 package android.util
 class Log
+--- stubs/src/main/kotlin/B.kt
+package org.json
+class JSONObject
 "#;
 
 #[test]
