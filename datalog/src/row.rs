@@ -43,9 +43,8 @@ impl Row {
     /// # Panics
     /// If there are more than [`MAX_COLUMNS`] values.
     pub fn new(values: &[Value]) -> Self {
-        let mut row = Self { values: [0; MAX_COLUMNS], length: values.len() as u8 };
-        row.values[..values.len()].copy_from_slice(values);
-        row
+        assert!(values.len() <= MAX_COLUMNS);
+        Self { values: std::array::from_fn(|at| values.get(at).copied().unwrap_or(0)), length: values.len() as u8 }
     }
 }
 

@@ -33,7 +33,7 @@ struct Data<'a> {
     title: String,
     applications: Vec<Application<'a>>,
     /// The lines that are shown, by file and number.
-    sources: BTreeMap<&'a str, BTreeMap<u32, String>>,
+    sources: BTreeMap<&'a str, BTreeMap<u32, &'a str>>,
 }
 
 #[derive(Serialize)]
@@ -65,7 +65,7 @@ pub fn write(analysis: &Analysis, diagrams: &[Diagram], out: &mut dyn Write) -> 
     )
 }
 
-fn sources<'a>(analysis: &Analysis, diagrams: &'a [Diagram]) -> BTreeMap<&'a str, BTreeMap<u32, String>> {
+fn sources<'a>(analysis: &'a Analysis, diagrams: &'a [Diagram]) -> BTreeMap<&'a str, BTreeMap<u32, &'a str>> {
     let mut sources: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
     let locations = diagrams.iter().flat_map(|diagram| &diagram.nodes).filter_map(|node| node.location.as_ref());
     for location in locations.collect::<FxHashSet<_>>() {

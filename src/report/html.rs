@@ -9,7 +9,7 @@ use crate::verdict::{Finding, Location};
 /// Shared with the graph's viewer.
 pub const STYLE: &str = include_str!("../../web/page.css");
 const REPORT_STYLE: &str = include_str!("../../web/report.css");
-const MOST_CHARACTERS_OF_LINE: usize = 240;
+const MOST_BYTES_OF_LINE: usize = 240;
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     let Subject { analysis, verdict, .. } = subject;
@@ -69,14 +69,14 @@ fn write_table(title: &str, rows: Vec<[String; 3]>, out: &mut dyn Write) -> io::
 }
 
 /// The numbered lines of the source around a location.
-pub fn lines_around(analysis: &Analysis, location: &Location, before: u32, after: u32) -> Vec<(u32, String)> {
+pub fn lines_around<'a>(analysis: &'a Analysis, location: &Location, before: u32, after: u32) -> Vec<(u32, &'a str)> {
     let Some(file) = analysis.workspace.file_id(&location.file) else { return Vec::new() };
     let text = analysis.workspace.source(file).text.as_str();
     let breaks = text[..location.bytes.start].rmatch_indices('\n');
     let start = breaks.map(|(at, _)| at + 1).nth(before as usize).unwrap_or(0);
     let numbers = location.line.saturating_sub(before).max(1)..=location.line + after;
     let lines = text[start..].trim_start_matches('\u{feff}').lines();
-    numbers.zip(lines.map(|line| line.chars().take(MOST_CHARACTERS_OF_LINE).collect())).collect()
+    numbers.zip(lines.map(|line| &line[..line.floor_char_boundary(MOST_BYTES_OF_LINE)])).collect()
 }
 
 /// A message, with what stands between backticks as code.

@@ -13,6 +13,7 @@ mod sarif;
 mod snippet;
 pub mod timings;
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -75,18 +76,21 @@ formats! {
     Html => html,
 }
 
-/// One line of TSV, with tabs, line breaks and backslashes escaped.
+/// One line of TSV.
 pub fn tab_separated(cells: impl Iterator<Item = impl AsRef<str>>) -> String {
     let mut line = String::new();
     for (column, cell) in cells.enumerate() {
-        let cell = cell.as_ref();
-        line.extend((column > 0).then_some('\t'));
-        match cell.bytes().fold(false, |is_odd, byte| is_odd | (byte == b'\\') | byte.is_ascii_control()) {
-            true => line += &cell.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r"),
-            false => line += cell,
-        }
+        line.extend([if column == 0 { "" } else { "\t" }, &tsv_cell(cell.as_ref().into())]);
     }
     line + "\n"
+}
+
+/// With tabs, line breaks and backslashes escaped.
+pub fn tsv_cell(text: Cow<str>) -> Cow<str> {
+    match text.bytes().fold(false, |is_odd, byte| is_odd | (byte == b'\\') | byte.is_ascii_control()) {
+        true => text.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r").into(),
+        false => text,
+    }
 }
 
 /// `1 error`, `1,868 lookups`.

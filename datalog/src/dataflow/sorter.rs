@@ -9,6 +9,7 @@ use timely::progress::frontier::AntichainRef;
 use super::machine::{self, Machine};
 use super::storage::{Builder, Layout};
 use super::{Time, Updates};
+use crate::record::Diff;
 
 pub struct Sorter<T> {
     machines: Vec<Machine>,
@@ -48,14 +49,19 @@ impl<T: Time> Extract for Sorter<T> {
 
 /// `None` if the updates cancel out.
 pub fn sorted<T: Time>(mut updates: Updates<T>) -> Option<OrdValBatch<Layout<T>>> {
-    updates.sort_unstable_by_key(|&((key, value), time, _)| (key.rank(), value.rank(), time));
+    consolidate_by(&mut updates, |&((key, value), time, _)| (key.rank(), value.rank(), time), |update| &mut update.2);
+    Builder::seal(&mut vec![updates])
+}
+
+/// Sorts, adds up equal updates and drops those that cancel. Differential's own sort is slower, as it keeps ties in order.
+pub fn consolidate_by<U, K: Ord>(updates: &mut Vec<U>, key: impl Fn(&U) -> K, diff: impl Fn(&mut U) -> &mut Diff) {
+    updates.sort_unstable_by_key(&key);
     updates.dedup_by(|later, first| {
-        let is_same = (later.0, later.1) == (first.0, first.1);
+        let is_same = key(later) == key(first);
         if is_same {
-            first.2 += later.2;
+            *diff(first) += *diff(later);
         }
         is_same
     });
-    updates.retain(|update| update.2 != 0);
-    Builder::seal(&mut vec![updates])
+    updates.retain_mut(|update| *diff(update) != 0);
 }

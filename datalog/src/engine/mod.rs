@@ -137,10 +137,11 @@ impl Engine {
             return Err(failure.clone());
         }
         let counts = self.worker.commit(&self.program).inspect_err(|error| self.failure = Some(error.clone()))?;
-        let mut changes = Vec::new();
+        let mut changes = Vec::with_capacity(counts.iter().map(|(_, counts)| counts.len()).sum());
         for (relation, counts) in counts {
             let width = self.program.relation(relation).columns.len();
             let table = self.tables[relation.index()].get_or_insert_default();
+            table.reserve(counts.len());
             let rows = counts.into_iter().map(|(record, diff)| (to_row(record, width), diff));
             changes.extend(rows.filter_map(|(row, diff)| {
                 table.update(row, diff).then_some(Change { relation, row, added: diff > 0 })

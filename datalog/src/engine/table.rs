@@ -39,6 +39,11 @@ impl Table {
         true
     }
 
+    /// Growing step by step would hash a large first commit several times.
+    pub fn reserve(&mut self, rows: usize) {
+        self.counts.reserve(rows.saturating_sub(self.counts.len()));
+    }
+
     pub fn contains(&self, row: &Row) -> bool {
         self.counts.contains_key(row)
     }

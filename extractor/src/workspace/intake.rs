@@ -96,7 +96,7 @@ impl Workspace {
             let new = text.map(|text| File::new(id, path, SourceFile::skim(text, language)));
             Replacement { id, old, new }
         };
-        changed.into_par_iter().map(skim).collect()
+        changed.into_par_iter().with_max_len(32).map(skim).collect()
     }
 
     /// The layout is inferred from folders, from build logic, and from imports that cross between projects.
@@ -202,7 +202,8 @@ impl Workspace {
         let files: Vec<_> = self.sources.production_files().collect();
         let traits = self.sources.traits;
         let mut carriers = Carriers::default();
-        let mut found: Vec<_> = files.par_iter().map(|file| Relevance::of(file, &carriers, traits)).collect();
+        let mut found: Vec<_> =
+            files.par_iter().with_max_len(32).map(|file| Relevance::of(file, &carriers, traits)).collect();
         for _ in 0..MAX_ROUNDS {
             let all = Carriers::new(found.iter().flatten().flat_map(|relevance| relevance.carriers.iter().copied()));
             if all.len() == carriers.len() {

@@ -10,6 +10,8 @@ mod reach;
 mod standing;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -142,13 +144,20 @@ impl Workspace {
         if !self.discovery.is_touched(&self.sources, intake) {
             return false;
         }
-        let sources = &self.sources;
-        // Entry points are followed on one thread, so the others parse what will be needed next.
-        let parse_ahead = || {
-            let files: Vec<_> = sources.production_files().filter(|_| intake.is_total).collect();
-            files.into_par_iter().for_each(parse_relevant_code);
+        let (sources, is_done) = (&self.sources, AtomicBool::new(false));
+        let follow_entries = || {
+            self.discovery.run(sources, &self.views, &mut self.mentions);
+            is_done.store(true, Relaxed);
         };
-        rayon::join(|| self.discovery.run(sources, &self.views, &mut self.mentions), parse_ahead);
+        // Entry points are followed on one thread. The others parse the modules, and more if there is time.
+        let parse_ahead = || {
+            let files: Vec<_> = sources.production_files().take_while(|_| intake.is_total).collect();
+            for has_modules in [true, false] {
+                let files = files.par_iter().with_max_len(32).filter(|_| has_modules || !is_done.load(Relaxed));
+                files.for_each(|file| parse_relevant_code(file, has_modules));
+            }
+        };
+        rayon::join(follow_entries, parse_ahead);
         self.links.replace_entries(self.discovery.published(), facts);
         true
     }
@@ -255,10 +264,14 @@ impl Workspace {
     }
 }
 
-fn parse_relevant_code(file: &File) {
+fn parse_relevant_code(file: &File, has_modules: bool) {
     let Some(relevance) = &file.relevance else { return };
-    for (index, _) in
-        file.source.outlines.iter().enumerate().filter(|(_, outline)| file.source.slice(outline.span).contains("odule"))
+    for (index, _) in file
+        .source
+        .outlines
+        .iter()
+        .enumerate()
+        .filter(|(_, outline)| file.source.slice(outline.span).contains("odule") == has_modules)
     {
         for symbol in Symbol::top_level(file, index).descendants() {
             for code in codes_of(symbol.declaration()).filter(|code| relevance.names_koin(file, code.span)) {

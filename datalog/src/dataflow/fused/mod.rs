@@ -14,10 +14,9 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use differential_dataflow::consolidation::consolidate;
-
 use super::limits::Limit;
 use super::machine::Machine;
+use super::sorter::consolidate_by;
 use super::{Changes, Shared};
 use crate::plan::{Node, NodeId, Reduction, Transform};
 use crate::record::{Diff, Packed, Record};
@@ -193,4 +192,8 @@ impl Fused {
             self.indexes.iter_mut().for_each(Index::settle);
         }
     }
+}
+
+fn consolidate(changes: &mut Changes) {
+    consolidate_by(changes, |&((key, value), _)| (key.rank(), value.rank()), |change| &mut change.1);
 }
