@@ -50,6 +50,8 @@ relations! {
     ConditionalInclude = "conditional_include",
     ConfigurationLabel = "configuration_label",
     Discovers = "discovers",
+    DiscoversUnlabelled = "discovers_unlabelled",
+    AnnotatedModule = "annotated_module",
     Scans = "scans",
     TakesRest = "takes_rest",
     Within = "within",

@@ -100,6 +100,7 @@ impl<'a> Linker<'a> {
         let module = self.add_module_part(name, class.id(self.sources), ModuleKind::Closed, eager);
         self.name_module(module, class.qualified(), class.place());
         self.note_module_class(module, class);
+        self.drafts.facts.push(fact!(AnnotatedModule, name, self.sources.project_of(class.file()).name));
         let at = self.header_env(class).at(class.declaration().name_span);
         for included in self.annotation_classes(annotations, "Module", "includes", Some(0)).unwrap_or_default() {
             let included = self.annotated_module(&included);

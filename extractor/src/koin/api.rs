@@ -208,14 +208,10 @@ const FUNCTIONS: &[(&str, &[Role], Api)] = &[
         STATIC,
         Api::Lookup(LookupForm { view_model: true, ..GET }),
     ),
+    ("koinInject rememberKoinInject koinActivityInject", IMPORTED, Api::Lookup(LookupForm { composed: true, ..GET })),
     (
-        "koinInject rememberKoinInject koinActivityInject koinScreenModel getScreenModel koinNavigatorScreenModel \
-         getNavigatorScreenModel",
-        IMPORTED,
-        Api::Lookup(LookupForm { composed: true, ..GET }),
-    ),
-    (
-        "koinViewModel koinNavViewModel koinActivityViewModel sharedKoinViewModel",
+        "koinViewModel koinNavViewModel koinActivityViewModel sharedKoinViewModel koinScreenModel getScreenModel \
+         koinNavigatorScreenModel getNavigatorScreenModel",
         IMPORTED,
         Api::Lookup(LookupForm { composed: true, view_model: true, ..GET }),
     ),

@@ -34,6 +34,8 @@ pub(crate) struct Drafts<'a> {
     pub(super) notes: super::generation::Notes,
     uses: FxHashMap<Name, u32>,
     pub local_functions: Vec<(Symbol<'a>, Ambient)>,
+    /// The lists that are being included, by their addresses, and the module that each goes into. One may hold itself.
+    pub(super) open_lists: Vec<(usize, ModuleIndex)>,
     pub called_locals: FxHashSet<DeclarationKey>,
 }
 
@@ -164,6 +166,7 @@ impl<'a> Drafts<'a> {
             notes: Default::default(),
             uses: FxHashMap::default(),
             local_functions: Vec::new(),
+            open_lists: Vec::new(),
             called_locals: FxHashSet::default(),
         }
     }

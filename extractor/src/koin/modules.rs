@@ -221,10 +221,13 @@ impl<'a> Linker<'a> {
                     let (name, instance) = linker.instance_of(module, at);
                     linker.add_include(outer, name, instance);
                 }
-                Content::List(_) if linker.spend() => {
+                Content::List(list) if linker.drafts.open_lists.contains(&(Rc::as_ptr(list).addr(), outer)) => {}
+                Content::List(list) if linker.spend() => {
+                    linker.drafts.open_lists.push((Rc::as_ptr(list).addr(), outer));
                     for item in linker.items(&inner) {
                         linker.conditionally(item.conditional, |linker| linker.include(outer, &item.value, at));
                     }
+                    linker.drafts.open_lists.pop();
                 }
                 Content::Boxed(lazy) => linker.include(outer, lazy, at),
                 Content::Closure(_) if linker.spend() => {

@@ -182,6 +182,13 @@ impl<'a> Linker<'a> {
         for project in [class.file(), at.env.file()].map(|file| self.sources.project_of(file).name) {
             self.drafts.facts.extend(labels.iter().map(|&label| fact!(Discovers, body, label, project)));
         }
+        let home = self.sources.project_of(at.env.file());
+        // Before 1.1.0 the plugin takes each module of the project being compiled to have the default label.
+        if matches!(home.koin.processor, Some(Processor::CompilerPlugin(Some(version))) if version < Version(1, 1, 0))
+            && labels.contains(&name!("default"))
+        {
+            self.drafts.facts.push(fact!(DiscoversUnlabelled, body, home.name));
+        }
         let setup = &self.sources.project_of(class.file()).koin;
         let option =
             setup.options.iter().find(|(name, _)| name == "KOIN_DEFAULT_MODULE").map(|(_, value)| value == "true");

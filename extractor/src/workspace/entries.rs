@@ -182,7 +182,7 @@ impl<'a> Search<'a, '_> {
             let is_near = file.id == function.file().id
                 || name.as_str().contains("oin")
                 || file.source.may_mention(WordHash::of(top_level.as_str()))
-                || imports().next().is_some();
+                || file.source.imports.iter().any(|import| [Some(name), Some(top_level)].contains(&import.name));
             let spellings: Vec<_> =
                 imports().filter_map(|import| import.alias).chain([name]).map(Name::as_str).collect();
             if is_near && (file.id == function.file().id || !function.has(Modifiers::PRIVATE)) {

@@ -98,6 +98,7 @@ pub fn loops() -> Texts {
         ("properties", text("val odd = other\nval other = odd")),
         ("lists", text("val odd: List<Module> = listOf(module {}) + odd + odd")),
         ("functions", text("fun f(): Module = module { includes(f(), f(), f()) }\nval odd = f()")),
+        ("a list in itself", text("val odd = listOf(odd, odd, module {})")),
         ("lambdas", text("val f: Module.() -> Unit = { f(); f() }\nval odd = module { f() }")),
         (
             "kept lambdas",

@@ -105,7 +105,11 @@ impl<'a> Evaluator<'a> {
                     .iter()
                     .skip(1)
                     .filter(|(_, value)| !matches!(value, Value::Object(it, _) if it.name == class.name));
-                let extension = self.construct(class, &given.copied().collect::<Vec<_>>());
+                let mut given: Vec<_> = given.copied().collect();
+                // Gradle injects the project where the call leaves it out.
+                let injected = class.parameters.iter().skip(given.len()).filter(|it| it.type_name == "Project");
+                given.extend(injected.map(|it| (it.name, Value::Place(Place::Project))));
+                let extension = self.construct(class, &given);
                 self.plugins.extensions.extend([(message.text()?, extension), (class.name, extension)]);
                 extension
             }

@@ -211,12 +211,23 @@ impl<'a> Cursor<'_, 'a> {
         parameters
     }
 
+    /// Steps past the keyword of a primary constructor, which may stand on a line of its own with its modifiers.
+    fn skip_to_constructor(&mut self) -> bool {
+        let mut ahead = *self;
+        ahead.skip_modifiers();
+        let is_there = ahead.eat("constructor");
+        if is_there {
+            *self = ahead;
+        }
+        is_there
+    }
+
     fn class(&mut self) -> Node<'a> {
         let is_enum = self.take().text == "enum";
         self.eat("class");
         let name = self.word().unwrap_or("Companion");
         let mut class = Class { name, parameters: Vec::new(), supertype: "", entries: Vec::new(), body: Vec::new() };
-        while !self.peek().starts_line && !self.is_at("{") {
+        while (!self.peek().starts_line || self.is_at(":") || self.skip_to_constructor()) && !self.is_at("{") {
             if self.eat(":") || self.eat("extends") || self.eat("implements") {
                 class.supertype = self.word().unwrap_or_default();
             } else if let Some(mut inside) = self.group("(").filter(|_| class.supertype.is_empty()) {

@@ -119,3 +119,29 @@ dependencies { implementation(project(Parts.Core.BASE)) }
     );
     assert_eq!(repository.sets(":app", ""), ":app/main :base/main");
 }
+
+#[test]
+fn an_extension_gets_its_project_injected() {
+    let repository = read(
+        r#"--- settings.gradle.kts
+include(":app", ":base")
+--- buildSrc/build.gradle.kts
+--- buildSrc/src/main/kotlin/shop.parts.gradle.kts
+extensions.create<Parts>("parts")
+--- buildSrc/src/main/kotlin/Parts.kt
+abstract class Parts
+    @Inject
+    constructor(
+        val owner: Project,
+    ) {
+        fun withBase() { owner.dependencies { add("implementation", project(":base")) } }
+    }
+--- app/build.gradle.kts
+plugins { id("shop.parts") }
+parts { withBase() }
+--- app/src/main/kotlin/A.kt
+--- base/src/main/kotlin/A.kt
+"#,
+    );
+    assert_eq!(repository.sets(":app", ""), ":app/main :base/main");
+}
