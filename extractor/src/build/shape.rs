@@ -76,7 +76,8 @@ fn attach_by_name(project: &mut Declared, set: &str) -> bool {
     let may_be_wired = project.gaps.structure || project.gaps.followed_logic || project.sets.contains_key(set)
         // It builds on the file systems of macOS and Windows.
         || set.eq_ignore_ascii_case("iosMain");
-    if !set.ends_with("Main") || !may_be_wired {
+    let is_shared = set.ends_with("Main") || (set.starts_with("common") && project.sets.contains_key(set));
+    if !is_shared || !may_be_wired {
         return false;
     }
     let described = project.targets.iter().filter(|target| target.is_described_by(set));

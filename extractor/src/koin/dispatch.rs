@@ -78,6 +78,7 @@ impl<'a> Linker<'a> {
                 .iter()
                 .any(|end| package.as_str().ends_with(end)),
             "koin" => package.as_str().starts_with("org.koin.ktor"),
+            text if text.contains('_') && text != "_q" => package == name!("org.koin.ksp.generated"),
             _ => true,
         };
         let package = file.star_imports().iter().copied().find(|&package| holds(package) && is_koin(self, package))?;
@@ -94,6 +95,9 @@ impl<'a> Linker<'a> {
     pub fn koin_name(&mut self, name: Name, env: &Env<'a>) -> Option<Value<'a>> {
         if name == name!("defaultModule") && self.koin_import(name, env.file()).is_some() {
             return Some(self.default_module(env));
+        }
+        if let Some(module) = self.ksp_module_field(name, env.file()) {
+            return Some(module);
         }
         if name != name!("koin") && name != name!("scope") {
             return None;

@@ -147,6 +147,8 @@ pub(super) fn canonical(class: Name) -> Name {
         }
         ("kotlin.collections", _) if simple.starts_with("Mutable") => (package, &simple["Mutable".len()..]),
         ("kotlinx.datetime", "Clock" | "Instant") => ("kotlin.time", simple),
+        // An alias on Android.
+        ("coil3", "PlatformContext") => ("android.content", "Context"),
         ("kotlin.jvm.functions", _) => ("kotlin", simple),
         _ => return class,
     };

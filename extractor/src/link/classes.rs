@@ -65,7 +65,8 @@ impl<'a> Linker<'a> {
         match self.classifier(first, env) {
             Some(outer) => rest.iter().fold(outer, |outer, &name| self.nested_type(outer, name)),
             None if rest.is_empty() || is_capitalized(first) => {
-                let outer = self.unseen_class(first, env.file());
+                let outer =
+                    self.inherited_from_library(first, env).unwrap_or_else(|| self.unseen_class(first, env.file()));
                 rest.iter().fold(outer, |outer, &name| self.nested_type(outer, name))
             }
             None => {
@@ -73,6 +74,22 @@ impl<'a> Linker<'a> {
                 self.imported_class(parent, rest[rest.len() - 1], env.file())
             }
         }
+    }
+
+    /// A name that is usual for a nested class, in a class whose superclass is out of sight.
+    fn inherited_from_library(&mut self, name: Name, env: &Env<'a>) -> Option<Type<'a>> {
+        const NESTED_NAMES: &[&str] = &["Builder", "Callback", "Factory", "Listener"];
+        let mut levels = env.levels().filter(|_| NESTED_NAMES.contains(&name.as_str()));
+        levels.find_map(|level| {
+            let Binding::Class(class) = level.binding() else { return None };
+            let superclass = class.declaration().supertypes.iter().find(|supertype| supertype.arguments.is_some())?;
+            let TypeShape::Named { path, .. } = &superclass.name.shape else { return None };
+            let superclass = self.file_classifier(*path.first()?, class.file()).filter(|it| it.symbol().is_none())?;
+            Some(
+                Type::named(path[1..].iter().chain([&name]).fold(superclass.name()?, |outer, &it| join(outer, it)))
+                    .guessed(),
+            )
+        })
     }
 
     /// Gives a class its type arguments, or expands a typealias with them.

@@ -74,6 +74,10 @@ const PARAMETERS: &[(&str, &str, usize, &str, &str)] = &[
     (".PendingIntent", "getActivity getBroadcast getService", 0, "", CONTEXT),
     (".LocationServices", "getFusedLocationProviderClient", 0, "", CONTEXT),
     (".ImageLoader.Builder", "Builder", 0, "context", CONTEXT),
+    (".ChuckerCollector", "ChuckerCollector", 0, "context", CONTEXT),
+    (".ChuckerInterceptor", "ChuckerInterceptor", 0, "context", CONTEXT),
+    (".ChuckerInterceptor.Builder", "Builder", 0, "context", CONTEXT),
+    (".ChuckerInterceptor.Builder", "collector", 0, "collector", "com.chuckerteam.chucker.api.ChuckerCollector"),
     (".ExoPlayer.Builder", "Builder", 0, "", CONTEXT),
     (".AndroidSqliteDriver", "AndroidSqliteDriver", 1, "context", CONTEXT),
     ("retrofit2.Retrofit.Builder", "client", 0, "", "okhttp3.OkHttpClient"),
@@ -162,7 +166,8 @@ pub(super) fn result_type<'a>(
     }
     match (function, subject) {
         ("databaseBuilder" | "inMemoryDatabaseBuilder", Some(database)) => {
-            Some(Type::generic(crate::name!("androidx.room.RoomDatabase.Builder"), database))
+            let room = owner.map(Name::as_str).filter(|it| it.ends_with(".Room")).unwrap_or("androidx.room.Room");
+            Some(Type::generic(Name::new(&format!("{room}Database.Builder")), database))
         }
         (
             "create" | "getSystemService" | "getInstance" | "get" | "newInstance" | "cast" | "fromJson"

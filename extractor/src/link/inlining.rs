@@ -46,11 +46,6 @@ pub(crate) fn is_helper(function: &Symbol) -> bool {
     function.kind() == DeclarationKind::Function && inputs.into_iter().any(|written| written_name(written) == "Scope")
 }
 
-pub(crate) fn is_preview(symbol: &Symbol) -> bool {
-    let names = symbol.declaration().annotations.iter().filter_map(|annotation| annotation.path.last());
-    names.map(|name| name.as_str()).any(|name| name.contains("Preview") || name == "Test")
-}
-
 /// Whether a function's header says that only its caller knows what it asks of Koin or loads into it.
 pub(super) fn has_wrapper_shape(function: &Symbol) -> bool {
     fn names_any(written: &TypeRef, names: &[&str]) -> bool {

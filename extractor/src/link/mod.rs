@@ -37,7 +37,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use arguments::CallSite;
 pub(crate) use env::{Binding, Env, Expected, Frame, Location, Purpose};
-pub(crate) use inlining::{is_helper, is_preview};
+pub(crate) use inlining::is_helper;
 pub(crate) use overloads::Callee;
 pub(crate) use relevance::{Carriers, Relevance};
 pub(crate) use remnant::Remnant;

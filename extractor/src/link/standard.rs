@@ -21,10 +21,13 @@ impl<'a> Linker<'a> {
             | "synchronized"
             | "remember"
             | "rememberSaveable"
-            | "rememberScreenModel" => {
-                site.arguments.iter().rev().skip(1).for_each(|argument| drop(self.value_of(&argument.value, site.env)));
-                let expected = self.expected_or_type_argument(site, site.expected);
-                self.call_last_argument(site, None, Vec::new(), &expected)?
+            | "rememberScreenModel" => self.result_of_block(site)?,
+            // AndroidX's own, which takes an initializer.
+            "viewModel"
+                if site.env.file().imported(site.name).iter().any(|it| it.0.as_str().starts_with("androidx."))
+                    && site.arguments.last().is_some_and(|last| last.trailing) =>
+            {
+                self.result_of_block(site)?
             }
             "runCatching" => self.run_catching(None, site)?,
             "lazy" => {
@@ -180,6 +183,13 @@ impl<'a> Linker<'a> {
             _ if may_be_null => Value::either(vec![result, Value::null()]),
             _ => result,
         })
+    }
+
+    /// A call that gives what its last argument makes.
+    fn result_of_block(&mut self, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
+        site.arguments.iter().rev().skip(1).for_each(|argument| drop(self.value_of(&argument.value, site.env)));
+        let expected = self.expected_or_type_argument(site, site.expected);
+        self.call_last_argument(site, None, Vec::new(), &expected)
     }
 
     fn call_last_argument(

@@ -62,6 +62,26 @@ impl<'a> Symbol<'a> {
         all
     }
 
+    fn is_annotated(&self, wanted: impl Fn(&str) -> bool) -> bool {
+        self.declaration().annotations.iter().filter_map(|it| it.path.last()).any(|name| wanted(name.as_str()))
+    }
+
+    pub fn is_composable(&self) -> bool {
+        self.is_annotated(|name| name == "Composable")
+    }
+
+    pub fn is_previewed(&self) -> bool {
+        self.is_annotated(|name| name.contains("Preview"))
+    }
+
+    /// A test, or a function that is there for a preview alone. A real screen can have `@Preview` too.
+    pub fn never_ships(&self) -> bool {
+        let is_named_so =
+            || ["preview", "sample", "demo"].iter().any(|it| self.name().as_str().to_lowercase().contains(it));
+        self.is_annotated(|name| name == "Test")
+            || (self.is_previewed() && (self.has(Modifiers::PRIVATE) || is_named_so()))
+    }
+
     pub fn file(&self) -> &'a File {
         self.0.file
     }

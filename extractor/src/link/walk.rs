@@ -1,6 +1,5 @@
 //! Goes through a file's declarations, and evaluates the code in them that can concern Koin.
 
-use super::inlining::is_preview;
 use super::objects::Receivers;
 use super::{Ambient, Env, Expected, File, Frame, Linker, Purpose, Symbol, Timing, Type, Value, codes_of};
 use crate::syntax::{Code, DeclarationKind, Modifiers, Supertype};
@@ -19,7 +18,7 @@ impl<'a> Linker<'a> {
     }
 
     fn walk_declaration(&mut self, symbol: &Symbol<'a>) {
-        if is_preview(symbol) {
+        if symbol.never_ships() {
             return;
         }
         let file = symbol.file();

@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::intake::Intake;
 use super::links::{Link, Version};
 use super::mentions::Mentions;
-use super::standing::{Judge, Standing, is_composable, is_named_for_tests, keep_applications};
+use super::standing::{Judge, Standing, is_named_for_tests, keep_applications};
 use crate::build::CompilationId;
 use crate::koin::{self, Drafts, Start};
-use crate::link::{DeclarationKey, File, Linker, Read, Sources, Symbol, Type, View, codes_of, is_preview};
+use crate::link::{DeclarationKey, File, Linker, Read, Sources, Symbol, Type, View, codes_of};
 use crate::syntax::{DeclarationKind, Modifiers, WordHash};
 use crate::{Name, Place, name};
 
@@ -197,7 +197,7 @@ impl<'a> Search<'a, '_> {
     fn explore(&mut self, chain: &mut Vec<Symbol<'a>>, compilation: CompilationId) -> Option<Vec<Entry>> {
         let outermost = chain.last().filter(|_| self.found.excess.is_none())?.clone();
         outermost.file().source_set.filter(|&set| self.views[compilation.0 as usize].sees(set))?;
-        if std::iter::successors(Some(&outermost), |inner| inner.parent()).any(is_preview) {
+        if std::iter::successors(Some(&outermost), |inner| inner.parent()).any(Symbol::never_ships) {
             return Some(Vec::new());
         }
         let version = self.link(chain, None, compilation);
@@ -221,12 +221,13 @@ impl<'a> Search<'a, '_> {
                 outer.extend(found.unwrap_or_default());
             }
         }
-        if outer.iter().any(|entry| entry.standing >= Standing::Entry) {
+        if outermost.is_previewed() || outer.iter().any(|entry| entry.standing >= Standing::Entry) {
             return Some(outer);
         }
         let mut own = self.entries_at(chain, compilation);
         own.retain(|entry| !is_called || entry.standing >= Standing::Entry);
-        let is_previewed_only = is_called && outer.is_empty() && is_composable(&outermost);
+        // Only Kotlin can call a composable.
+        let is_previewed_only = is_called && outer.is_empty() && outermost.is_composable();
         if is_previewed_only
             || (!is_global
                 && self.judge.needs_caller(&outermost, compilation)

@@ -6,7 +6,7 @@ use super::Application;
 use super::intake::Intake;
 use super::links::diff;
 use super::standing::manifest_classes;
-use crate::link::{File, Sources, Symbol, View, is_preview};
+use crate::link::{File, Sources, Symbol, View};
 use crate::syntax::{Modifiers, WordHash};
 use crate::{Fact, FactChange, FileId, Name, Place, fact};
 
@@ -68,10 +68,12 @@ impl Reach {
         let (mut seen, mut pending) = (FxHashSet::from_iter([target]), std::collections::VecDeque::from([target]));
         while let Some(node) = pending.pop_front() {
             let symbol = Symbol::top_level(sources.file(node.0), node.1);
-            if is_preview(&symbol) || !symbol.file().source_set.is_some_and(|set| view.sees(set)) {
+            if symbol.never_ships() || !symbol.file().source_set.is_some_and(|set| view.sees(set)) {
                 continue;
             }
-            let is_exported = compilation.is_exported && !symbol.has(Modifiers::PRIVATE | Modifiers::INTERNAL);
+            let is_exported = compilation.is_exported
+                && !symbol.has(Modifiers::PRIVATE | Modifiers::INTERNAL)
+                && !symbol.is_previewed();
             let is_named = symbol.descendants().iter().any(|inner| {
                 (inner.is_class() && named.contains(&inner.qualified()))
                     || application.callers.first() == Some(&inner.qualified())

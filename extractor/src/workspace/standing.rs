@@ -117,11 +117,6 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// Only Kotlin can call one.
-pub(super) fn is_composable(function: &Symbol) -> bool {
-    function.declaration().annotations.iter().any(|it| it.path.last() == Some(&name!("Composable")))
-}
-
 /// Swift's tests and Compose's previews get their starters from production code, and name them for it.
 pub(super) fn is_named_for_tests(caller: &Symbol, holder: &Symbol) -> bool {
     holder.file().source.package.as_str() != super::CONFIGURED_PACKAGE

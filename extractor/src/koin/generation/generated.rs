@@ -46,6 +46,15 @@ impl<'a> Linker<'a> {
         Some(named_module(list, list))
     }
 
+    /// KSP puts the module of `a.b.C` in the property `a_b_C`.
+    pub(in crate::koin) fn ksp_module_field(&mut self, name: Name, file: &'a File) -> Option<Value<'a>> {
+        name.as_str().contains('_').then_some(())?;
+        let (package, field) = self.koin_import(name, file)?;
+        (package == crate::name!("org.koin.ksp.generated")).then_some(())?;
+        let class = self.class_by_flat_name(crate::name!(""), field.as_str(), file)?;
+        Some(self.annotated_module(&Type::of(&class)))
+    }
+
     fn class_by_flat_name(&mut self, package: Name, flat: &str, file: &'a File) -> Option<Symbol<'a>> {
         [flat.to_owned(), flat.replace('_', ".")]
             .iter()

@@ -97,3 +97,21 @@ kotlin {
     assert_eq!(repository.sets(":", "android debug"), ":/androidDebug :/commonMain");
     assert!(repository.compilation(":", "ios").is_exported);
 }
+
+#[test]
+fn a_named_common_set_is_shared_by_the_targets_in_its_name() {
+    let repository = read(
+        r#"--- settings.gradle.kts
+--- build.gradle.kts
+plugins { kotlin("multiplatform") }
+kotlin {
+    jvm(); iosArm64(); js()
+    sourceSets { create("commonIosJvm") { dependsOn(commonMain.get()) } }
+}
+--- src/commonIosJvm/kotlin/A.kt
+--- src/commonMain/kotlin/A.kt
+"#,
+    );
+    assert_eq!(repository.sets(":", "jvm"), ":/commonIosJvm :/commonMain");
+    assert_eq!(repository.sets(":", "js"), ":/commonMain");
+}
