@@ -128,10 +128,16 @@ pub(super) fn parameter_type<'a>(
     });
     let is_coroutines =
         function.contains("Coroutine") || owner.is_some_and(|owner| owner.as_str().starts_with("kotlin"));
+    // SQLDelight generates these classes.
+    let is_database = function.starts_with(char::is_uppercase)
+        && ["Database", "Db", "DB", "Queries"].iter().any(|end| function.ends_with(end));
     match (listed, name) {
         (Some((.., class)), _) => Some(named(class)),
         (None, Some("context" | "appContext" | "applicationContext")) if !is_coroutines => Some(named(CONTEXT)),
         (None, Some("coroutineScope")) => Some(named("kotlinx.coroutines.CoroutineScope")),
+        (None, None | Some("driver")) if position == 0 && is_database => {
+            Some(named("app.cash.sqldelight.db.SqlDriver").guessed())
+        }
         _ => None,
     }
 }

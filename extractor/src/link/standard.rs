@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Ambient, CallSite, Content, Expected, Linker, Timing, Type, Value};
-use crate::syntax::DeclarationKind;
+use crate::syntax::{DeclarationKind, ExprKind};
 use crate::{Name, name};
 
 impl<'a> Linker<'a> {
@@ -107,11 +107,16 @@ impl<'a> Linker<'a> {
                 let end = self.value_of(site.last_argument()?, site.env);
                 self.range(receiver, &end, false)
             }
-            ("withLock" | "getOrPut" | "rememberScreenModel" | "rememberNavigatorScreenModel", _) => {
+            ("withLock" | "getOrPut", _) => {
                 site.arguments.iter().rev().skip(1).for_each(|argument| drop(self.value_of(&argument.value, site.env)));
                 let stored = self.type_of(receiver).argument(1).filter(|_| function == "getOrPut");
                 self.call_last_argument(site, None, Vec::new(), site.expected)?.typed(stored)
             }
+            // Decompose's instance keeper.
+            ("getOrCreate", _) if site.last_argument().is_some_and(|last| matches!(last.kind, ExprKind::Lambda(_))) => {
+                self.result_of_block(site)?
+            }
+            ("rememberScreenModel" | "rememberNavigatorScreenModel", _) => self.result_of_block(site)?,
             ("runCatching", _) => self.run_catching(Some(receiver), site)?,
             ("getOrNull" | "getOrThrow" | "getOrDefault" | "getOrElse", Content::Boxed(inner)) => {
                 let waiting = self.uncalled_mark();
