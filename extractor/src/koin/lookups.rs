@@ -131,7 +131,7 @@ impl<'a> Linker<'a> {
             let ty = self.type_of(&value);
             let is_parameters = ty.function_shape().is_some() || ty.is(name!(api::PARAMETERS));
             match argument.name.map(Name::as_str) {
-                None | Some("clazz") if is_class_value(&ty) => {
+                None | Some("clazz" | "vmClass") if is_class_value(&ty) => {
                     found.class = self.classes_in(&value).pop();
                     (found.qualifier, qualifier_position) = (Qualifier::None, position + 1);
                 }
