@@ -133,8 +133,10 @@ impl<'a> Linker<'a> {
     }
 
     fn extension_property(&mut self, receiver: &Value<'a>, name: Name, env: &Env<'a>) -> Option<Value<'a>> {
+        // In its own getter, an extension's name mostly means a library's member, which wins over it.
+        let is_other = |symbol: &&Symbol| symbol.key() != env.frame().symbol.key();
         let pick = |linker: &mut Self, found: &[Symbol<'a>]| {
-            let mut properties = found.iter().filter(|symbol| symbol.kind() == DeclarationKind::Property);
+            let mut properties = found.iter().filter(is_other).filter(|it| it.kind() == DeclarationKind::Property);
             let (property, bindings) =
                 properties.find_map(|property| Some((property, linker.accepts_receiver(property, receiver)?.0)))?;
             Some(linker.read_property(property, owner_object(property), Some(receiver.clone()), &bindings))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::inlining::Invocation;
 use super::objects::Receivers;
-use super::{Content, Env, Expected, Frame, Gap, Linker, Symbol, Type, Value};
+use super::{Content, DeclarationKey, Env, Expected, Frame, Gap, Linker, Symbol, Type, Value};
 use crate::Name;
 use crate::syntax::{Code, Expr, Modifiers};
 
@@ -27,6 +27,16 @@ pub(super) enum Work<'a> {
     Delegate(Value<'a>),
     /// Only the type of this value.
     Forget(Value<'a>),
+}
+
+impl Work<'_> {
+    /// Those of one name may seem to lead to one another, where a library's member is meant.
+    fn extension_property(&self) -> Option<DeclarationKey> {
+        match self {
+            Self::Property(property, receivers) => receivers.extension.is_some().then(|| property.key()),
+            _ => None,
+        }
+    }
 }
 
 /// `declared` is the type, if it is known without the work.
@@ -56,7 +66,7 @@ impl<'a> Linker<'a> {
         let result = match thunk.0.replace(State::Running) {
             State::Done(result) => result,
             State::Running => return Value::opaque(settled(&value.ty).unwrap_or(Type::UNRESOLVED)),
-            State::Waiting(work) => self.deeper(None, |linker| {
+            State::Waiting(work) => self.deeper(work.extension_property(), |linker| {
                 let result = linker.quietly(|linker| linker.run(work));
                 linker.force(&result)
             }),

@@ -98,6 +98,11 @@ pub fn loops() -> Texts {
         ("properties", text("val odd = other\nval other = odd")),
         ("lists", text("val odd: List<Module> = listOf(module {}) + odd + odd")),
         ("functions", text("fun f(): Module = module { includes(f(), f(), f()) }\nval odd = f()")),
+        (
+            "extension properties",
+            in_definition(text("Any().side"))
+                + "val Any.side get() = listOf(this).side\nval List<*>.side get() = Any().side",
+        ),
         ("a list in itself", text("val odd = listOf(odd, odd, module {})")),
         ("lambdas", text("val f: Module.() -> Unit = { f(); f() }\nval odd = module { f() }")),
         (
