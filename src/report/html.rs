@@ -9,7 +9,7 @@ use crate::verdict::{Finding, Location};
 /// Shared with the graph's viewer.
 pub const STYLE: &str = include_str!("../../web/page.css");
 const REPORT_STYLE: &str = include_str!("../../web/report.css");
-const MOST_BYTES_OF_LINE: usize = 240;
+const MOST_CHARACTERS_OF_LINE: usize = 240;
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     let Subject { analysis, verdict, .. } = subject;
@@ -76,7 +76,8 @@ pub fn lines_around<'a>(analysis: &'a Analysis, location: &Location, before: u32
     let start = breaks.map(|(at, _)| at + 1).nth(before as usize).unwrap_or(0);
     let numbers = location.line.saturating_sub(before).max(1)..=location.line + after;
     let lines = text[start..].trim_start_matches('\u{feff}').lines();
-    numbers.zip(lines.map(|line| &line[..line.floor_char_boundary(MOST_BYTES_OF_LINE)])).collect()
+    let cut = |line: &'a str| line.char_indices().nth(MOST_CHARACTERS_OF_LINE).map_or(line, |(end, _)| &line[..end]);
+    numbers.zip(lines.map(cut)).collect()
 }
 
 /// A message, with what stands between backticks as code.
