@@ -1,7 +1,8 @@
 //! A text with `{column}` in it.
 
-use datalog::Relation;
 use std::borrow::Cow;
+
+use datalog::Relation;
 
 #[derive(Clone, Debug)]
 pub struct Template(Vec<Piece>);

@@ -274,6 +274,14 @@ pub(crate) fn is_function_name(word: &str) -> bool {
     BY_NAME.contains_key(word)
 }
 
+pub(crate) fn makes_parameters(word: &str) -> bool {
+    meaning(word, Role::Imported) == Some(Api::ParametersOf)
+}
+
+pub(crate) fn adds_parameter(word: &str) -> bool {
+    meaning(word, Role::Parameters) == Some(Api::AddParameter)
+}
+
 /// A function that needs no import, on a container or scope that may go by any name.
 pub(crate) fn is_container_member(word: &str) -> bool {
     matches!(

@@ -20,8 +20,8 @@ mod values;
 mod whereabouts;
 
 pub(crate) use api::{
-    LATE_LOADERS, concerns_modules, expand_alias, gives_container, guards_lookups, is_api_package, is_container_member,
-    is_dsl_type, is_function_name, is_module_type, start_words,
+    LATE_LOADERS, adds_parameter, concerns_modules, expand_alias, gives_container, guards_lookups, is_api_package,
+    is_container_member, is_dsl_type, is_function_name, is_module_type, makes_parameters, start_words,
 };
 pub(crate) use drafts::{DefinitionIndex, Drafts};
 pub(crate) use generation::imports_plugin;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::api::{self, Api, Role};
+use super::api;
 use super::drafts::{Consumer, Request};
 use super::values::KoinValue;
 use crate::link::{Ambient, CallSite, Content, Expected, Linker, Location, Type, Value};
@@ -45,7 +45,7 @@ impl<'a> Linker<'a> {
         let Content::Closure(closure) = &value.content else { return false };
         let Some(ExprKind::Call(call)) = closure.lambda.statements.last().map(|last| &last.kind) else { return false };
         let import = self.koin_import(call.name, closure.env.file());
-        import.is_some_and(|(_, name)| api::meaning(name.as_str(), Role::Imported) == Some(Api::ParametersOf))
+        import.is_some_and(|(_, name)| api::makes_parameters(name.as_str()))
     }
 
     /// The positions and types of what a lookup's `parameters` argument passes.

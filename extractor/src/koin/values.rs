@@ -1,7 +1,6 @@
 //! Koin's own objects, as the interpreter knows them.
 
-use std::cell::OnceCell;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::api;

@@ -79,16 +79,16 @@ impl<'a> Linker<'a> {
     /// A name that is usual for a nested class, in a class whose superclass is out of sight.
     fn inherited_from_library(&mut self, name: Name, env: &Env<'a>) -> Option<Type<'a>> {
         const NESTED_NAMES: &[&str] = &["Builder", "Callback", "Factory", "Listener"];
-        let mut levels = env.levels().filter(|_| NESTED_NAMES.contains(&name.as_str()));
-        levels.find_map(|level| {
+        if !NESTED_NAMES.contains(&name.as_str()) {
+            return None;
+        }
+        env.levels().find_map(|level| {
             let Binding::Class(class) = level.binding() else { return None };
             let superclass = class.declaration().supertypes.iter().find(|supertype| supertype.arguments.is_some())?;
             let TypeShape::Named { path, .. } = &superclass.name.shape else { return None };
             let superclass = self.file_classifier(*path.first()?, class.file()).filter(|it| it.symbol().is_none())?;
-            Some(
-                Type::named(path[1..].iter().chain([&name]).fold(superclass.name()?, |outer, &it| join(outer, it)))
-                    .guessed(),
-            )
+            let nested = path[1..].iter().chain([&name]).fold(superclass.name()?, |outer, &inner| join(outer, inner));
+            Some(Type::named(nested).guessed())
         })
     }
 

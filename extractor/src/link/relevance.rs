@@ -121,9 +121,9 @@ impl Relevance {
     pub fn triggers<'a>(&self, file: &'a File, span: Span) -> Vec<(u32, &'a str)> {
         let mut has_parameters = false;
         let triggers = file.words(span).filter(|(_, word)| {
-            has_parameters |= matches!(*word, "parametersOf" | "emptyParametersHolder");
-            let adds_parameter = has_parameters && matches!(*word, "add" | "insert");
-            adds_parameter || self.is_koin_name(word) || koin::is_container_member(word)
+            let is_koin_name = self.is_koin_name(word);
+            has_parameters |= is_koin_name && koin::makes_parameters(word);
+            is_koin_name || koin::is_container_member(word) || (has_parameters && koin::adds_parameter(word))
         });
         triggers.collect()
     }

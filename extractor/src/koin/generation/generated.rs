@@ -48,9 +48,11 @@ impl<'a> Linker<'a> {
 
     /// KSP puts the module of `a.b.C` in the property `a_b_C`.
     pub(in crate::koin) fn ksp_module_field(&mut self, name: Name, file: &'a File) -> Option<Value<'a>> {
-        name.as_str().contains('_').then_some(())?;
-        let (package, field) = self.koin_import(name, file)?;
-        (package == crate::name!("org.koin.ksp.generated")).then_some(())?;
+        if !name.as_str().contains('_') {
+            return None;
+        }
+        let (_, field) =
+            self.koin_import(name, file).filter(|(package, _)| *package == crate::name!("org.koin.ksp.generated"))?;
         let class = self.class_by_flat_name(crate::name!(""), field.as_str(), file)?;
         Some(self.annotated_module(&Type::of(&class)))
     }
