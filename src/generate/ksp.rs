@@ -1,20 +1,23 @@
 //! The names that Koin's KSP processor generates, for projects that are written against them.
 
 use extractor::Name;
+use extractor::build::KoinSetup;
 
 use super::knowledge::Knowledge;
 use super::kotlin::{MODULE, block, mention, qualified};
 use super::placement::{Function, Variant};
 use super::references::ModuleClass;
 
-const PACKAGE: &str = "org.koin.ksp.generated";
-pub const DEFAULT_MODULE: &str = "org.koin.ksp.generated.defaultModule";
+pub fn package(knowledge: &Knowledge, project: Name) -> &'static str {
+    let chosen = knowledge.project(project).and_then(|project| project.koin.chosen_ksp_package());
+    chosen.map_or(KoinSetup::KSP_PACKAGE, Name::as_str)
+}
 
 /// `val M.module`, or an application's `startKoin()` and its relatives.
 pub fn accessors(knowledge: &Knowledge, class: ModuleClass, compilation: u32) -> Vec<Function> {
     let accessor = |suffix: &str, signature: String, body: String| Function {
         subject: class.body,
-        package: PACKAGE,
+        package: package(knowledge, class.home.project),
         file: class.class.replace('.', "_") + suffix,
         is_internal: knowledge.is(class.body, "internal"),
         signature,
@@ -51,9 +54,16 @@ pub fn default_module_file(project: Name) -> String {
 }
 
 /// `val defaultModule`, and the `defaultModule()` that loads it.
-pub fn default_module(subject: Name, file: String, module: &str, variant: Variant) -> Vec<Function> {
+pub fn default_module(
+    knowledge: &Knowledge,
+    subject: Name,
+    file: String,
+    module: &str,
+    variant: Variant,
+) -> Vec<Function> {
+    let package = package(knowledge, variant.home.project);
     let function =
-        |file, signature, variant| Function { subject, package: PACKAGE, file, is_internal: false, signature, variant };
+        |file, signature, variant| Function { subject, package, file, is_internal: false, signature, variant };
     let application = mention("org.koin.core.KoinApplication");
     let loader =
         Variant { body: " = modules(defaultModule)".to_owned(), ..Variant::new(variant.compilation, variant.home) };

@@ -7,7 +7,7 @@ use extractor::Name;
 
 use super::definitions::Registration;
 use super::knowledge::{Home, Knowledge, name, text};
-use super::kotlin::{self, MODULE, block, identifier, mention};
+use super::kotlin::{self, MODULE, block, identifier, mention, qualified};
 use super::ksp;
 use super::placement::{Function, Variant};
 use super::references::ModuleClass;
@@ -114,7 +114,13 @@ impl Contents<'_> {
         let mut variant = Variant::new(self.compilation, home);
         let file = ksp::default_module_file(self.project);
         let statements = self.module_statements(&file, None, &mut variant);
-        ksp::default_module(self.bodies[0], file, &block(&mention("org.koin.dsl.module"), &statements), variant)
+        ksp::default_module(
+            self.knowledge,
+            self.bodies[0],
+            file,
+            &block(&mention("org.koin.dsl.module"), &statements),
+            variant,
+        )
     }
 
     /// A public function that makes an `internal` class's module, which other projects may discover.
@@ -216,7 +222,7 @@ impl Contents<'_> {
                     let class = text(row, 2).rsplit('/').next().unwrap_or_default();
                     knowledge.stop(self.bodies[0], &format!("`{class}` is not a `@Module`"));
                 }
-                return is_default.map(|_| mention(ksp::DEFAULT_MODULE));
+                return is_default.map(|_| mention(&qualified(ksp::package(knowledge, self.project), "defaultModule")));
             };
             variant.needs.push(class.home);
             variant.is_platform_made |= knowledge.is(class.body, "platform-made");

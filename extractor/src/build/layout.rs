@@ -89,6 +89,19 @@ pub struct KoinSetup {
     pub artifacts_complete: bool,
 }
 
+impl KoinSetup {
+    pub const KSP_PACKAGE: &str = "org.koin.ksp.generated";
+
+    pub fn option(&self, name: &str) -> Option<&str> {
+        self.options.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The package that KSP is told to generate into, in place of [`Self::KSP_PACKAGE`].
+    pub fn chosen_ksp_package(&self) -> Option<Name> {
+        self.option("KOIN_GENERATION_PACKAGE").filter(|package| !package.is_empty()).map(Name::new)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Processor {

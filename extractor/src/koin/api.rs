@@ -321,7 +321,14 @@ pub(crate) fn concerns_modules(word: &str, file: &File) -> bool {
 
 /// The words by which a file can start a container.
 pub(crate) fn start_words(file: &File) -> Vec<&'static str> {
+    const COMPOSE_STARTS: [&str; 2] = ["KoinApplication", "KoinMultiplatformApplication"];
     let mut words = vec!["startKoin", "koinApplication", "onKoinStartup"];
+    if file.spells_out("org.koin.ktor.") {
+        words.extend(["install", "koin"]);
+    }
+    if file.spells_out("org.koin.compose.") {
+        words.extend(COMPOSE_STARTS);
+    }
     for import in file.source.imports.iter().filter(|import| import.parent.as_str().starts_with("org.koin.")) {
         let is_ktor = import.parent.as_str().starts_with("org.koin.ktor");
         match import.name.map(Name::as_str) {
@@ -332,7 +339,7 @@ pub(crate) fn start_words(file: &File) -> Vec<&'static str> {
                 words.push(import.alias.map_or(name, Name::as_str));
             }
             None if is_ktor => words.extend(["install", "koin"]),
-            None => words.extend(["KoinApplication", "KoinMultiplatformApplication"]),
+            None => words.extend(COMPOSE_STARTS),
             Some(_) => {}
         }
     }
@@ -387,6 +394,7 @@ pub(crate) fn expand_alias<'a>(alias: &Type<'a>, arguments: &[Type<'a>]) -> Opti
         "core.module.dsl.OptionDSL" | "core.module.dsl.DefinitionOptions" => {
             (vec![class(OPTIONS), class("kotlin.Unit")], true)
         }
+        "core.scope.ScopeID" | "core.qualifier.QualifierValue" => return Some(class("kotlin.String")),
         "core.parameter.ParametersDefinition" => (vec![class(PARAMETERS)], false),
         _ => return None,
     };

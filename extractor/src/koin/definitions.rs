@@ -86,7 +86,7 @@ impl<'a> Linker<'a> {
         let result = self.call_value(body, Some(scope), vec![parameters], &site.location(), &Expected::of(declared));
         if let Content::Closure(closure) = &body.content
             && let [only] = &closure.lambda.statements[..]
-            && matches!(&only.kind, ExprKind::Call(call) if call.name == name!("create"))
+            && matches!(&only.kind, ExprKind::Call(call) if site.env.file().original(call.name) == name!("create"))
         {
             self.drafts.definition(index).crowded_creates.clear();
         }

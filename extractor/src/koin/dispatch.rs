@@ -2,7 +2,9 @@
 
 use super::api::{self, Api, Role};
 use super::values::{KoinValue, Resolver, unknown};
-use crate::link::{CallSite, Content, Env, File, Linker, Reference, Type, Value};
+use crate::build::KoinSetup;
+use crate::link::{CallSite, Callee, Content, Env, Expected, File, Linker, Reference, Type, Value};
+use crate::syntax::ExprKind;
 use crate::{Name, name};
 
 impl<'a> Linker<'a> {
@@ -19,17 +21,35 @@ impl<'a> Linker<'a> {
     /// A call of a function that the file imports from Koin.
     pub fn imported_koin_call(&mut self, receiver: Option<&Value<'a>>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
         let file = site.env.file();
-        let original = file.imported(site.name).first().map_or(site.name, |(_, original)| *original);
+        let original = file.original(site.name);
         if let Some(receiver) = receiver.filter(|_| original == name!("module") && site.arguments.is_empty()) {
             return self.generated_module(receiver);
         }
-        if site.name == name!("install") {
+        if original == name!("install") {
             return self.install(site);
         }
         match self.koin_import(site.name, file) {
             Some((package, original)) => self.koin_function(package, original, receiver, site),
             None => self.component_call(receiver, site).or_else(|| self.generated_call(site)),
         }
+    }
+
+    /// Whether a call that passes one block means Koin's function, though the repository has one of that name.
+    pub fn yields_to_koin(&mut self, own: &Callee<'a>, site: &CallSite<'a, '_>) -> bool {
+        let (file, home) = (site.env.file(), own.named().file().source.package);
+        let ([argument], Some(parameter)) = (site.arguments, own.parameters().last()) else { return false };
+        if !api::is_function_name(file.original(site.name).as_str()) || self.koin_import(site.name, file).is_none() {
+            return false;
+        }
+        let given = self.delayed(&argument.value, site.env, Expected::default());
+        let is_block =
+            matches!(argument.value.kind, ExprKind::Lambda(_)) || self.type_of(&given).function_shape().is_some();
+        let wanted = self.header_type(&own.symbol, parameter.declared_type.as_ref());
+        let takes_block = wanted.is_some_and(|wanted| wanted.function_shape().is_some());
+        // An explicit import outranks the file's own package, which outranks a star import.
+        let imports = file.imported(site.name);
+        let is_outranked = !imports.is_empty() && imports.iter().all(|(parent, _)| *parent != home);
+        is_block && (is_outranked || !takes_block)
     }
 
     pub fn koin_function(
@@ -69,6 +89,9 @@ impl<'a> Linker<'a> {
                 && !text.ends_with(".annotation")
                 && (is_published(text) || !linker.is_own_package(package))
         };
+        if let Some(original) = self.relocated_ksp_name(name, file) {
+            return Some((name!(KoinSetup::KSP_PACKAGE), original));
+        }
         let explicit = file.imported(name);
         if !explicit.is_empty() {
             return explicit.iter().copied().find(|(package, _)| is_koin(self, *package));
@@ -78,7 +101,7 @@ impl<'a> Linker<'a> {
                 .iter()
                 .any(|end| package.as_str().ends_with(end)),
             "koin" => package.as_str().starts_with("org.koin.ktor"),
-            text if text.contains('_') && text != "_q" => package == name!("org.koin.ksp.generated"),
+            text if text.contains('_') && text != "_q" => package == name!(KoinSetup::KSP_PACKAGE),
             _ => true,
         };
         let package = file.star_imports().iter().copied().find(|&package| holds(package) && is_koin(self, package))?;
@@ -93,10 +116,7 @@ impl<'a> Linker<'a> {
 
     /// A simple name that Koin declares or generates.
     pub fn koin_name(&mut self, name: Name, env: &Env<'a>) -> Option<Value<'a>> {
-        if name == name!("defaultModule") && self.koin_import(name, env.file()).is_some() {
-            return Some(self.default_module(env));
-        }
-        if let Some(module) = self.ksp_module_field(name, env.file()) {
+        if let Some(module) = self.imported_ksp_module(name, env) {
             return Some(module);
         }
         if name != name!("koin") && name != name!("scope") {
@@ -107,7 +127,7 @@ impl<'a> Linker<'a> {
 
     /// A property that Koin declares or generates.
     pub fn koin_member(&mut self, receiver: &Value<'a>, name: Name, env: &Env<'a>) -> Option<Value<'a>> {
-        let original = env.file().imported(name).first().map_or(name, |(_, original)| *original);
+        let original = env.file().original(name);
         let ty = self.type_of(receiver);
         match original.as_str() {
             "module" => self.generated_module(receiver),

@@ -160,17 +160,14 @@ impl<'a> Linker<'a> {
         let is_provided = self.declaration_of(wanted).is_some_and(|class| {
             !class.declaration().annotations.is_empty() && self.annotations_of(&class).has("Provided")
         });
-        let options = &self.sources.project_of(owner.file()).koin.options;
+        let setup = &self.sources.project_of(owner.file()).koin;
         let traits = [
             (has_default, "default"),
             (qualifier != Qualifier::None, "qualified"),
             (ty.is_nullable(), "nullable"),
             (ty.is(name!(api::SCOPE)), "scope"),
             (is_provided, "provided"),
-            (
-                has_default && options.iter().any(|(name, value)| name == "skipDefaultValues" && value == "false"),
-                "keeps-defaults",
-            ),
+            (has_default && setup.option("skipDefaultValues") == Some("false"), "keeps-defaults"),
         ];
         let mut marks: Vec<_> = traits.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).collect();
         marks.extend(MARKS.iter().filter(|(annotation, _)| annotations.has(annotation)).map(|(_, mark)| *mark));

@@ -297,17 +297,4 @@ impl<'a> Linker<'a> {
         let modules: Option<Vec<_>> = modules.collect();
         Some(Value::either(modules?).typed(Some(Type::named(name!(api::MODULE)))))
     }
-
-    /// KSP's `defaultModule`.
-    pub(super) fn default_module(&mut self, env: &Env<'a>) -> Value<'a> {
-        let project = self.sources.project_of(env.file()).name;
-        let name = Name::new(&format!("{project}/defaultModule"));
-        if !self.drafts.is_taken(name) {
-            let module = self.add_module(name, ModuleKind::Copy, false);
-            let body = self.drafts.module(module).body;
-            self.drafts.facts.push(fact!(TakesRest, body, project));
-            self.drafts.describe(name, env.frame().symbol.place(), name!("defaultModule"));
-        }
-        named_module(name, name)
-    }
 }

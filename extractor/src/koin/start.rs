@@ -70,8 +70,16 @@ impl<'a> Linker<'a> {
 
     /// Ktor's `install(Koin) { }`.
     pub(super) fn install(&mut self, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
-        let ExprKind::Name(plugin) = site.arguments.first()?.value.kind else { return None };
-        let (package, plugin) = self.koin_import(plugin, site.env.file())?;
+        let (package, plugin) = match &site.arguments.first()?.value.kind {
+            ExprKind::Name(plugin) => self.koin_import(*plugin, site.env.file())?,
+            ExprKind::Member { receiver, name } => {
+                match self.quietly(|linker| linker.value_of(receiver, site.env)).content {
+                    Content::Package(package) => (package, *name),
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
         if !package.as_str().starts_with("org.koin.ktor") || !matches!(plugin.as_str(), "Koin" | "KoinIsolated") {
             return None;
         }
@@ -190,8 +198,7 @@ impl<'a> Linker<'a> {
             self.drafts.facts.push(fact!(DiscoversUnlabelled, body, home.name));
         }
         let setup = &self.sources.project_of(class.file()).koin;
-        let option =
-            setup.options.iter().find(|(name, _)| name == "KOIN_DEFAULT_MODULE").map(|(_, value)| value == "true");
+        let option = setup.option("KOIN_DEFAULT_MODULE").map(|value| value == "true");
         if let Some(Processor::Ksp(version)) = setup.processor
             && option.unwrap_or(version.is_some_and(|version| version < Version(2, 2, 0)))
         {
@@ -287,8 +294,11 @@ impl<'a> Linker<'a> {
         if let Some(call) = self.add_load_call(application, at) {
             modules.iter().for_each(|module| self.include(call, module, at));
         } else if !matches!(application.as_koin(), Some(KoinValue::Application { is_running: false, .. })) {
+            // A function's own walk takes an application that it is given for one being set up, so its caller tells.
+            let mut callers = std::iter::successors(Some(at), |at| at.env.frame().called_from.as_ref());
+            let walked = callers.find(|at| at.env.frame().caller.is_some()).unwrap_or(at);
             let container = self.container_of(application);
-            self.load_later(&container, modules, at);
+            self.load_later(&container, modules, walked);
         }
     }
 

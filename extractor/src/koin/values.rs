@@ -149,13 +149,22 @@ impl<'a> KoinValue<'a> {
         }
     }
 
-    /// Whether a function that is given this value must be followed at once.
-    pub fn is_acted_on(&self) -> bool {
+    /// Whether calls on this value add to what is being recorded.
+    pub fn is_being_filled(&self) -> bool {
         match self {
             Self::Builder(_) | Self::Definition(_) | Self::Options(_) | Self::Parameters(_) => true,
             Self::Application { start, .. } => start.is_some(),
             _ => false,
         }
+    }
+}
+
+/// Whether a function that is given this value must be followed at once.
+pub(crate) fn is_acted_on(value: &Value) -> bool {
+    match value.as_koin() {
+        Some(KoinValue::Application { is_running: true, .. }) => true,
+        Some(koin) => koin.is_being_filled(),
+        None => value.ty.is(name!(api::APPLICATION)),
     }
 }
 

@@ -45,7 +45,7 @@ impl<'a> Linker<'a> {
             let callees = linker.plain_callees(found);
             linker.choose(callees, site)
         });
-        match choice {
+        match choice.filter(|choice| !self.yields_to_koin(&choice.callee, site)) {
             Some(choice) => self.apply(choice, site),
             None => (self.imported_koin_call(None, site))
                 .or_else(|| self.invoke_variable(None, site))

@@ -188,7 +188,9 @@ impl<'a> Linker<'a> {
         if !is_capitalized(name) {
             return None;
         }
-        let starred = file.star_imports().iter().find(|parent| builtins::package_holds(parent.as_str(), name.as_str()));
+        // Koin has annotations and classes of one name, and a type is rarely the annotation.
+        let holders = file.star_imports().iter().filter(|it| builtins::package_holds(it.as_str(), name.as_str()));
+        let starred = holders.min_by_key(|parent| parent.as_str().ends_with(".annotation"));
         let class = starred.map(|&parent| join(parent, name)).or_else(|| builtins::default_import(name.as_str()))?;
         Some(Type::named(builtins::canonical(class)))
     }

@@ -176,7 +176,8 @@ impl<'a> Linker<'a> {
 
     fn skips(&self, expression: &Expr, env: &Env<'a>) -> bool {
         // A module's functions are members, so no word gives away a lambda that some wrapper makes a module of.
-        let fills_module = || env.receivers().any(|receiver| receiver.as_koin().is_some_and(|koin| koin.is_acted_on()));
+        let fills_module =
+            || env.receivers().any(|receiver| receiver.as_koin().is_some_and(|koin| koin.is_being_filled()));
         !self.ambient.quiet && !self.has_local_code && env.frame().skips(expression.span) && !fills_module()
     }
 

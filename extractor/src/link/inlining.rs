@@ -209,7 +209,7 @@ impl<'a> Linker<'a> {
         symbol.captured().is_some()
             || self.chain.contains_key(&symbol.key())
             || (symbol.is_open() && self.chain_overrides.contains(&symbol.name()))
-            || invocation.inputs().any(|input| input.as_koin().is_some_and(|koin| koin.is_acted_on()))
+            || invocation.inputs().any(crate::koin::is_acted_on)
             || (is_helper(symbol) && symbol.file().relevance.is_some())
             || self.is_wrapper(symbol)
             || self.loads_argument(symbol, invocation)

@@ -137,7 +137,7 @@ impl<'a> Linker<'a> {
     /// `package.name`.
     pub(super) fn package_member(&mut self, package: Name, name: Name, env: &Env<'a>) -> Value<'a> {
         let found = self.top_level(package, name, env.file());
-        if let Some(value) = self.top_level_value(&found) {
+        if let Some(value) = self.top_level_value(&found).or_else(|| self.ksp_module(package, name, env)) {
             return value;
         }
         if is_capitalized(name) {

@@ -82,16 +82,19 @@ fn spells_koin(text: &str) -> bool {
     text.contains("oin") && (text.contains("koin") || text.contains("Koin"))
 }
 
+fn uses_jsr330(file: &File) -> bool {
+    let is_jsr330 = |parent: Name| parent == crate::name!("javax.inject") || parent == crate::name!("jakarta.inject");
+    file.source.imports.iter().any(|import| is_jsr330(import.parent))
+        || ["@javax.inject.", "@jakarta.inject."].iter().any(|beginning| file.spells_out(beginning))
+}
+
 impl Relevance {
     pub fn of(file: &File, carriers: &Carriers, traits: Traits) -> Option<Self> {
         static FINDER: std::sync::LazyLock<memmem::Finder> = std::sync::LazyLock::new(|| memmem::Finder::new("oin"));
         let bytes = file.source.text.as_bytes();
         let names_koin = FINDER.find_iter(bytes).any(|at| at > 0 && bytes[at - 1].eq_ignore_ascii_case(&b'k'));
         let used = carriers.used_by(file);
-        let is_jsr330 =
-            |parent: Name| parent == crate::name!("javax.inject") || parent == crate::name!("jakarta.inject");
-        let has_annotations =
-            traits.uses_annotations && file.source.imports.iter().any(|import| is_jsr330(import.parent));
+        let has_annotations = traits.uses_annotations && uses_jsr330(file);
         if !names_koin && used.is_empty() && !has_annotations {
             return None;
         }
@@ -103,7 +106,7 @@ impl Relevance {
             relevance.has_star |= import.name.is_none() && !is_annotation;
             relevance.names.extend(import.alias.or(import.name).filter(|_| !is_annotation).map(Name::as_str));
         }
-        relevance.has_annotations |= names_koin && file.source.text.contains("@org.koin.");
+        relevance.has_annotations |= file.spells_out("@org.koin.");
         relevance.carriers = relevance.carriers_in(file);
         Some(relevance)
     }

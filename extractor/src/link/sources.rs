@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Relevance;
 use crate::build::{Layout, Origin, Project, ProjectId, SourceSetId};
 use crate::hints::ClassPath;
-use crate::syntax::{SourceFile, Span};
+use crate::syntax::{SourceFile, Span, WordHash};
 use crate::{FileId, Name, Place};
 
 pub(crate) struct File {
@@ -41,6 +41,17 @@ impl File {
     /// The parents and original names of what is imported as `name`.
     pub fn imported(&self, name: Name) -> &[(Name, Name)] {
         self.imports().explicit.get(&name).map_or(&[], |found| found)
+    }
+
+    /// The name that an alias stands for, or else the name itself.
+    pub fn original(&self, name: Name) -> Name {
+        self.imported(name).first().map_or(name, |(_, original)| *original)
+    }
+
+    /// Whether the code spells out a qualified name that begins like this, as it must where two names clash.
+    pub fn spells_out(&self, beginning: &str) -> bool {
+        let mut words = beginning.split(['@', '.']).filter(|word| !word.is_empty());
+        words.all(|word| self.source.may_mention(WordHash::of(word))) && self.source.text.contains(beginning)
     }
 
     pub fn package_root(&self) -> Name {
@@ -109,8 +120,6 @@ pub(crate) struct Sources {
     package_roots: FxHashMap<Name, u32>,
     /// The production files that pass a limit.
     refused: FxHashSet<FileId>,
-    /// The production files that import something of Koin's, or named after it, under another name.
-    aliasing: FxHashSet<FileId>,
     /// How often each name is imported, which tells what a library's package holds.
     imported: OnceLock<FxHashMap<(Name, Name), i32>>,
 }
@@ -140,10 +149,6 @@ impl Sources {
         self.refused.iter().map(|&id| self.file(id))
     }
 
-    pub fn aliasing_koin(&self) -> impl Iterator<Item = &File> {
-        self.aliasing.iter().map(|&id| self.file(id))
-    }
-
     pub fn set_relevance(&mut self, id: FileId, relevance: Option<Relevance>) {
         if let Some(Some(file)) = self.files.get_mut(id.0 as usize) {
             file.relevance = relevance;
@@ -158,9 +163,6 @@ impl Sources {
                 self.declarations.entry((package, outline.name)).or_default().push((file.id, index as u32));
             }
             self.refused.extend(file.source.flaw.as_ref().filter(|flaw| flaw.past_limit).map(|_| file.id));
-            let mut aliased =
-                file.source.imports.iter().filter(|import| import.alias.is_some()).filter_map(|import| import.name);
-            self.aliasing.extend(aliased.any(|name| name.as_str().contains("oin")).then_some(file.id));
             self.imported.get_mut().into_iter().for_each(|counts| count_imports(counts, &file, 1));
             *self.package_roots.entry(file.package_root()).or_default() += 1;
             let counts = self.packages.entry(package).or_default();
@@ -182,7 +184,6 @@ impl Sources {
         *self.package_roots.entry(file.package_root()).or_insert(1) -= 1;
         self.imported.get_mut().into_iter().for_each(|counts| count_imports(counts, &file, -1));
         self.refused.remove(&id);
-        self.aliasing.remove(&id);
         for outline in &file.source.outlines {
             let key = (package, outline.name);
             if let Some(found) = self.declarations.get_mut(&key) {

@@ -30,6 +30,10 @@ impl SourceFile {
         for word in tokens[reader.at..].iter().filter_map(|token| token.word(&text)) {
             file.mentions.insert(WordHash::of(word));
         }
+        // What is imported under another name is still mentioned.
+        for name in file.imports.iter().filter_map(|import| import.alias.and(import.name)) {
+            file.mentions.insert(WordHash::of(name.as_str()));
+        }
         file.read_outlines(&mut reader);
         Self { text, ..file }
     }

@@ -158,7 +158,6 @@ impl<'a> Search<'a, '_> {
 
     fn starters(&mut self) -> Vec<Symbol<'a>> {
         let mut files: Vec<_> = STARTING_WORDS.iter().flat_map(|word| self.users(word)).collect();
-        files.extend(self.sources.aliasing_koin());
         files.sort_by_key(|file| &file.path);
         files.dedup_by_key(|file| file.id);
         files
@@ -175,9 +174,7 @@ impl<'a> Search<'a, '_> {
         }
         let (name, top_level) = (function.name(), function.outermost().name());
         let mut callers = Vec::new();
-        let mut files = self.users(name.as_str());
-        files.extend(self.sources.aliasing_koin().filter(|file| !file.source.may_mention(WordHash::of(name.as_str()))));
-        for file in files {
+        for file in self.users(name.as_str()) {
             let imports = || file.source.imports.iter().filter(|import| import.name == Some(name));
             let is_near = file.id == function.file().id
                 || name.as_str().contains("oin")

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::edits::{Edit, changed_imports};
 use super::{FileChange, Workspace};
+use crate::build::KoinSetup;
 use crate::link::{Carriers, File, Read, Relevance, Traits, View};
 use crate::syntax::{Language, SourceFile};
 use crate::{FileId, Name};
@@ -59,8 +60,10 @@ impl Workspace {
             true => Vec::new(),
             false => olds.iter().flat_map(|(id, old)| changed_imports(old.as_ref(), self.sources.get(*id))).collect(),
         };
-        let rereads_traits =
-            is_new_layout || imports.iter().any(|(parent, _)| parent.as_str().starts_with("org.koin."));
+        let mut versions = olds.iter().flat_map(|(id, old)| old.iter().chain(self.sources.get(*id)));
+        let rereads_traits = is_new_layout
+            || imports.iter().any(|(parent, _)| parent.as_str().starts_with("org.koin."))
+            || versions.any(spells_out_annotations);
         let is_new_traits = rereads_traits && self.read_traits();
         if is_new_layout || is_new_traits || !self.update_relevance(&olds) {
             self.find_relevance();
@@ -163,7 +166,7 @@ impl Workspace {
             ..Traits::default()
         };
         let (core, android) = (crate::name!("org.koin.core.annotation"), crate::name!("org.koin.android.annotation"));
-        let (generated, compose) = (crate::name!("org.koin.ksp.generated"), crate::name!("org.koin.compose.scope"));
+        let (generated, compose) = (crate::name!(KoinSetup::KSP_PACKAGE), crate::name!("org.koin.compose.scope"));
         let android_compose = crate::name!("org.koin.androidx.compose.scope");
         for import in self.sources.production_files().flat_map(|file| &file.source.imports) {
             let is_opt_in =
@@ -172,6 +175,8 @@ impl Workspace {
             traits.uses_ksp |= import.parent == generated;
             traits.uses_compose_scopes |= import.parent == compose || import.parent == android_compose;
         }
+        traits.uses_annotations =
+            traits.uses_annotations || self.sources.production_files().any(spells_out_annotations);
         let generated = self.sources.production_files().filter(|file| crate::is_generated(&file.source.text));
         let projects: FxHashSet<_> =
             generated.filter_map(|file| Some(self.sources.project_id(file.source_set?))).collect();
@@ -220,4 +225,8 @@ impl Workspace {
         ids.into_iter().zip(found).for_each(|(id, relevance)| self.sources.set_relevance(id, relevance));
         self.carriers = carriers;
     }
+}
+
+fn spells_out_annotations(file: &File) -> bool {
+    ["@org.koin.core.annotation.", "@org.koin.android.annotation."].iter().any(|beginning| file.spells_out(beginning))
 }

@@ -46,18 +46,12 @@ impl<'a> Linker<'a> {
         Some(named_module(list, list))
     }
 
-    /// KSP puts the module of `a.b.C` in the property `a_b_C`.
-    pub(in crate::koin) fn ksp_module_field(&mut self, name: Name, file: &'a File) -> Option<Value<'a>> {
-        if !name.as_str().contains('_') {
-            return None;
-        }
-        let (_, field) =
-            self.koin_import(name, file).filter(|(package, _)| *package == crate::name!("org.koin.ksp.generated"))?;
-        let class = self.class_by_flat_name(crate::name!(""), field.as_str(), file)?;
-        Some(self.annotated_module(&Type::of(&class)))
-    }
-
-    fn class_by_flat_name(&mut self, package: Name, flat: &str, file: &'a File) -> Option<Symbol<'a>> {
+    pub(in crate::koin) fn class_by_flat_name(
+        &mut self,
+        package: Name,
+        flat: &str,
+        file: &'a File,
+    ) -> Option<Symbol<'a>> {
         [flat.to_owned(), flat.replace('_', ".")]
             .iter()
             .find_map(|name| self.class_named(Name::new(format!("{package}.{name}").trim_start_matches('.')), file))
