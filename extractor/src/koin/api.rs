@@ -263,7 +263,9 @@ pub(super) fn meaning(name: &str, role: Role) -> Option<Api> {
 }
 
 pub(crate) fn is_api_package(package: Name) -> bool {
-    package.as_str().starts_with("org.koin.") || INTEGRATIONS.contains(&package.as_str())
+    package.as_str().starts_with("org.koin.")
+        || package == name!("org.koin")
+        || INTEGRATIONS.contains(&package.as_str())
 }
 
 pub(super) fn is_member(name: &str) -> bool {
@@ -403,10 +405,10 @@ pub(crate) fn expand_alias<'a>(alias: &Type<'a>, arguments: &[Type<'a>]) -> Opti
 
 /// Whether a `catch` is there for a lookup that may fail. A catch-all around a long stretch of code is there for
 /// something else, and only hides the fault.
-pub(crate) fn guards_lookups(caught: &Binding, body: &Expr) -> bool {
+pub(crate) fn guards_lookups(caught: &Binding, body: &Expr, file: &File) -> bool {
     const MAX_GUARDED_STATEMENTS: usize = 4;
     let is_short = !matches!(&body.kind, ExprKind::Block(statements) if statements.len() > MAX_GUARDED_STATEMENTS);
-    match caught.declared_type.as_ref().map(written_name) {
+    match caught.declared_type.as_ref().map(|class| file.original(Name::new(written_name(class))).as_str()) {
         Some("NoDefinitionFoundException" | "NoBeanDefFoundException") => true,
         Some("Exception" | "Throwable") | None => is_short,
         Some(_) => false,

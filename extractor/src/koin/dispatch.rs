@@ -97,10 +97,10 @@ impl<'a> Linker<'a> {
             return explicit.iter().copied().find(|(package, _)| is_koin(self, *package));
         }
         let holds = |package: Name| match name.as_str() {
-            "get" | "inject" => ["component", "ext", "ext.android", "compose", "KoinJavaComponent"]
+            "get" | "inject" => ["component", "koin.core", "ext", "ext.android", "compose", "KoinJavaComponent"]
                 .iter()
                 .any(|end| package.as_str().ends_with(end)),
-            "koin" => package.as_str().starts_with("org.koin.ktor"),
+            "koin" | "Koin" | "KoinIsolated" => package.as_str().starts_with("org.koin.ktor"),
             text if text.contains('_') && text != "_q" => package == name!(KoinSetup::KSP_PACKAGE),
             _ => true,
         };

@@ -6,6 +6,8 @@ use crate::{Name, name};
 
 pub(crate) struct CallSite<'a, 'b> {
     pub name: Name,
+    /// The name as it is written, which may be an alias.
+    pub label: Name,
     pub receiver: Option<&'a Expr>,
     pub type_arguments: &'a [TypeRef],
     pub arguments: &'a [Argument],
@@ -20,12 +22,13 @@ impl<'a, 'b> CallSite<'a, 'b> {
         let has_lambda = call.arguments.iter().any(|argument| matches!(argument.value.kind, ExprKind::Lambda(_)));
         let span = if has_lambda { call.name_span } else { Span { start: call.name_span.start, end: whole.end } };
         let Call { name, receiver, type_arguments, arguments, .. } = call;
-        Self { name: *name, receiver: receiver.as_ref(), type_arguments, arguments, span, env, expected }
+        Self { name: *name, label: *name, receiver: receiver.as_ref(), type_arguments, arguments, span, env, expected }
     }
 
     /// The call of a function value.
     pub fn of_value(arguments: &'a [Argument], span: Span, env: &'b Env<'a>, expected: &'b Expected<'a>) -> Self {
-        Self { name: name!("invoke"), receiver: None, type_arguments: &[], arguments, span, env, expected }
+        let name = name!("invoke");
+        Self { name, label: name, receiver: None, type_arguments: &[], arguments, span, env, expected }
     }
 
     pub fn location(&self) -> Location<'a> {
@@ -85,7 +88,7 @@ impl<'a> Linker<'a> {
         expected: &Expected<'a>,
     ) -> Value<'a> {
         match &argument.kind {
-            ExprKind::Lambda(lambda) => self.closure(lambda, argument.span, site.env, expected, Some(site.name)),
+            ExprKind::Lambda(lambda) => self.closure(lambda, argument.span, site.env, expected, Some(site.label)),
             _ => self.evaluate(argument, site.env, expected),
         }
     }

@@ -365,8 +365,8 @@ impl<'a> Linker<'a> {
         env: &Env<'a>,
         expected: &Expected<'a>,
     ) -> Value<'a> {
-        let guarded =
-            self.ambient.guarded || catches.iter().any(|catch| crate::koin::guards_lookups(&catch.binding, body));
+        let guarded = self.ambient.guarded
+            || catches.iter().any(|catch| crate::koin::guards_lookups(&catch.binding, body, env.file()));
         let mut results =
             vec![self.under(Ambient { guarded, ..self.ambient }, |linker| linker.evaluate(body, env, expected))];
         for catch in catches {

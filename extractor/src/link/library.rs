@@ -165,10 +165,10 @@ impl<'a> Linker<'a> {
         signature: &mut Signature<'a>,
     ) -> (Vec<Value<'a>>, Vec<Name>) {
         let waiting = self.uncalled_mark();
-        let mut values = Vec::new();
+        let (function, mut values) = (site.env.file().original(site.name), Vec::new());
         for (position, argument) in site.arguments.iter().enumerate() {
             let known =
-                conventions::parameter_type(owner, site.name.as_str(), position, argument.name.map(Name::as_str))
+                conventions::parameter_type(owner, function.as_str(), position, argument.name.map(Name::as_str))
                     .or_else(|| self.namesake_class(argument.name?, site.env.file()));
             let guessed = || Expected::of(Some(known.unwrap_or_else(Type::from_library)));
             let value =
