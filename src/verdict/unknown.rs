@@ -56,6 +56,10 @@ fn explain(places: &Places, row: &Row) -> Unknown {
             format!("the request{} passes a `{wanted}`, but what it asks for cannot be told", at()),
             "make that request with one of Koin's own functions, and give it a type argument",
         ),
+        "loading" => (
+            format!("its definition is not seen to be loaded, but code{} may load it: {}", at(), places.label(cause)),
+            "name the modules directly, where Koin starts",
+        ),
         "provided" => {
             (format!("`{wanted}` is expected from outside the sources"), "define it in a module that is in sight")
         }

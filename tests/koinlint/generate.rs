@@ -40,6 +40,18 @@ fn generated_paths(project: &Project) -> BTreeSet<String> {
 }
 
 #[test]
+fn ksp_names_go_into_the_package_that_the_build_chooses() {
+    let project = shop("@Single class Tax");
+    let script = "dependencies { ksp(\"io.insert-koin:koin-ksp-compiler:2.2.0\") }\n\
+                  ksp { arg(\"KOIN_GENERATION_PACKAGE\", \"shop.made\") }\n";
+    project.write("build.gradle.kts", script);
+    generate(&project);
+    let accessor = "src/main/kotlin/shop/made/shop_Shop.koinlint.kt";
+    assert!(generated_paths(&project).contains(accessor), "{:?}", generated_paths(&project));
+    assert!(project.read(&format!("build/koin/{accessor}")).contains("package shop.made\n"));
+}
+
+#[test]
 fn a_body_is_plain_kotlin() {
     let project = shop("interface Rule\n@Single @Named(\"\\$eu\\n\") class Tax(val rules: List<Rule>) : Rule");
     generate(&project);

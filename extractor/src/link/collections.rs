@@ -18,7 +18,7 @@ fn collection_class(function: &str) -> Option<Name> {
         "hashMapOf" => name!("java.util.HashMap"),
         "hashSetOf" => name!("java.util.HashSet"),
         "arrayOf" | "emptyArray" => name!("kotlin.Array"),
-        "sequenceOf" => name!("kotlin.sequences.Sequence"),
+        "sequenceOf" | "sequence" => name!("kotlin.sequences.Sequence"),
         _ => return None,
     })
 }
@@ -118,6 +118,16 @@ impl<'a> Linker<'a> {
         Value::list(self.type_of(collection), items)
     }
 
+    /// The `values` of a map that is written out as pairs.
+    pub(super) fn map_values(&mut self, map: &Value<'a>) -> Option<Value<'a>> {
+        let value_of = |Item { value, conditional }| match &value.content {
+            Content::Pair(pair) => Some(Item { value: pair.1.clone(), conditional }),
+            _ => None,
+        };
+        let items = self.items(map).into_iter().map(value_of).collect::<Option<_>>()?;
+        Some(Value::list(Type::Unknown(Gap::Pending), items))
+    }
+
     pub(super) fn range(&mut self, from: &Value<'a>, to: &Value<'a>, inclusive: bool) -> Value<'a> {
         let int = Type::named(name!("kotlin.Int"));
         let ty = Type::generic(name!("kotlin.ranges.IntRange"), int.clone());
@@ -152,7 +162,7 @@ impl<'a> Linker<'a> {
         let is_inferred = arguments.is_empty() && class == name!("kotlin.collections.List");
         let ty = Type::class(class, None, arguments);
         let list = Value::list(ty.clone(), Vec::new());
-        if function.starts_with("build") {
+        if function.starts_with("build") || function == "sequence" {
             let builder = self.argument_value(site, site.last_argument()?, &Expected::default());
             self.call_value(&builder, Some(list.clone()), Vec::new(), &site.location(), &Expected::default());
         } else {
@@ -171,7 +181,7 @@ impl<'a> Linker<'a> {
     pub(super) fn collection_call(&mut self, list: &Value<'a>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
         let function = site.name.as_str();
         Some(match function {
-            "add" | "addAll" | "plus" | "put" => {
+            "add" | "addAll" | "plus" | "put" | "yield" | "yieldAll" => {
                 let expected = Expected::of(Some(self.type_of(list)));
                 let expected = if function == "add" { expected.element() } else { Expected::default() };
                 let added = self.argument_value(site, site.last_argument()?, &expected);

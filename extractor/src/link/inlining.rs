@@ -24,7 +24,8 @@ pub(super) struct Invocation<'a> {
 
 impl<'a> Invocation<'a> {
     fn inputs(&self) -> impl Iterator<Item = &Value<'a>> {
-        self.callee.receivers.extension.iter().chain(self.arguments.iter().flatten())
+        let Receivers { extension, contexts, .. } = &self.callee.receivers;
+        extension.iter().chain(contexts.iter().chain(&self.arguments).flatten())
     }
 
     /// Whether the function is given a list of modules that it may add to.
@@ -60,9 +61,19 @@ pub(super) fn has_wrapper_shape(function: &Symbol) -> bool {
     function.kind() == DeclarationKind::Function
         && !function.is_open()
         && !function.has(Modifiers::OVERRIDE)
+        && !is_called_without_its_name(function)
         && (declaration.type_parameters.iter().any(|parameter| parameter.reified)
             || takes(&["Class", "KClass", "ObjCClass", "ObjCProtocol", "ObjCObject"])
             || (takes(&["Module", "ModuleDeclaration"]) && loads_later(function)))
+}
+
+/// The calls of such an operator are not followed, so it is walked by itself.
+fn is_called_without_its_name(function: &Symbol) -> bool {
+    match function.name().as_str() {
+        "getValue" | "provideDelegate" => function.has(Modifiers::OPERATOR),
+        "invoke" => function.declaration().receiver.is_some(),
+        _ => false,
+    }
 }
 
 fn loads_later(function: &Symbol) -> bool {
@@ -87,6 +98,7 @@ impl<'a> Linker<'a> {
     pub(super) fn apply(&mut self, choice: Choice<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
         let Choice { mut callee, filled, ambiguous } = choice;
         self.bind_type_arguments(&mut callee, site);
+        callee.receivers.contexts = self.contexts_for(&callee.symbol, site.env);
         let mut arguments = vec![None; callee.parameters().len()];
         let waiting = self.uncalled.len();
         for (position, (argument, &index)) in site.arguments.iter().zip(&filled).enumerate() {
@@ -350,11 +362,16 @@ impl<'a> Linker<'a> {
         if let Some(class) = entry.parent().filter(|_| entry.kind() != DeclarationKind::Function) {
             env = self.with_constructor_parameters(env, class, None);
         }
-        let env = self.with_arguments(entry, entry, &[], env);
+        // The callers of a constructor are not searched for, so any of them may pass something.
+        let parameters = entry.declaration().parameters.iter().filter(|_| entry.kind() == DeclarationKind::Constructor);
+        let arguments: Vec<_> = parameters.map(|parameter| Some(self.unbound_parameter(parameter, &env))).collect();
+        let env = self.with_arguments(entry, entry, &arguments, env);
+        let declared = self.header_type(entry, entry.declaration().declared_type.as_ref());
+        let expected = Expected::of(declared.filter(|_| entry.kind() == DeclarationKind::Property));
         for code in super::codes_of(entry.declaration())
             .filter(|code| code.span.start > entry.declaration().parameters.last().map_or(0, |last| last.span.end))
         {
-            let result = self.run_code(entry, code, &env, &Expected::default());
+            let result = self.run_code(entry, code, &env, &expected);
             self.start_from_result(entry, &result, &env);
             self.walk_uncalled(0, Timing::Unknown);
         }

@@ -35,12 +35,12 @@ impl<'a> Linker<'a> {
             Some((parent, _)) => self.undeclared_in(parent),
             None => self.undeclared(site.name, site.env),
         };
-        if matches!(origin.content, Content::Absent)
-            && import.is_none()
+        let is_standard = import.is_none()
             && site.name.as_str().starts_with(char::is_lowercase)
-            && conventions::is_standard_function(site.name.as_str())
-        {
-            origin = Value::foreign(Type::from_library());
+            && conventions::is_standard_function(site.name.as_str());
+        if is_standard {
+            // What Kotlin's own library gives was put in by the repository.
+            origin = Value::opaque(Type::from_library());
         }
         let owner = import.map(|(parent, _)| parent);
         let mut signature = self.compiled_call(None, site);
@@ -87,6 +87,9 @@ impl<'a> Linker<'a> {
     /// Where a member comes from that the repository does not declare for a receiver.
     fn member_origin(&mut self, receiver: &Value<'a>, ty: &Type<'a>) -> Value<'a> {
         match ty {
+            _ if is_standard_container(ty) && !matches!(receiver.content, Content::Foreign | Content::Absent) => {
+                Value::opaque(Type::from_library())
+            }
             Type::Unknown(Gap::Library(_)) => Value::foreign(Type::from_library()),
             Type::Unknown(_) => receiver.derived(Type::UNRESOLVED),
             Type::Class(_) if matches!(receiver.content, Content::List(_)) => Value::opaque(Type::from_library()),
@@ -149,6 +152,7 @@ impl<'a> Linker<'a> {
         let mut signature = self.compiled_construction(&class, site);
         let (_, passed) = self.library_arguments(class.name(), site, &mut signature);
         match class.name() {
+            Some(_) if is_standard_container(&class) => Value::opaque(class),
             Some(name) if class.symbol().is_none() => {
                 Value::foreign(signature.result().or_else(|| conventions::constructed_type(name)).unwrap_or(class))
             }
@@ -256,4 +260,10 @@ fn unknown_result<'a>(origin: &Value<'a>, mut passed: Vec<Name>, library: Option
         Type::Unknown(Gap::Unresolved) => Type::UNRESOLVED,
         _ => Type::Unknown(Gap::Library(Rc::new(LibraryResult { passed, origin: library, member: Some(member) }))),
     }
+}
+
+/// A class that holds only what was put into it.
+fn is_standard_container(ty: &Type) -> bool {
+    let package = ty.name().and_then(|class| class.as_str().rsplit_once('.')).map(|(package, _)| package);
+    matches!(package, Some("kotlin.collections" | "kotlin.sequences" | "java.util" | "java.util.concurrent"))
 }

@@ -9,6 +9,8 @@ use crate::{Name, name};
 pub(crate) struct Receivers<'a> {
     pub dispatch: Option<Value<'a>>,
     pub extension: Option<Value<'a>>,
+    /// By context parameter.
+    pub contexts: Vec<Option<Value<'a>>>,
     pub bindings: Vec<(Name, Type<'a>)>,
 }
 
@@ -48,8 +50,9 @@ impl<'a> Linker<'a> {
             }
         }
         let declaration = symbol.declaration();
-        for parameter in &declaration.context_parameters {
-            let value = self.unbound_parameter(parameter, &env);
+        for (position, parameter) in declaration.context_parameters.iter().enumerate() {
+            let given = receivers.contexts.get(position).cloned().flatten();
+            let value = given.unwrap_or_else(|| self.unbound_parameter(parameter, &env));
             env = env.with(Binding::Receiver(None, value.clone())).with_local(parameter.name, value);
         }
         if let Some(written) = &declaration.receiver {
@@ -62,6 +65,15 @@ impl<'a> Linker<'a> {
             env = env.with(Binding::Receiver(Some(symbol.name()), this));
         }
         env
+    }
+
+    /// Those of Koin's objects around a call that fill the function's context parameters.
+    pub(super) fn contexts_for(&mut self, function: &Symbol<'a>, env: &Env<'a>) -> Vec<Option<Value<'a>>> {
+        let fill = |parameter: &Parameter| {
+            let wanted = self.header_type(function, parameter.declared_type.as_ref())?.name()?;
+            env.receivers().find(|receiver| receiver.as_koin().is_some() && receiver.ty.is(wanted)).cloned()
+        };
+        function.declaration().context_parameters.iter().map(fill).collect()
     }
 
     pub(super) fn parameter_type(&mut self, parameter: &Parameter, env: &Env<'a>) -> Type<'a> {

@@ -108,8 +108,12 @@ impl<'a> Linker<'a> {
         let mut found = Vec::new();
         for symbol in symbols.iter().filter(|symbol| symbol.kind() == DeclarationKind::Function) {
             if let Some((bindings, is_certain)) = self.accepts_receiver(symbol, receiver) {
-                let receivers =
-                    Receivers { dispatch: owner_object(symbol), extension: Some(receiver.clone()), bindings };
+                let receivers = Receivers {
+                    dispatch: owner_object(symbol),
+                    extension: Some(receiver.clone()),
+                    bindings,
+                    contexts: Vec::new(),
+                };
                 found.push((is_certain, Callee { symbol: symbol.clone(), receivers, constructs: None }));
             }
         }
@@ -224,6 +228,6 @@ impl<'a> Linker<'a> {
 }
 
 fn member_callee(member: Member<'_>) -> Callee<'_> {
-    let receivers = Receivers { dispatch: member.dispatch, extension: None, bindings: member.bindings };
+    let receivers = Receivers { dispatch: member.dispatch, bindings: member.bindings, ..Receivers::default() };
     Callee { symbol: member.symbol, receivers, constructs: None }
 }

@@ -243,6 +243,7 @@ impl<'a> Linker<'a> {
                 | "qualifiedName"
                 | "canonicalName"
                 | "value"
+                | "values"
                 | "entries"
                 | "first"
                 | "second"
@@ -267,6 +268,7 @@ impl<'a> Linker<'a> {
             }
             ("value", Content::Boxed(inner)) => (**inner).clone(),
             ("value", _) if !receiver.ty.arguments().is_empty() => receiver.derived(receiver.ty.argument(0)?),
+            ("values", Content::List(_)) => self.map_values(&receiver)?,
             ("entries", Content::Static(class)) => self.enum_entries(class)?,
             ("first", Content::Pair(pair)) => pair.0.clone(),
             ("second", Content::Pair(pair)) => pair.1.clone(),

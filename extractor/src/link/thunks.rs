@@ -146,7 +146,7 @@ impl<'a> Linker<'a> {
             return known.clone();
         }
         let declared = self.header_type(property, property.declaration().declared_type.as_ref());
-        let receivers = Receivers { dispatch, extension, bindings: bindings.to_vec() };
+        let receivers = Receivers { dispatch, extension, bindings: bindings.to_vec(), ..Receivers::default() };
         let value = thunk(Work::Property(property.clone(), receivers), declared.map(|ty| ty.substitute(bindings)));
         self.memo.properties.extend(key.map(|key| (key, value.clone())));
         value

@@ -172,7 +172,8 @@ impl<'a> Search<'a, '_> {
         if let Some(known) = self.callers.get(&function.key()) {
             return known.clone();
         }
-        let (name, top_level) = (function.name(), function.outermost().name());
+        let top_level = function.outermost().name();
+        let name = if function.name() == name!("invoke") { top_level } else { function.name() };
         let mut callers = Vec::new();
         for file in self.users(name.as_str()) {
             let imports = || file.source.imports.iter().filter(|import| import.name == Some(name));
