@@ -83,7 +83,7 @@ fn survey(sources: &Sources, views: &[View], file: &File, names: &FxHashSet<&str
         };
         let declaration = symbol.declaration();
         let gives_value = |code: &Code| {
-            [&declaration.body, &declaration.getter, &declaration.delegate]
+            [declaration.body.as_ref(), declaration.getter.as_deref(), declaration.delegate.as_deref()]
                 .into_iter()
                 .flatten()
                 .any(|it| it.span == code.span)

@@ -45,7 +45,7 @@ impl<'a> Linker<'a> {
         let method = interface.members().find(is_abstract)?;
         let declaration = method.declaration();
         let parameters = declaration.parameters.iter().map(|parameter| parameter.declared_type.as_ref());
-        let mut parts: Vec<_> = (declaration.receiver.iter().map(Some).chain(parameters))
+        let mut parts: Vec<_> = (declaration.receiver.as_deref().into_iter().map(Some).chain(parameters))
             .map(|written| self.header_type(&method, written).unwrap_or(Type::UNRESOLVED))
             .collect();
         parts.push(self.header_type(&method, declaration.declared_type.as_ref()).unwrap_or_else(|| Value::unit().ty));

@@ -1,7 +1,7 @@
 //! Calling the repository's functions: at once where they act on Koin, and otherwise only if the result is needed.
 
 use super::control::MAX_RECURSION;
-use super::objects::Receivers;
+use super::objects::{Receivers, with_context};
 use super::overloads::Choice;
 use super::symbol::written_name;
 use super::thunks::{Work, thunk};
@@ -14,7 +14,7 @@ use crate::{FilledParameter, Name, name};
 /// A call with its arguments evaluated.
 pub(super) struct Invocation<'a> {
     callee: Callee<'a>,
-    /// By parameter. `None` leaves the default.
+    /// By parameter, and then by context parameter. `None` leaves the default.
     arguments: Vec<Option<Value<'a>>>,
     from: Option<Location<'a>>,
     expected: Expected<'a>,
@@ -24,8 +24,7 @@ pub(super) struct Invocation<'a> {
 
 impl<'a> Invocation<'a> {
     fn inputs(&self) -> impl Iterator<Item = &Value<'a>> {
-        let Receivers { extension, contexts, .. } = &self.callee.receivers;
-        extension.iter().chain(contexts.iter().chain(&self.arguments).flatten())
+        self.callee.receivers.extension.iter().chain(self.arguments.iter().flatten())
     }
 
     /// Whether the function is given a list of modules that it may add to.
@@ -35,7 +34,7 @@ impl<'a> Invocation<'a> {
         let is_module_list =
             |written: &TypeRef| written_name(written).starts_with("Mutable") && file.mentions(written.span, "Module");
         self.inputs().any(|input| matches!(input.content, Content::List(_)))
-            && declaration.receiver.iter().chain(types).any(is_module_list)
+            && declaration.receiver.as_deref().into_iter().chain(types).any(is_module_list)
     }
 }
 
@@ -43,7 +42,11 @@ impl<'a> Invocation<'a> {
 pub(crate) fn is_helper(function: &Symbol) -> bool {
     let declaration = function.declaration();
     let parameters = declaration.parameters.iter().chain(&declaration.context_parameters);
-    let inputs = declaration.receiver.iter().chain(parameters.filter_map(|parameter| parameter.declared_type.as_ref()));
+    let inputs = declaration
+        .receiver
+        .as_deref()
+        .into_iter()
+        .chain(parameters.filter_map(|parameter| parameter.declared_type.as_ref()));
     function.kind() == DeclarationKind::Function && inputs.into_iter().any(|written| written_name(written) == "Scope")
 }
 
@@ -98,7 +101,6 @@ impl<'a> Linker<'a> {
     pub(super) fn apply(&mut self, choice: Choice<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
         let Choice { mut callee, filled, ambiguous } = choice;
         self.bind_type_arguments(&mut callee, site);
-        callee.receivers.contexts = self.contexts_for(&callee.symbol, site.env);
         let mut arguments = vec![None; callee.parameters().len()];
         let waiting = self.uncalled.len();
         for (position, (argument, &index)) in site.arguments.iter().zip(&filled).enumerate() {
@@ -128,6 +130,7 @@ impl<'a> Linker<'a> {
                 false => value,
             });
         }
+        arguments.extend(self.contexts_for(&callee.symbol, site.env));
         let is_direct = site.receiver.is_some_and(|receiver| matches!(receiver.kind, ExprKind::Super));
         // A constructor keeps its lambdas, and a function may call them whenever it likes.
         let timing = match callee.constructs {
@@ -331,6 +334,10 @@ impl<'a> Linker<'a> {
                 (None, None) => self.inherited_default(function, declared, index, &ty).typed(Some(ty)),
             };
             env = env.with_local(parameter.name, value);
+        }
+        let contexts = arguments.iter().skip(function.declaration().parameters.len());
+        for (parameter, given) in function.declaration().context_parameters.iter().zip(contexts) {
+            env = given.iter().fold(env, |env, given| with_context(&env, parameter, given.clone()));
         }
         env
     }

@@ -9,8 +9,6 @@ use crate::{Name, name};
 pub(crate) struct Receivers<'a> {
     pub dispatch: Option<Value<'a>>,
     pub extension: Option<Value<'a>>,
-    /// By context parameter.
-    pub contexts: Vec<Option<Value<'a>>>,
     pub bindings: Vec<(Name, Type<'a>)>,
 }
 
@@ -50,10 +48,8 @@ impl<'a> Linker<'a> {
             }
         }
         let declaration = symbol.declaration();
-        for (position, parameter) in declaration.context_parameters.iter().enumerate() {
-            let given = receivers.contexts.get(position).cloned().flatten();
-            let value = given.unwrap_or_else(|| self.unbound_parameter(parameter, &env));
-            env = env.with(Binding::Receiver(None, value.clone())).with_local(parameter.name, value);
+        for parameter in &declaration.context_parameters {
+            env = with_context(&env, parameter, self.unbound_parameter(parameter, &env));
         }
         if let Some(written) = &declaration.receiver {
             let declared = self.resolve_type(written, &env);
@@ -165,6 +161,10 @@ impl<'a> Linker<'a> {
         let found = overrides.iter().find(has_code)?;
         (is_exact || !class.is_open() || !found.is_open()).then(|| found.clone())
     }
+}
+
+pub(super) fn with_context<'a>(env: &Env<'a>, parameter: &Parameter, value: Value<'a>) -> Env<'a> {
+    env.with(Binding::Receiver(None, value.clone())).with_local(parameter.name, value)
 }
 
 /// `this` in a class, with nothing known of the object.

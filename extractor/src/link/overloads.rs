@@ -108,12 +108,8 @@ impl<'a> Linker<'a> {
         let mut found = Vec::new();
         for symbol in symbols.iter().filter(|symbol| symbol.kind() == DeclarationKind::Function) {
             if let Some((bindings, is_certain)) = self.accepts_receiver(symbol, receiver) {
-                let receivers = Receivers {
-                    dispatch: owner_object(symbol),
-                    extension: Some(receiver.clone()),
-                    bindings,
-                    contexts: Vec::new(),
-                };
+                let receivers =
+                    Receivers { dispatch: owner_object(symbol), extension: Some(receiver.clone()), bindings };
                 found.push((is_certain, Callee { symbol: symbol.clone(), receivers, constructs: None }));
             }
         }
@@ -127,7 +123,7 @@ impl<'a> Linker<'a> {
         extension: &Symbol<'a>,
         receiver: &Value<'a>,
     ) -> Option<(Vec<(Name, Type<'a>)>, bool)> {
-        let wanted = self.header_type(extension, extension.declaration().receiver.as_ref())?;
+        let wanted = self.header_type(extension, extension.declaration().receiver.as_deref())?;
         let actual = self.type_of(receiver);
         let is_class_name = matches!(&receiver.content, Content::Static(class) if class.symbol().is_some_and(|class| class.companion().is_none()));
         let fits = self.is_assignable(&actual, &wanted);
@@ -228,6 +224,6 @@ impl<'a> Linker<'a> {
 }
 
 fn member_callee(member: Member<'_>) -> Callee<'_> {
-    let receivers = Receivers { dispatch: member.dispatch, bindings: member.bindings, ..Receivers::default() };
+    let receivers = Receivers { dispatch: member.dispatch, extension: None, bindings: member.bindings };
     Callee { symbol: member.symbol, receivers, constructs: None }
 }

@@ -179,7 +179,7 @@ impl<'a> Symbol<'a> {
             id.push_str(self.qualified().as_str());
             let declaration = self.declaration();
             let parameters = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
-            for (index, written) in declaration.receiver.iter().chain(parameters).enumerate() {
+            for (index, written) in declaration.receiver.as_deref().into_iter().chain(parameters).enumerate() {
                 let _ = write!(id, "{}{}", if index == 0 { ':' } else { ',' }, written_name(written));
             }
             id
@@ -207,6 +207,11 @@ pub(crate) fn codes_of(declaration: &Declaration) -> impl Iterator<Item = &Code>
     let supertypes = declaration.supertypes.iter().flat_map(|supertype| {
         supertype.arguments.iter().flatten().map(|argument| &argument.value).chain(&supertype.delegate)
     });
-    let bodies = [&declaration.body, &declaration.delegate, &declaration.getter, &declaration.setter];
+    let bodies = [
+        declaration.body.as_ref(),
+        declaration.delegate.as_deref(),
+        declaration.getter.as_deref(),
+        declaration.setter.as_deref(),
+    ];
     defaults.chain(supertypes).chain(bodies.into_iter().flatten())
 }

@@ -146,7 +146,7 @@ impl<'a> Linker<'a> {
             return known.clone();
         }
         let declared = self.header_type(property, property.declaration().declared_type.as_ref());
-        let receivers = Receivers { dispatch, extension, bindings: bindings.to_vec(), ..Receivers::default() };
+        let receivers = Receivers { dispatch, extension, bindings: bindings.to_vec() };
         let value = thunk(Work::Property(property.clone(), receivers), declared.map(|ty| ty.substitute(bindings)));
         self.memo.properties.extend(key.map(|key| (key, value.clone())));
         value
@@ -187,7 +187,7 @@ impl<'a> Linker<'a> {
         }
         let declared = declaration.declared_type.as_ref().map(|written| self.resolve_type(written, &env));
         let expected = Expected::of(declared.clone());
-        let value = match (declaration.getter.as_ref().or(declaration.body.as_ref()), &declaration.delegate) {
+        let value = match (declaration.getter.as_deref().or(declaration.body.as_ref()), &declaration.delegate) {
             (Some(code), _) => self.run_code(property, code, &env, &expected),
             (None, Some(code)) => {
                 let delegate = self.run_code(property, code, &env, &expected.map(|ty| Some(Type::lazy(ty.clone()))));

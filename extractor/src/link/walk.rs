@@ -44,7 +44,7 @@ impl<'a> Linker<'a> {
             .collect();
         // Code that is handed a module or a scope can use it by words that are no triggers.
         let inputs = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
-        let mut header = inputs.chain(&declaration.receiver).chain(&declaration.declared_type);
+        let mut header = inputs.chain(declaration.receiver.as_deref()).chain(&declaration.declared_type);
         let takes_koin =
             relevance.is_some_and(|relevance| header.any(|written| relevance.names_koin(file, written.span)));
         let builds_modules = takes_koin || triggers.iter().any(|(_, word)| koin::concerns_modules(word, file));
@@ -97,10 +97,10 @@ impl<'a> Linker<'a> {
             declared
         };
         self.walk_code(symbol, declaration.body.as_ref(), &env, &declared);
-        self.walk_code(symbol, declaration.delegate.as_ref(), &env, &declared.map(|ty| Some(Type::lazy(ty.clone()))));
+        self.walk_code(symbol, declaration.delegate.as_deref(), &env, &declared.map(|ty| Some(Type::lazy(ty.clone()))));
         self.at_time(Timing::Later, |linker| {
-            linker.walk_code(symbol, declaration.getter.as_ref(), &env, &declared);
-            linker.walk_code(symbol, declaration.setter.as_ref(), &env, &Expected::default());
+            linker.walk_code(symbol, declaration.getter.as_deref(), &env, &declared);
+            linker.walk_code(symbol, declaration.setter.as_deref(), &env, &Expected::default());
         });
     }
 

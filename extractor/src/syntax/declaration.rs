@@ -68,8 +68,8 @@ pub struct Declaration {
     pub annotations: Vec<Annotation>,
     pub modifiers: Modifiers,
     pub type_parameters: Vec<TypeParameter>,
-    /// The receiver of an extension.
-    pub receiver: Option<TypeRef>,
+    /// The receiver of an extension. Rare parts are boxed, since declarations are most of a large build's trees.
+    pub receiver: Option<Box<TypeRef>>,
     /// Kotlin's `context(…)` parameters.
     pub context_parameters: Vec<Parameter>,
     pub parameters: Vec<Parameter>,
@@ -78,9 +78,9 @@ pub struct Declaration {
     /// A function's, constructor's or initializer's body, or a property's initial value.
     pub body: Option<Code>,
     /// What follows a property's `by`.
-    pub delegate: Option<Code>,
-    pub getter: Option<Code>,
-    pub setter: Option<Code>,
+    pub delegate: Option<Box<Code>>,
+    pub getter: Option<Box<Code>>,
+    pub setter: Option<Box<Code>>,
     /// A class's supertypes. An enum entry's arguments, and a constructor's `this(…)` or `super(…)`, are one
     /// entry here whose type is named after the enum class, `this` or `super`.
     pub supertypes: Vec<Supertype>,

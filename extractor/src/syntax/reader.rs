@@ -243,6 +243,11 @@ impl<'a> Reader<'a> {
 
 /// For a list that stays in a tree. Most have one item and room for four, which was half the memory of a large build.
 pub(super) fn trimmed<T>(mut items: Vec<T>) -> Vec<T> {
-    items.shrink_to_fit();
-    items
+    if items.len() == items.capacity() {
+        return items;
+    }
+    // The allocator would keep a block that is shrunk by less than half.
+    let mut exact = Vec::with_capacity(items.len());
+    exact.append(&mut items);
+    exact
 }

@@ -4,7 +4,7 @@ use super::annotations::{annotations, header_arguments, skip_annotations, skip_p
 use super::headers::{Prefix, declaration, parameter, prefix};
 use super::sketch::{Context, expression_code};
 use super::types::{constraints, required_type, type_parameters};
-use crate::syntax::reader::Reader;
+use crate::syntax::reader::{Reader, trimmed};
 use crate::syntax::{Declaration, DeclarationKind, Modifiers, Supertype};
 use crate::{Name, name};
 
@@ -70,8 +70,8 @@ fn supertypes_and_body(reader: &mut Reader, class: &mut Declaration) {
     }
     constraints(reader, &mut class.type_parameters);
     body(reader, class);
-    class.supertypes.shrink_to_fit();
-    class.members.shrink_to_fit();
+    class.supertypes = trimmed(std::mem::take(&mut class.supertypes));
+    class.members = trimmed(std::mem::take(&mut class.members));
 }
 
 /// Text that is no member breaks the class, since it might have been one.

@@ -87,7 +87,7 @@ fn callable(reader: &mut Reader, kind: DeclarationKind) -> Declaration {
         reader.is_broken = true;
         (name!("<missing>"), reader.span_from(reader.at))
     };
-    Declaration { type_parameters, receiver, ..Declaration::new(kind, name, name_span) }
+    Declaration { type_parameters, receiver: receiver.map(Box::new), ..Declaration::new(kind, name, name_span) }
 }
 
 fn function_body(reader: &mut Reader) -> Option<Code> {
@@ -146,7 +146,7 @@ fn property(reader: &mut Reader) -> Declaration {
     property.declared_type = type_after_colon(reader);
     constraints(reader, &mut property.type_parameters);
     property.body = code_after(reader, "=");
-    property.delegate = code_after(reader, "by");
+    property.delegate = code_after(reader, "by").map(Box::new);
     while accessor(reader, &mut property) {}
     property
 }
@@ -166,10 +166,10 @@ fn accessor(reader: &mut Reader, property: &mut Declaration) -> bool {
     let body = function_body(reader);
     match keyword {
         "get" => {
-            property.getter = body;
+            property.getter = body.map(Box::new);
             property.declared_type = property.declared_type.take().or(declared_type);
         }
-        "set" => property.setter = body,
+        "set" => property.setter = body.map(Box::new),
         _ => property.body = body.or(property.body.take()),
     }
     true

@@ -61,10 +61,10 @@ impl<'a> Printer<'a> {
             unless_empty("(", self.each(&declaration.parameters, ", ", Self::parameter), ")"),
             self.typed(&declaration.declared_type),
             unless_empty(" : ", self.each(&declaration.supertypes, ", ", Self::supertype), ""),
-            self.code_after(" = ", &declaration.body),
-            self.code_after(" by ", &declaration.delegate),
-            self.code_after(" get ", &declaration.getter),
-            self.code_after(" set ", &declaration.setter),
+            self.code_after(" = ", declaration.body.as_ref()),
+            self.code_after(" by ", declaration.delegate.as_deref()),
+            self.code_after(" get ", declaration.getter.as_deref()),
+            self.code_after(" set ", declaration.setter.as_deref()),
             unless_empty(" { ", self.each(&declaration.members, "; ", Self::declaration), " }"),
         ]
         .concat()
@@ -72,13 +72,15 @@ impl<'a> Printer<'a> {
 
     fn supertype(&mut self, supertype: &Supertype) -> String {
         let arguments = supertype.arguments.as_ref().map(|arguments| self.header_arguments(arguments));
-        self.type_ref(&supertype.name) + &affixed("(", arguments, ")") + &self.code_after(" by ", &supertype.delegate)
+        self.type_ref(&supertype.name)
+            + &affixed("(", arguments, ")")
+            + &self.code_after(" by ", supertype.delegate.as_ref())
     }
 
     fn parameter(&mut self, parameter: &Parameter) -> String {
         let name =
             format!("{}{}{}", self.annotations(&parameter.annotations), flag(parameter.vararg, "*"), parameter.name);
-        name + &self.typed(&parameter.declared_type) + &self.code_after(" = ", &parameter.default)
+        name + &self.typed(&parameter.declared_type) + &self.code_after(" = ", parameter.default.as_ref())
     }
 
     fn annotations(&mut self, annotations: &[Annotation]) -> String {
@@ -119,8 +121,8 @@ impl<'a> Printer<'a> {
         unless_empty("<", self.each(arguments, ", ", Self::type_ref), ">")
     }
 
-    fn code_after(&mut self, before: &str, code: &Option<Code>) -> String {
-        affixed(before, code.as_ref().map(|code| self.code(code)), "")
+    fn code_after(&mut self, before: &str, code: Option<&Code>) -> String {
+        affixed(before, code.map(|code| self.code(code)), "")
     }
 
     pub fn code(&mut self, code: &Code) -> String {
