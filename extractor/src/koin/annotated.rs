@@ -212,8 +212,7 @@ impl<'a> Linker<'a> {
             (Some(Callee::function(symbol)), self.type_of(&result))
         };
         draft.set_type(ty);
-        let bound = self.bound_types(symbol, annotations, annotation);
-        draft.bound.extend(bound.into_iter().map(|class| (class, draft.qualifier)));
+        draft.bind(self.bound_types(symbol, annotations, annotation));
         let index = self.drafts.add_definition(draft);
         self.note_recipe(index, symbol, annotations, callee.as_ref());
         callee.iter().for_each(|callee| self.inject_parameters(index, callee, None));

@@ -3,7 +3,7 @@
 use super::api::{self, Api};
 use super::drafts::{Consumer, DefinitionDraft, DefinitionIndex, LookupDraft, ModuleKind, Request};
 use super::values::{Builder, KoinValue, Owner, Qualifier, Resolver, root_scope};
-use crate::link::{Ambient, CallSite, Closure, Content, Expected, Linker, Purpose, Timing, Type, Value};
+use crate::link::{Ambient, CallSite, Closure, Content, Env, Expected, Linker, Purpose, Timing, Type, Value};
 use crate::syntax::{ExprKind, Modifiers};
 use crate::{FilledParameter, Name, name};
 
@@ -275,8 +275,7 @@ impl<'a> Linker<'a> {
                 for argument in self.argument_values(site) {
                     classes.extend(self.classes_in(&argument));
                 }
-                let draft = self.drafts.definition(*index);
-                draft.bound.extend(classes.into_iter().map(|class| (class, draft.qualifier)));
+                self.drafts.definition(*index).bind(classes);
             }
             Api::WithOptions => {
                 self.argument_values(site).iter().for_each(|options| self.apply_options(*index, options, site))
@@ -292,6 +291,14 @@ impl<'a> Linker<'a> {
             _ => self.drafts.definition(*index).overrides = true,
         }
         receiver.clone()
+    }
+
+    /// `secondaryTypes += Class::class` in an options block, which is what `bind` does.
+    pub fn note_assigned_option(&mut self, name: Name, value: &Value<'a>, env: &Env<'a>) {
+        if let Some(index) = definition_with_property(name, env).filter(|_| !self.ambient.quiet) {
+            let classes = self.classes_in(value);
+            self.drafts.definition(index).bind(classes);
+        }
     }
 
     /// The classes in a class literal or a collection of them.
@@ -336,10 +343,19 @@ impl<'a> Linker<'a> {
         }
         if let Some(classes) = site.argument(&["secondaryTypes"], 2) {
             let classes = self.value_of(classes, site.env);
-            draft.bound = self.classes_in(&classes).into_iter().map(|class| (class, draft.qualifier)).collect();
+            draft.bind(self.classes_in(&classes));
         }
         draft.set_type(declared.unwrap_or_else(|| self.type_of(&instance)));
         self.drafts.add_definition(draft);
         Value::unit()
     }
+}
+
+/// The definition whose `secondaryTypes` a name stands for.
+pub(super) fn definition_with_property(name: Name, env: &Env) -> Option<DefinitionIndex> {
+    let mut receivers = (name == name!("secondaryTypes")).then(|| env.receivers())?;
+    receivers.find_map(|receiver| match receiver.as_koin() {
+        Some(KoinValue::Options(index)) => Some(*index),
+        _ => None,
+    })
 }

@@ -1,6 +1,7 @@
 //! Recognises a call or a name as Koin's, and hands it to what implements it.
 
 use super::api::{self, Api, Role};
+use super::definitions::definition_with_property;
 use super::values::{KoinValue, Resolver, unknown};
 use crate::build::KoinSetup;
 use crate::link::{CallSite, Callee, Content, Env, Expected, File, Linker, Reference, Type, Value};
@@ -118,6 +119,10 @@ impl<'a> Linker<'a> {
     pub fn koin_name(&mut self, name: Name, env: &Env<'a>) -> Option<Value<'a>> {
         if let Some(module) = self.imported_ksp_module(name, env) {
             return Some(module);
+        }
+        if definition_with_property(name, env).is_some() {
+            // What is bound already stays so, and need not be bound again.
+            return Some(Value::list(Type::list(Type::UNRESOLVED), Vec::new()));
         }
         if name != name!("koin") && name != name!("scope") {
             return None;

@@ -268,7 +268,10 @@ impl<'a> Linker<'a> {
         let expected = Expected::of(Some(ty.clone()));
         let value = self.evaluate(value, env, &if is_append { expected.element() } else { expected });
         let local = match target.kind {
-            ExprKind::Name(name) => env.local(name),
+            ExprKind::Name(name) => {
+                self.note_assigned_option(name, &value, env);
+                env.local(name)
+            }
             _ => None,
         };
         let new = match operator {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::value::Reference;
-use super::{Binding, CallSite, Content, Env, Expected, Item, Linker, Symbol, Type, Value};
+use super::{Binding, CallSite, Content, Env, Expected, Item, Linker, Symbol, Timing, Type, Value};
 use crate::syntax::{DeclarationKind, Expr, ExprKind, Operator, TextPart};
 use crate::{Name, name};
 
@@ -36,6 +36,11 @@ impl<'a> Linker<'a> {
             }
             ExprKind::Index { receiver, indices } => self.index(receiver, indices, &env.at(expression.span), expected),
             ExprKind::Reference { receiver, name } => {
+                if let Some(provider) =
+                    self.provider_reference(*name, receiver.as_deref(), &env.at(expression.span), expected)
+                {
+                    return provider;
+                }
                 let receiver = receiver.as_ref().map(|receiver| self.value_of(receiver, env));
                 let reference = Reference { receiver, name: *name, location: env.at(expression.span) };
                 Value {
@@ -71,6 +76,22 @@ impl<'a> Linker<'a> {
             }
             _ => self.statement(expression, env, expected),
         }
+    }
+
+    /// `::get` where a function without parameters is wanted, which is short for `{ get() }`.
+    fn provider_reference(
+        &mut self,
+        name: Name,
+        receiver: Option<&'a Expr>,
+        at: &super::Location<'a>,
+        expected: &Expected<'a>,
+    ) -> Option<Value<'a>> {
+        let provider = expected.known().filter(|_| name == name!("get"))?;
+        let (None, [], result) = provider.signature()? else { return None };
+        let result = expected.map(|_| Some(result.clone()));
+        let site = CallSite { name, receiver, ..CallSite::of_value(&[], at.span, &at.env, &result) };
+        self.at_time(Timing::Later, |linker| linker.call(&site));
+        Some(Value::opaque(provider.clone()))
     }
 
     fn template(&mut self, parts: &'a [TextPart], env: &Env<'a>) -> Value<'a> {
@@ -146,7 +167,7 @@ impl<'a> Linker<'a> {
         let operand = self.value_of(operand, env);
         match operator {
             Operator::Test => Value::boolean(self.truth(&operand, env).map(|known| !known)),
-            _ => Value::opaque(self.type_of(&operand)),
+            _ => self.result_of_operator(&operand),
         }
     }
 
@@ -169,8 +190,14 @@ impl<'a> Linker<'a> {
             Operator::Test => Value::boolean(None),
             Operator::Minus if self.is_collection(&left) => self.some_of(&left),
             Operator::Range => self.range(&left, &right, true),
-            _ => Value::opaque(self.type_of(&left)),
+            _ => self.result_of_operator(&left),
         }
+    }
+
+    /// A library's operator mostly gives its operand's type. The repository's own may give any.
+    fn result_of_operator(&mut self, operand: &Value<'a>) -> Value<'a> {
+        let ty = self.type_of(operand);
+        if ty.symbol().is_some() { Value::UNRESOLVED } else { Value::opaque(ty) }
     }
 
     pub(super) fn plus(&mut self, left: &Value<'a>, right: &Value<'a>) -> Value<'a> {
@@ -189,7 +216,7 @@ impl<'a> Linker<'a> {
         if ty.name().is_some_and(|name| name.as_str().starts_with("kotlinx.coroutines.")) {
             return Value::foreign(Type::named(name!("kotlin.coroutines.CoroutineContext")));
         }
-        left.derived(ty)
+        if ty.symbol().is_some() { self.result_of_operator(left) } else { left.derived(ty) }
     }
 
     fn elvis(&mut self, left: &'a Expr, right: &'a Expr, env: &Env<'a>, expected: &Expected<'a>) -> Value<'a> {

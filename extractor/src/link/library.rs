@@ -46,6 +46,9 @@ impl<'a> Linker<'a> {
         let mut signature = self.compiled_call(None, site);
         let (arguments, passed) = self.library_arguments(owner, site, &mut signature);
         self.note_foreign_statement(&origin, owner, &passed, site);
+        if matches!(origin.content, Content::Foreign) && arguments.iter().any(|given| self.holds_modules(given)) {
+            origin.content = Content::Opaque;
+        }
         let ty = signature.result().or_else(|| self.conventional_result(owner, None, site, &arguments));
         origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed, owner, site.name)))
     }
@@ -74,7 +77,7 @@ impl<'a> Linker<'a> {
         let is_mixed = is_reflection
             || !passed.is_empty()
             || matches!(receiver.content, Content::Opaque)
-            || arguments.iter().any(|argument| matches!(argument.content, Content::Closure(_)));
+            || arguments.iter().any(|given| matches!(given.content, Content::Closure(_)) || self.holds_modules(given));
         if is_mixed && matches!(origin.content, Content::Foreign) {
             origin.content = Content::Opaque;
         }
@@ -82,6 +85,12 @@ impl<'a> Linker<'a> {
             signature.result().or_else(|| self.conventional_result(owner.name(), Some(&receiver), site, &arguments));
         let library = site.env.file().imported(site.name).first().map(|(package, _)| *package).or(owner.library());
         origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed, library, site.name)))
+    }
+
+    /// Whether a value is a module or a collection of them, which a library may hand back.
+    fn holds_modules(&mut self, value: &Value<'a>) -> bool {
+        let ty = if matches!(value.content, Content::List(_)) { self.type_of(value) } else { value.ty.clone() };
+        std::iter::once(&ty).chain(ty.arguments()).any(crate::koin::is_module_type)
     }
 
     /// Where a member comes from that the repository does not declare for a receiver.
