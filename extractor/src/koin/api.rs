@@ -368,6 +368,7 @@ pub(super) fn role_of(ty: &Type) -> Option<Role> {
             | "KoinPlatformTools"
             | "KoinJavaComponent"
             | "KoinStartup"
+            | "StandAloneContext"
             | "ViewModelCompat"
             | "SharedViewModelCompat"
             | "ScopeCompat" => Role::Context,

@@ -205,13 +205,13 @@ impl<'a> Linker<'a> {
             Api::ParametersOf => Some(self.parameters_of(site)),
             Api::AddParameter => self.add_parameter(receiver?, site),
             Api::ReadParameter => Some(self.parameter_call(receiver?, site)),
-            Api::GetContext if site.arguments.is_empty() => Some(Resolver::global().into_koin()),
+            Api::GetContext if site.arguments.is_empty() => Some(or_null(Resolver::global().into_koin(), site)),
             Api::GetContext => {
                 let form = api::LookupForm { optional: site.name == name!("getOrNull"), ..api::LookupForm::default() };
                 self.lookup_call(form, receiver, site)
             }
             Api::Lookup(form) => self.lookup_call(form, receiver, site),
-            _ => self.resolver_call(meaning, receiver, site),
+            _ => self.resolver_call(meaning, receiver, site).map(|result| or_null(result, site)),
         }
     }
 
@@ -251,6 +251,11 @@ impl<'a> Linker<'a> {
             }
         })
     }
+}
+
+/// Code asks whether a container or a scope exists before it makes one, so neither answer is certain.
+fn or_null<'a>(result: Value<'a>, site: &CallSite) -> Value<'a> {
+    if site.name.as_str().ends_with("OrNull") { result.or_null() } else { result }
 }
 
 /// Packages that are Koin's even in a repository that holds Koin's sources.

@@ -144,6 +144,8 @@ pub(super) struct StartDraft {
     pub calls: Vec<Name>,
     pub options: Vec<Name>,
     pub is_strict: bool,
+    /// Compose's start, which takes over a container that is running already.
+    pub may_reuse: bool,
     /// The start block has run, and the eager singles are built.
     pub is_running: bool,
 }

@@ -22,6 +22,7 @@ pub(crate) struct Start {
     pub container: Name,
     pub calls: Vec<Name>,
     pub options: Vec<Name>,
+    pub may_reuse: bool,
 }
 
 /// A consumer's id, and that id without its version, which its lookups' ids begin with.
@@ -52,6 +53,7 @@ impl<'a> Linker<'a> {
             container: start.container,
             calls: start.calls,
             options: start.options,
+            may_reuse: start.may_reuse,
         });
         let mut facts = self.drafts.facts;
         facts.sort_unstable();

@@ -54,6 +54,7 @@ impl<'a> Linker<'a> {
             Api::ComposeStart => {
                 blocks.truncate(1);
                 let application = self.start(true, &at);
+                start_of(&application).into_iter().for_each(|start| self.drafts.starts[start.0].may_reuse = true);
                 self.supply(&application, ANDROID_TYPES, &at);
                 application
             }
@@ -113,6 +114,7 @@ impl<'a> Linker<'a> {
                 calls: Vec::new(),
                 options: Vec::new(),
                 is_strict: false,
+                may_reuse: false,
                 is_running: false,
             });
             StartIndex(self.drafts.starts.len() - 1)

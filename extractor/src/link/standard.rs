@@ -123,7 +123,7 @@ impl<'a> Linker<'a> {
                 let expected = site.expected.or(&self.type_of(inner));
                 site.arguments.iter().for_each(|argument| drop(self.argument_value(site, &argument.value, &expected)));
                 self.walk_uncalled(waiting, Timing::Now);
-                (**inner).clone()
+                if function == "getOrNull" { (**inner).clone().or_null() } else { (**inner).clone() }
             }
             ("values", Content::Static(class)) => self.enum_entries(class)?,
             ("valueOf", Content::Static(class)) if class.symbol().is_some() => Value::opaque(class.clone()),

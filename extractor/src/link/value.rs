@@ -140,6 +140,11 @@ impl<'a> Value<'a> {
         }
     }
 
+    pub fn or_null(self) -> Self {
+        let ty = Some(self.ty.clone()).filter(Type::is_known);
+        Self::either(vec![self, Self::null()]).typed(ty)
+    }
+
     /// The same value under a declared type, if there is one.
     pub fn typed(self, declared: Option<Type<'a>>) -> Self {
         Self { ty: declared.unwrap_or(self.ty), content: self.content }

@@ -162,7 +162,9 @@ impl Graphs {
             for (other_graph, other) in all.clone().filter(|(_, other)| other.compilation == one.compilation) {
                 if other.start.container != one.start.container {
                     facts.push(fact!(Sibling, graph, other_graph));
-                } else if other.start.id != one.start.id && other.callers.first() == one.callers.first() {
+                } else if other.start.id != one.start.id
+                    && (one.start.may_reuse || other.callers.first() == one.callers.first())
+                {
                     facts.push(fact!(AlternativeStart, graph, other_graph));
                 }
             }
