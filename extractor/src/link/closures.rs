@@ -133,6 +133,7 @@ impl<'a> Linker<'a> {
         at: &Location<'a>,
     ) -> Value<'a> {
         let mut values: Vec<_> = receiver.into_iter().chain(arguments).collect();
+        self.note_unseen_additions(reference.name.as_str(), reference.receiver.iter());
         match self.referenced(reference) {
             Some((mut callee, unbound)) => {
                 if unbound.is_some() && !values.is_empty() {

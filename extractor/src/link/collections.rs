@@ -23,6 +23,13 @@ fn collection_class(function: &str) -> Option<Name> {
     })
 }
 
+/// Whether a word names or makes a collection that can be changed.
+pub(super) fn makes_mutable(word: &str) -> bool {
+    let starts =
+        ["Mutable", "mutable", "toMutable", "ArrayList", "arrayListOf", "Hash", "hash", "Linked", "ArrayDeque"];
+    starts.iter().any(|start| word.starts_with(start))
+}
+
 impl<'a> Linker<'a> {
     pub fn is_collection(&mut self, value: &Value<'a>) -> bool {
         matches!(value.content, Content::List(_))
@@ -109,6 +116,19 @@ impl<'a> Linker<'a> {
                 list.clone()
             }
             (_, added) => self.concatenate(list, &Value::list(Type::list(Type::UNRESOLVED), added)),
+        }
+    }
+
+    /// A library's function that is named for adding may put anything into the lists that it is given.
+    pub(super) fn note_unseen_additions<'v>(&mut self, function: &str, inputs: impl Iterator<Item = &'v Value<'a>>)
+    where
+        'a: 'v,
+    {
+        let verbs = ["add", "put", "set", "push", "offer", "compute", "replace", "merge"];
+        if function.ends_with("To") || verbs.iter().any(|verb| function.starts_with(verb)) {
+            for list in inputs.filter(|input| matches!(input.content, Content::List(_))).take(1) {
+                self.conditionally(true, |linker| linker.append(list, &Value::UNRESOLVED));
+            }
         }
     }
 

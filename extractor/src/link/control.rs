@@ -272,6 +272,13 @@ impl<'a> Linker<'a> {
                 self.note_assigned_option(name, &value, env);
                 env.local(name)
             }
+            ExprKind::Index { ref receiver, .. } => {
+                if let ExprKind::Name(name) = receiver.kind {
+                    let list = env.local(name).map(|local| local.borrow().clone());
+                    self.note_unseen_additions("set", list.iter());
+                }
+                None
+            }
             _ => None,
         };
         let new = match operator {

@@ -1,5 +1,6 @@
 //! Calling the repository's functions: at once where they act on Koin, and otherwise only if the result is needed.
 
+use super::collections::makes_mutable;
 use super::control::MAX_RECURSION;
 use super::objects::{Receivers, with_context};
 use super::overloads::Choice;
@@ -32,7 +33,7 @@ impl<'a> Invocation<'a> {
         let (file, declaration) = (self.callee.symbol.file(), self.callee.symbol.declaration());
         let types = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
         let is_module_list =
-            |written: &TypeRef| written_name(written).starts_with("Mutable") && file.mentions(written.span, "Module");
+            |written: &TypeRef| makes_mutable(written_name(written)) && file.mentions(written.span, "Module");
         self.inputs().any(|input| matches!(input.content, Content::List(_)))
             && declaration.receiver.as_deref().into_iter().chain(types).any(is_module_list)
     }
@@ -356,8 +357,15 @@ impl<'a> Linker<'a> {
         self.delayed_code(&source, default, &env, ty)
     }
 
-    /// Runs an entry point, stepping into the functions that lead from it to a start.
-    pub fn run_entry(&mut self, entry: &Symbol<'a>, this: Option<&Symbol<'a>>, chain: &[Symbol<'a>]) {
+    /// Runs an entry point, stepping into the functions that lead from it to a start. Its parameters take their
+    /// defaults, unless `is_given_all`.
+    pub fn run_entry(
+        &mut self,
+        entry: &Symbol<'a>,
+        this: Option<&Symbol<'a>>,
+        chain: &[Symbol<'a>],
+        is_given_all: bool,
+    ) {
         for symbol in chain.iter().chain(this).map(Symbol::outermost) {
             self.trace.reads.insert(super::Read::header(symbol.file().source.package, symbol.name()));
         }
@@ -369,8 +377,7 @@ impl<'a> Linker<'a> {
         if let Some(class) = entry.parent().filter(|_| entry.kind() != DeclarationKind::Function) {
             env = self.with_constructor_parameters(env, class, None);
         }
-        // The callers of a constructor are not searched for, so any of them may pass something.
-        let parameters = entry.declaration().parameters.iter().filter(|_| entry.kind() == DeclarationKind::Constructor);
+        let parameters = entry.declaration().parameters.iter().filter(|_| is_given_all);
         let arguments: Vec<_> = parameters.map(|parameter| Some(self.unbound_parameter(parameter, &env))).collect();
         let env = self.with_arguments(entry, entry, &arguments, env);
         let declared = self.header_type(entry, entry.declaration().declared_type.as_ref());

@@ -68,6 +68,7 @@ impl<'a> Linker<'a> {
         let owner = self.type_of(&receiver);
         let mut signature = self.compiled_call(Some(&receiver), site);
         let (arguments, mut passed) = self.library_arguments(owner.name(), site, &mut signature);
+        self.note_unseen_additions(site.name.as_str(), arguments.iter().take(1).chain([&receiver]));
         if matches!(owner, Type::Unknown(_)) || owner.symbol().is_none() {
             owner.collect_own_classes(&mut passed);
         }

@@ -206,10 +206,10 @@ impl<'a> Linker<'a> {
 
     /// Other code may add to such a property.
     fn is_mutable_list(&self, property: &Symbol<'a>) -> bool {
-        let is_mutable = |word| matches!(word, "mutableListOf" | "mutableSetOf" | "arrayListOf" | "ArrayList");
         let body = property.declaration().body.as_ref();
         body.is_some_and(|body| {
-            property.file().source.words(body.span).next().is_some_and(is_mutable)
+            let mut words = property.file().source.words(body.span);
+            [words.next(), words.last()].into_iter().flatten().any(super::collections::makes_mutable)
                 && !property.file().mentions(body.span, "apply")
         })
     }

@@ -323,11 +323,32 @@ impl<'a> Search<'a, '_> {
     }
 
     fn link(&mut self, chain: &[Symbol<'a>], this: Option<&Symbol<'a>>, compilation: CompilationId) -> Arc<Version> {
+        let outermost = &chain[chain.len() - 1];
+        // The callers of a constructor are not searched for, so any of them may pass something.
+        let is_constructor = outermost.kind() == DeclarationKind::Constructor;
+        let version = self.link_given(is_constructor, chain, this, compilation);
+        // With its defaults, a function may not get as far as its start.
+        let has_defaults = outermost.declaration().parameters.iter().any(|parameter| parameter.default.is_some());
+        match version.output.starts.is_empty() && has_defaults {
+            true => self.link_given(true, chain, this, compilation),
+            false => version,
+        }
+    }
+
+    fn link_given(
+        &mut self,
+        is_given_all: bool,
+        chain: &[Symbol<'a>],
+        this: Option<&Symbol<'a>>,
+        compilation: CompilationId,
+    ) -> Arc<Version> {
         let ids: Vec<_> = this.into_iter().chain(chain.iter().rev()).map(|symbol| symbol.id(self.sources)).collect();
-        let name = ids.join(">");
+        let name = ids.join(">") + if is_given_all { "(…)" } else { "" };
         let link =
             self.found.links.entry(name.clone()).or_insert_with(|| self.cached.remove(&name).unwrap_or_default());
         let (outermost, view) = (&chain[chain.len() - 1], &self.views[compilation.0 as usize]);
-        link.ensure(self.sources, view, &name, Some(chain[0].key()), |linker| linker.run_entry(outermost, this, chain))
+        link.ensure(self.sources, view, &name, Some(chain[0].key()), |linker| {
+            linker.run_entry(outermost, this, chain, is_given_all)
+        })
     }
 }
