@@ -16,8 +16,11 @@ pub fn layout(files: &Files<'_>) -> Layout {
     let mut layout = Layout::default();
     let mut projects = declared_projects(files, &mut layout.notes);
     let mut found = folders::find(&mut projects, files);
-    let unused: Vec<_> =
-        projects.par_iter_mut().zip(&mut found.sets).flat_map_iter(|(it, sets)| shape::complete(it, sets)).collect();
+    let unused: Vec<_> = projects
+        .par_iter_mut()
+        .zip(&mut found.sets)
+        .flat_map_iter(|(it, sets)| shape::complete(it, sets, files))
+        .collect();
     found.excluded.extend(unused);
     let sets = add_source_sets(&mut layout, &mut projects, &found, files);
 

@@ -19,6 +19,8 @@ pub struct Declared {
     pub group: String,
     pub kind: Kind,
     pub role: Role,
+    /// A plugin says that it is an Android library.
+    pub is_android_library: bool,
     /// Whether the hierarchy template that the build applies by name is Kotlin's default one.
     pub has_default_hierarchy: Option<bool>,
     pub dependencies: Vec<Dependency>,

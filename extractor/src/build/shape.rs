@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::declared::{Declared, Kind, Role, words};
+use super::files::Files;
 use super::folders::FoundSet;
 use super::target::Target;
 
 /// Removes from `sets` those that the build certainly does not compile, and gives their folders.
-pub fn complete(project: &mut Declared, sets: &mut BTreeMap<String, FoundSet>) -> Vec<String> {
+pub fn complete(project: &mut Declared, sets: &mut BTreeMap<String, FoundSet>, files: &Files<'_>) -> Vec<String> {
+    complete_role(project, sets, files);
     let names: Vec<_> = sets.iter().filter(|(_, set)| set.borrowers.is_empty()).map(|(name, _)| name.clone()).collect();
     if project.kind == Kind::Untold {
         project.kind = if names.iter().any(|name| name.ends_with("Main")) {
@@ -38,6 +40,16 @@ pub fn complete(project: &mut Declared, sets: &mut BTreeMap<String, FoundSet>) -
         folders.extend(sets.remove(&name).into_iter().flat_map(|set| set.folders));
     }
     folders
+}
+
+/// A plugin that is out of sight may have made an application of a project that has a screen to launch.
+fn complete_role(project: &mut Declared, sets: &BTreeMap<String, FoundSet>, files: &Files<'_>) {
+    let mut manifests = sets.values().filter_map(|set| files.text(set.manifest.as_ref()?));
+    let may_be_application = project.gaps.structure && project.role == Role::Library && !project.is_android_library;
+    if may_be_application && manifests.any(|text| text.contains("android.intent.category.LAUNCHER")) {
+        project.role = Role::AndroidApplication;
+        project.note("It is taken as an application, since its manifest has a launcher.".to_owned());
+    }
 }
 
 fn has_jvm_target(project: &Declared) -> bool {

@@ -6,7 +6,7 @@ use super::api::{self, LookupForm, Role};
 use super::drafts::{Consumer, LookupDraft, ModuleKind, Request};
 use super::values::{Owner, Qualifier, Resolver, enclosing_definition, root_scope, unknown};
 use crate::link::{CallSite, Content, Expected, Gap, Linker, Location, Purpose, Timing, Type, Value, is_helper};
-use crate::syntax::{DeclarationKind, ExprKind};
+use crate::syntax::{DeclarationKind, ExprKind, Language};
 use crate::{Name, fact, name};
 
 /// The arguments of a lookup, by what they are for.
@@ -126,12 +126,16 @@ impl<'a> Linker<'a> {
     fn lookup_arguments(&mut self, site: &CallSite<'a, '_>) -> Arguments<'a> {
         let mut found = Arguments::default();
         let mut qualifier_position = 0;
+        // Java has no reified forms, so its first argument is the class, whatever gives it.
+        let is_java = site.env.file().source.language == Language::Java;
         for (position, argument) in site.arguments.iter().enumerate() {
             let value = self.argument_value(site, &argument.value, &Expected::default());
             let ty = self.type_of(&value);
             let is_parameters = ty.function_shape().is_some() || ty.is(name!(api::PARAMETERS));
             match argument.name.map(Name::as_str) {
-                None | Some("clazz" | "vmClass") if is_class_value(&ty) => {
+                None | Some("clazz" | "vmClass")
+                    if is_class_value(&ty) || (is_java && position == 0 && !ty.is_known()) =>
+                {
                     found.class = self.classes_in(&value).pop();
                     (found.qualifier, qualifier_position) = (Qualifier::None, position + 1);
                 }
@@ -140,6 +144,7 @@ impl<'a> Linker<'a> {
                 None | Some("scope") if ty.is(name!(api::SCOPE)) => {
                     found.scope = Some(self.resolver_for(Some(&value), site.env))
                 }
+                Some("scope") => found.scope = Some(Resolver::any().in_scope(unknown())),
                 Some("qualifier") => found.qualifier = self.qualifier_of(&value),
                 None if position == qualifier_position => found.qualifier = self.qualifier_of(&value),
                 _ => {}

@@ -51,6 +51,15 @@ pub(super) struct Entry {
     pub serves_tests: bool,
 }
 
+impl Entry {
+    /// Whether another start of the same container may be the one that runs.
+    pub fn may_give_way_to(&self, other: &Self) -> bool {
+        let is_picked_unseen = self.is_presumed && other.is_presumed;
+        self.start.id != other.start.id
+            && (self.start.may_reuse || is_picked_unseen || self.callers.first() == other.callers.first())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Discovery {
     pub entries: Vec<Entry>,

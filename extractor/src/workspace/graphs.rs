@@ -162,9 +162,7 @@ impl Graphs {
             for (other_graph, other) in all.clone().filter(|(_, other)| other.compilation == one.compilation) {
                 if other.start.container != one.start.container {
                     facts.push(fact!(Sibling, graph, other_graph));
-                } else if other.start.id != one.start.id
-                    && (one.start.may_reuse || other.callers.first() == one.callers.first())
-                {
+                } else if one.may_give_way_to(other) {
                     facts.push(fact!(AlternativeStart, graph, other_graph));
                 }
             }

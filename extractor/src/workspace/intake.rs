@@ -173,7 +173,9 @@ impl Workspace {
                 || import.name.is_some_and(|name| name.as_str().ends_with("Api") || name.as_str().ends_with("API"));
             traits.uses_annotations |= (import.parent == core || import.parent == android) && !is_opt_in();
             traits.uses_ksp |= import.parent == generated;
-            traits.uses_compose_scopes |= import.parent == compose || import.parent == android_compose;
+            traits.uses_compose_scopes |= import.parent == compose
+                || import.parent == android_compose
+                || import.name.is_some_and(|name| name.as_str().starts_with("LocalKoinScope"));
         }
         traits.uses_annotations =
             traits.uses_annotations || self.sources.production_files().any(spells_out_annotations);

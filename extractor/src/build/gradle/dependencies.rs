@@ -144,7 +144,8 @@ impl<'a> Evaluator<'a> {
             (Action::Call, "findBundle") => node.find("bundles")?,
             (Action::Call, "findPlugin") => node.find("plugins")?,
             (Action::Call, "findVersion") => node.find("versions")?,
-            (Action::Read, "pluginId") => return Some(Value::Catalog(node)),
+            // Builds declare `id` for themselves, as short for `get().pluginId`.
+            (Action::Read, "pluginId" | "id") if !node.entries.is_empty() => return Some(Value::Catalog(node)),
             (Action::Read, name) => return node.find(name).map(Value::Catalog),
             _ => return None,
         };

@@ -248,6 +248,7 @@ impl<'a> Evaluator<'a> {
         };
         self.project.kind = self.project.kind.max(kind);
         self.project.role = self.project.role.max(role);
+        self.project.is_android_library |= id.starts_with("com.android.") && role == Role::Library;
         match kind {
             Kind::Android => self.apply_plugin(Value::Text("com.android.base"), ""),
             Kind::Jvm if id != "java" => self.apply_plugin(Value::Text("java"), ""),

@@ -87,3 +87,17 @@ fn imports_add_dependencies_but_never_alternatives() {
 fn imports_add_nothing_to_a_script_that_was_wholly_understood() {
     assert_eq!(read(&IMPORTS.replace("unreadable()", "\"a:b:1\"")).sets(":app", "release"), ":app/main");
 }
+
+#[test]
+fn a_launcher_makes_an_application_only_under_a_plugin_that_is_out_of_sight() {
+    let is_application = |plugins: &str, category: &str| {
+        let repository = read(&format!(
+            "--- build.gradle.kts\nplugins {{ {plugins} }}\n--- src/main/kotlin/A.kt\n--- src/main/AndroidManifest.xml\n\
+             <manifest><category name=\"android.intent.category.{category}\" /></manifest>\n"
+        ));
+        repository.variants(":").contains(&"debug")
+    };
+    assert!(is_application("id(\"acme.android.app\")", "LAUNCHER"));
+    assert!(!is_application("id(\"acme.android.app\")", "DEFAULT"));
+    assert!(!is_application("id(\"acme.quality\"); id(\"com.android.library\")", "LAUNCHER"));
+}
