@@ -82,6 +82,7 @@ relations! {
     ProvidedArgument = "provided_argument",
     ProvidesSuspendFunction = "provides_suspend_function",
     Caller = "caller",
+    Helper = "helper",
     LooksUp = "looks_up",
     Unreadable = "unreadable",
     Parameter = "parameter",

@@ -60,6 +60,10 @@ fn explain(places: &Places, row: &Row) -> Unknown {
             format!("its definition is not seen to be loaded, but code{} may load it: {}", at(), places.label(cause)),
             "name the modules directly, where Koin starts",
         ),
+        "caller" => (
+            "it asks a scope that a caller passes, and no such call could be followed".to_owned(),
+            "call this code directly from a definition, or make the lookup where the scope is known",
+        ),
         "provided" => {
             (format!("`{wanted}` is expected from outside the sources"), "define it in a module that is in sight")
         }

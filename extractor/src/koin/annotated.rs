@@ -2,9 +2,9 @@
 
 use super::annotations::Annotations;
 use super::api;
-use super::drafts::{DefinitionDraft, Holder, ModuleIndex, ModuleKind};
-use super::values::{root_scope, unknown};
-use crate::link::{Callee, Linker, Symbol, Type};
+use super::drafts::{DefinitionDraft, DefinitionIndex, Holder, ModuleIndex, ModuleKind};
+use super::values::{Owner, Resolver, root_scope, unknown};
+use crate::link::{Callee, Linker, Symbol, Type, Value, is_helper};
 use crate::syntax::{DeclarationKind, Modifiers};
 use crate::{Name, fact, name};
 
@@ -216,6 +216,22 @@ impl<'a> Linker<'a> {
         let index = self.drafts.add_definition(draft);
         self.note_recipe(index, symbol, annotations, callee.as_ref());
         callee.iter().for_each(|callee| self.inject_parameters(index, callee, None));
+        if is_helper(symbol) {
+            self.run_with_own_scope(index, symbol);
+        }
+    }
+
+    /// A function that is a definition is given that definition's scope, so what it asks of it is the definition's need.
+    fn run_with_own_scope(&mut self, index: DefinitionIndex, function: &Symbol<'a>) {
+        let arguments = function.declaration().parameters.iter().map(|parameter| {
+            match self.header_type(function, parameter.declared_type.as_ref()).unwrap_or(Type::UNRESOLVED) {
+                ty if ty.is(name!(api::SCOPE)) => Resolver::owned_by(Owner::Definition(index)).into_scope(),
+                ty => Value::opaque(ty),
+            }
+        });
+        let arguments = arguments.collect();
+        let at = self.header_env(function).at(function.declaration().name_span);
+        self.result_of(Callee::function(function), arguments, Some(at));
     }
 
     fn annotated_scope(&mut self, kind: &str, annotations: &Annotations<'a>) -> Name {

@@ -230,7 +230,10 @@ impl<'a> Linker<'a> {
                 class.parent().filter(|_| class.has(crate::syntax::Modifiers::COMPANION)).unwrap_or(class)
             });
             self.drafts.describe(id, symbol.place(), holder.unwrap_or(symbol).name());
-            self.drafts.facts.extend(container.map(|container| fact!(Caller, id, self.drafts.unit, container)));
+            self.drafts.facts.push(match container {
+                Some(container) => fact!(Caller, id, self.drafts.unit, container),
+                None => fact!(Helper, id, self.drafts.unit),
+            });
         }
         ConsumerId { id, stem }
     }

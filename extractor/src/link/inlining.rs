@@ -39,7 +39,8 @@ impl<'a> Invocation<'a> {
     }
 }
 
-/// A function that works on the Koin scope or module that it is given, and so for whoever calls it.
+/// A function that works on the Koin scope or module that it is given, and so for whoever calls it. No definition
+/// can call a composable, so that is a call site.
 pub(crate) fn is_helper(function: &Symbol) -> bool {
     let declaration = function.declaration();
     let parameters = declaration.parameters.iter().chain(&declaration.context_parameters);
@@ -48,7 +49,9 @@ pub(crate) fn is_helper(function: &Symbol) -> bool {
         .as_deref()
         .into_iter()
         .chain(parameters.filter_map(|parameter| parameter.declared_type.as_ref()));
-    function.kind() == DeclarationKind::Function && inputs.into_iter().any(|written| written_name(written) == "Scope")
+    function.kind() == DeclarationKind::Function
+        && inputs.into_iter().any(|written| written_name(written) == "Scope")
+        && !function.is_composable()
 }
 
 /// Whether a function's header says that only its caller knows what it asks of Koin or loads into it.

@@ -78,7 +78,11 @@ impl<'a> Linker<'a> {
 
     pub(super) fn unbound_parameter(&mut self, parameter: &Parameter, env: &Env<'a>) -> Value<'a> {
         let ty = self.parameter_type(parameter, env);
-        if parameter.vararg { Value::opaque(Type::generic(name!("kotlin.Array"), ty)) } else { self.unbound(ty) }
+        if parameter.vararg {
+            return Value::opaque(Type::generic(name!("kotlin.Array"), ty));
+        }
+        let is_call_site = ty.simple_name() == "Scope" && env.frame().symbol.is_composable();
+        if is_call_site { Value::opaque(ty) } else { self.unbound(ty) }
     }
 
     pub fn primary_constructor(&mut self, class: &Symbol<'a>) -> Option<Symbol<'a>> {
