@@ -285,7 +285,7 @@ impl<'a> Search<'a, '_> {
                 let is_main = outermost.name() == name!("main");
                 let core =
                     chain.iter().find(|link| takes_nothing(link)).filter(|_| !is_main).unwrap_or(holder).qualified();
-                let is_exported = self.sources.layout.compilations[compilation.0 as usize].is_exported;
+                let is_exported = self.judge.is_exported(holder, compilation);
                 let is_presumed = !is_main && (is_exported || standing == Standing::Fallback);
                 entries.push(Entry {
                     core,

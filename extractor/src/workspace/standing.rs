@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::Entry;
-use crate::build::{Compilation, CompilationId, Layout, Platform, ProjectId};
+use crate::build::{Compilation, CompilationId, Layout, Platform, ProjectId, SourceSetId};
 use crate::link::{Sources, Symbol};
 use crate::syntax::{DeclarationKind, Modifiers};
 use crate::{Name, name};
@@ -24,6 +24,8 @@ pub(super) struct Judge<'a> {
     sources: &'a Sources,
     /// The projects that another depends on.
     libraries: FxHashSet<ProjectId>,
+    /// The source sets for Apple alone, if the build is not seen to make anything of them.
+    left_to_swift: FxHashSet<SourceSetId>,
 }
 
 /// The manifests' `Application` class, and their components.
@@ -39,12 +41,29 @@ pub(super) fn manifest_classes<'a>(
     )
 }
 
+/// Build logic that is out of sight may make the framework, and nothing else could run such code.
+fn left_to_swift(layout: &Layout) -> FxHashSet<SourceSetId> {
+    let (apple, others): (Vec<_>, Vec<_>) = layout.compilations.iter().partition(|it| it.platform == Platform::Apple);
+    if apple.is_empty() || apple.iter().any(|compilation| compilation.is_runnable) {
+        return FxHashSet::default();
+    }
+    let sets =
+        |all: Vec<&Compilation>| all.into_iter().flat_map(|it| &it.source_sets).copied().collect::<FxHashSet<_>>();
+    &sets(apple) - &sets(others)
+}
+
 impl<'a> Judge<'a> {
     pub fn new(sources: &'a Sources) -> Self {
         let projects =
             (0..).map(ProjectId).zip(&sources.layout.projects).filter(|(_, project)| !project.supports_tests);
         let libraries = projects.flat_map(|(id, project)| project.sees.iter().copied().filter(move |seen| *seen != id));
-        Self { sources, libraries: libraries.collect() }
+        Self { sources, libraries: libraries.collect(), left_to_swift: left_to_swift(&sources.layout) }
+    }
+
+    /// Whether code in another language can call the public declarations of a holder's project.
+    pub fn is_exported(&self, holder: &Symbol, compilation: CompilationId) -> bool {
+        self.sources.layout.compilations[compilation.0 as usize].is_exported
+            || holder.file().source_set.is_some_and(|set| self.left_to_swift.contains(&set))
     }
 
     /// The standing of an outermost caller. `holder` is its top-level declaration, or the subclass that it runs in.
@@ -55,7 +74,7 @@ impl<'a> Judge<'a> {
         is_global: bool,
         compilation: CompilationId,
     ) -> Option<Standing> {
-        let layout = &self.sources.layout;
+        let (layout, is_exported) = (&self.sources.layout, self.is_exported(holder, compilation));
         let compilation = &layout.compilations[compilation.0 as usize];
         let is_own = holder.file().source_set.is_some_and(|set| self.sources.project_id(set) == compilation.project);
         let is_android = compilation.platform == Platform::Android;
@@ -92,12 +111,12 @@ impl<'a> Judge<'a> {
                 .receiver
                 .as_ref()
                 .is_some_and(|receiver| caller.file().source.slice(receiver.span) == "Application");
-        let is_entry = (compilation.is_exported && is_own && !is_hidden)
+        let is_entry = (is_exported && is_own && !is_hidden)
             || (!is_global && (compilation.is_runnable || (is_own && is_top)))
             || (is_own && is_top && !is_android && (is_static_value || is_called_by_framework));
         if is_entry {
             Some(Standing::Entry)
-        } else if compilation.is_runnable && (is_android || is_own || compilation.is_exported) {
+        } else if compilation.is_runnable && (is_android || is_own || is_static_value || compilation.is_exported) {
             Some(Standing::Fallback)
         } else {
             is_own.then_some(Standing::LastResort)
