@@ -9,6 +9,7 @@ use super::thunks::{Work, thunk};
 use super::{
     CallSite, Callee, Content, Env, Expected, Frame, Gap, Item, Linker, Location, Purpose, Symbol, Timing, Type, Value,
 };
+use crate::koin::KoinValue;
 use crate::syntax::{DeclarationKind, ExprKind, Modifiers, TypeRef, TypeShape};
 use crate::{FilledParameter, Name, name};
 
@@ -39,7 +40,7 @@ impl<'a> Invocation<'a> {
     }
 }
 
-/// A function that works on the Koin scope or module that it is given, and so for whoever calls it. No definition
+/// A function or a property that works on the Koin scope that it is given, and so for whoever calls it. No definition
 /// can call a composable, so that is a call site.
 pub(crate) fn is_helper(function: &Symbol) -> bool {
     let declaration = function.declaration();
@@ -49,7 +50,7 @@ pub(crate) fn is_helper(function: &Symbol) -> bool {
         .as_deref()
         .into_iter()
         .chain(parameters.filter_map(|parameter| parameter.declared_type.as_ref()));
-    function.kind() == DeclarationKind::Function
+    matches!(function.kind(), DeclarationKind::Function | DeclarationKind::Property)
         && inputs.into_iter().any(|written| written_name(written) == "Scope")
         && !function.is_composable()
 }
@@ -204,6 +205,10 @@ impl<'a> Linker<'a> {
             return Value::foreign(class.clone());
         }
         if let Some(class) = constructs.as_ref().and_then(Type::symbol) {
+            // An object that is given a module may fill it at any time.
+            for module in invocation.inputs().filter(|input| matches!(input.as_koin(), Some(KoinValue::Builder(_)))) {
+                self.note_escape(module, invocation.from.as_ref(), "anything");
+            }
             let is_primary = symbol.has(Modifiers::PRIMARY) || symbol.is_class();
             let arguments =
                 if is_primary { invocation.arguments.clone() } else { vec![Some(Value::UNRESOLVED); MAX_PARAMETERS] };
@@ -333,6 +338,9 @@ impl<'a> Linker<'a> {
             let value = match (arguments.get(index).cloned().flatten(), &parameter.default) {
                 (Some(value), _) if parameter.vararg || value.as_koin().is_some() => value,
                 (Some(value), _) => value.typed(Some(ty).filter(Type::is_known)),
+                (None, Some(default)) if is_helper(function) => {
+                    self.run_code(function, default, &env, &Expected::of(Some(ty.clone()))).typed(Some(ty))
+                }
                 (None, Some(default)) => self.delayed_code(function, default, &env, &ty).typed(Some(ty)),
                 (None, None) if parameter.vararg => Value::list(Type::generic(name!("kotlin.Array"), ty), Vec::new()),
                 (None, None) => self.inherited_default(function, declared, index, &ty).typed(Some(ty)),

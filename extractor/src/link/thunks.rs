@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::inlining::Invocation;
 use super::objects::Receivers;
-use super::{Content, DeclarationKey, Env, Expected, Frame, Gap, Linker, Symbol, Type, Value};
+use super::{Content, DeclarationKey, Env, Expected, Frame, Gap, Linker, Symbol, Type, Value, is_helper};
 use crate::Name;
 use crate::syntax::{Code, Expr, Modifiers};
 
@@ -146,8 +146,14 @@ impl<'a> Linker<'a> {
             return known.clone();
         }
         let declared = self.header_type(property, property.declaration().declared_type.as_ref());
+        let declared = declared.map(|ty| ty.substitute(bindings));
         let receivers = Receivers { dispatch, extension, bindings: bindings.to_vec() };
-        let value = thunk(Work::Property(property.clone(), receivers), declared.map(|ty| ty.substitute(bindings)));
+        let acts_on_koin = |receiver| crate::koin::is_acted_on(receiver) || is_helper(property);
+        if !self.ambient.quiet && receivers.extension.as_ref().is_some_and(acts_on_koin) {
+            let read = |linker: &mut Self| linker.for_each_receiver(property, receivers, Self::property_value);
+            return self.deeper(Some(property.key()), read).typed(declared);
+        }
+        let value = thunk(Work::Property(property.clone(), receivers), declared);
         self.memo.properties.extend(key.map(|key| (key, value.clone())));
         value
     }
