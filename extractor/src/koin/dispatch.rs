@@ -173,6 +173,8 @@ impl<'a> Linker<'a> {
     }
 
     fn perform(&mut self, meaning: Api, receiver: Option<&Value<'a>>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
+        // Since Koin 4.1, Ktor's `koin()` without a block gives the container.
+        let meaning = if site.name == name!("koin") && site.arguments.is_empty() { Api::GetKoin } else { meaning };
         self.note_start_call(meaning, site);
         match meaning {
             Api::Module => self.module_call(site),

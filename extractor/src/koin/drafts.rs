@@ -137,6 +137,16 @@ pub(super) struct LookupDraft<'a> {
     pub site: Option<Name>,
 }
 
+/// What a start does if its container is running already.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum IfRunning {
+    Fails,
+    /// Compose's start, which then loads nothing.
+    Reuses,
+    /// Ktor's `koin { }`, which Koin 4.1 no longer lets code call.
+    AddsModules,
+}
+
 pub(super) struct StartDraft {
     pub id: Name,
     pub container: Name,
@@ -144,8 +154,7 @@ pub(super) struct StartDraft {
     pub calls: Vec<Name>,
     pub options: Vec<Name>,
     pub is_strict: bool,
-    /// Compose's start, which takes over a container that is running already.
-    pub may_reuse: bool,
+    pub if_running: IfRunning,
     /// The start block has run, and the eager singles are built.
     pub is_running: bool,
 }

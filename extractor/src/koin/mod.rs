@@ -24,7 +24,7 @@ pub(crate) use api::{
     LATE_LOADERS, adds_parameter, concerns_modules, expand_alias, gives_container, guards_lookups, is_api_package,
     is_container_member, is_dsl_type, is_function_name, is_module_type, makes_parameters, start_words,
 };
-pub(crate) use drafts::{DefinitionIndex, Drafts};
+pub(crate) use drafts::{DefinitionIndex, Drafts, IfRunning};
 pub(crate) use generation::imports_plugin;
 pub use generation::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
 pub(crate) use naming::reach_of_library;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::drafts::{Consumer, DefinitionDraft, Holder, LookupDraft, ModuleKind, Request};
+use super::drafts::{Consumer, DefinitionDraft, Holder, IfRunning, LookupDraft, ModuleKind, Request};
 use super::naming;
 use super::values::{Qualifier, unknown};
 use crate::link::{DeclarationKey, Gap, Linker, Trace, Type};
@@ -22,7 +22,7 @@ pub(crate) struct Start {
     pub container: Name,
     pub calls: Vec<Name>,
     pub options: Vec<Name>,
-    pub may_reuse: bool,
+    pub if_running: IfRunning,
 }
 
 /// A consumer's id, and that id without its version, which its lookups' ids begin with.
@@ -53,7 +53,7 @@ impl<'a> Linker<'a> {
             container: start.container,
             calls: start.calls,
             options: start.options,
-            may_reuse: start.may_reuse,
+            if_running: start.if_running,
         });
         let mut facts = self.drafts.facts;
         facts.sort_unstable();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::api::{self, Api};
-use super::drafts::{DefinitionDraft, ModuleIndex, StartDraft, StartIndex};
+use super::drafts::{DefinitionDraft, IfRunning, ModuleIndex, StartDraft, StartIndex};
 use super::values::{KoinValue, Resolver, is_configuration, root_scope};
 use crate::build::{Processor, Version};
 use crate::link::{Ambient, CallSite, Content, Env, Expected, Linker, Location, Symbol, Timing, Type, Value};
@@ -53,15 +53,15 @@ impl<'a> Linker<'a> {
             }
             Api::ComposeStart => {
                 blocks.truncate(1);
-                let application = self.start(true, &at);
-                start_of(&application).into_iter().for_each(|start| self.drafts.starts[start.0].may_reuse = true);
+                let application = self.start(true, IfRunning::Reuses, &at);
                 self.supply(&application, ANDROID_TYPES, &at);
                 application
             }
             _ if blocks.first().is_some_and(|given| self.type_of(given).is(name!(api::APPLICATION))) => {
                 return blocks.pop();
             }
-            _ => self.start(meaning == Api::Start { is_global: true }, &at),
+            _ if site.name == name!("koin") => self.start(true, IfRunning::AddsModules, &at),
+            _ => self.start(meaning == Api::Start { is_global: true }, IfRunning::Fails, &at),
         };
         blocks.retain(|block| !block.ty.is(name!("kotlin.Boolean")));
         self.configure(&application, annotated.as_ref(), &blocks, &at);
@@ -85,7 +85,7 @@ impl<'a> Linker<'a> {
             return None;
         }
         let blocks = self.argument_values(site);
-        let application = self.start(true, &site.location());
+        let application = self.start(true, IfRunning::Fails, &site.location());
         self.configure(&application, None, &blocks[1..], &site.location());
         Some(application)
     }
@@ -96,12 +96,12 @@ impl<'a> Linker<'a> {
             && (is_configuration(result) || matches!(result.content, Content::Closure(_)))
         {
             let at = env.at(entry.declaration().name_span);
-            let application = self.start(true, &at);
+            let application = self.start(true, IfRunning::Fails, &at);
             self.configure(&application, None, std::slice::from_ref(result), &at);
         }
     }
 
-    fn start(&mut self, is_global: bool, at: &Location<'a>) -> Value<'a> {
+    fn start(&mut self, is_global: bool, if_running: IfRunning, at: &Location<'a>) -> Value<'a> {
         let id = Name::new(&self.location_id(at));
         let container = if is_global { name!("global") } else { id };
         let start = (self.drafts.is_entry && !self.ambient.quiet).then(|| {
@@ -114,12 +114,13 @@ impl<'a> Linker<'a> {
                 calls: Vec::new(),
                 options: Vec::new(),
                 is_strict: false,
-                may_reuse: false,
+                if_running,
                 is_running: false,
             });
             StartIndex(self.drafts.starts.len() - 1)
         });
-        KoinValue::Application { start, container, is_running: self.ambient.quiet }.into_value(name!(api::APPLICATION))
+        let is_running = self.ambient.quiet || (start.is_none() && if_running == IfRunning::AddsModules);
+        KoinValue::Application { start, container, is_running }.into_value(name!(api::APPLICATION))
     }
 
     /// Applies an annotated application class and then blocks to an application that has just been made.

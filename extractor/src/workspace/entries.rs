@@ -9,7 +9,7 @@ use super::links::{Link, Version};
 use super::mentions::Mentions;
 use super::standing::{Judge, Standing, is_named_for_tests, keep_applications};
 use crate::build::CompilationId;
-use crate::koin::{self, Drafts, Start};
+use crate::koin::{self, Drafts, IfRunning, Start};
 use crate::link::{DeclarationKey, File, Linker, Read, Sources, Symbol, Type, View, codes_of};
 use crate::syntax::{DeclarationKind, Modifiers, WordHash};
 use crate::{Name, Place, name};
@@ -56,7 +56,9 @@ impl Entry {
     pub fn may_give_way_to(&self, other: &Self) -> bool {
         let is_picked_unseen = self.is_presumed && other.is_presumed;
         self.start.id != other.start.id
-            && (self.start.may_reuse || is_picked_unseen || self.callers.first() == other.callers.first())
+            && (self.start.if_running == IfRunning::Reuses
+                || is_picked_unseen
+                || self.callers.first() == other.callers.first())
     }
 }
 

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::Entry;
 use crate::build::{Compilation, CompilationId, Layout, Platform, ProjectId, SourceSetId};
+use crate::koin::IfRunning;
 use crate::link::{Sources, Symbol};
 use crate::syntax::{DeclarationKind, Modifiers};
 use crate::{Name, name};
@@ -158,6 +159,10 @@ pub(super) fn keep_applications(mut entries: Vec<Entry>, layout: &Layout) -> Vec
             best_of_container.entry((entry.compilation, entry.start.container)).or_insert(entry.standing);
         (*of_start, *of_container) = (entry.standing.max(*of_start), entry.standing.max(*of_container));
     }
+    let adds = |entry: &Entry| entry.start.if_running == IfRunning::AddsModules;
+    let installed: FxHashSet<_> =
+        entries.iter().filter(|entry| !adds(entry)).map(|entry| (entry.compilation, entry.start.container)).collect();
+    entries.retain(|entry| !adds(entry) || !installed.contains(&(entry.compilation, entry.start.container)));
     let has_application = entries.iter().any(|entry| entry.standing > Standing::LastResort);
     let mut units = FxHashMap::default();
     entries.retain(|entry| {
