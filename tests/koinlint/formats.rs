@@ -82,3 +82,15 @@ fn each_command_has_examples_that_it_accepts() {
     }
     assert!(project.run(&["completions", "zsh"]).stdout.contains("--around"));
 }
+
+#[test]
+fn pages_cut_long_lines_between_characters_and_keep_markup_as_text() {
+    let project = Project::sample();
+    let tail = format!("Checkout(get()) }} // </script>{}END", "é".repeat(300));
+    project.write(CHECKOUT, project.read(CHECKOUT).replace("Checkout(get()) }", &tail));
+    for command in ["check", "graph"] {
+        let page = project.run(&[command, "--format", "html"]).stdout;
+        assert!(page.contains(&"é".repeat(150)) && !page.contains("éEND"), "{command}");
+        assert!(!page.contains("</script>é"), "{command}");
+    }
+}

@@ -6,11 +6,12 @@ use super::objects::{Receivers, with_context};
 use super::overloads::Choice;
 use super::symbol::written_name;
 use super::thunks::{Work, thunk};
+use super::wrappers::is_helper;
 use super::{
     CallSite, Callee, Content, Env, Expected, Frame, Gap, Item, Linker, Location, Purpose, Symbol, Timing, Type, Value,
 };
 use crate::koin::KoinValue;
-use crate::syntax::{DeclarationKind, ExprKind, Modifiers, TypeRef, TypeShape};
+use crate::syntax::{ExprKind, Modifiers, TypeRef};
 use crate::{FilledParameter, Name, name};
 
 /// A call with its arguments evaluated.
@@ -25,84 +26,21 @@ pub(super) struct Invocation<'a> {
 }
 
 impl<'a> Invocation<'a> {
-    fn inputs(&self) -> impl Iterator<Item = &Value<'a>> {
+    pub fn inputs(&self) -> impl Iterator<Item = &Value<'a>> {
         self.callee.receivers.extension.iter().chain(self.arguments.iter().flatten())
     }
 
     /// Whether the function is given a list of modules that it may add to.
     fn fills_list(&self) -> bool {
         let (file, declaration) = (self.callee.symbol.file(), self.callee.symbol.declaration());
-        let types = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
         let is_module_list =
             |written: &TypeRef| makes_mutable(written_name(written)) && file.mentions(written.span, "Module");
         self.inputs().any(|input| matches!(input.content, Content::List(_)))
-            && declaration.receiver.as_deref().into_iter().chain(types).any(is_module_list)
+            && declaration.input_types().any(is_module_list)
     }
-}
-
-/// A function or a property that works on the Koin scope that it is given, and so for whoever calls it. No definition
-/// can call a composable, so that is a call site.
-pub(crate) fn is_helper(function: &Symbol) -> bool {
-    let declaration = function.declaration();
-    let parameters = declaration.parameters.iter().chain(&declaration.context_parameters);
-    let inputs = declaration
-        .receiver
-        .as_deref()
-        .into_iter()
-        .chain(parameters.filter_map(|parameter| parameter.declared_type.as_ref()));
-    matches!(function.kind(), DeclarationKind::Function | DeclarationKind::Property)
-        && inputs.into_iter().any(|written| written_name(written) == "Scope")
-        && !function.is_composable()
-}
-
-/// Whether a function's header says that only its caller knows what it asks of Koin or loads into it.
-pub(super) fn has_wrapper_shape(function: &Symbol) -> bool {
-    fn names_any(written: &TypeRef, names: &[&str]) -> bool {
-        let in_arguments = matches!(&written.shape, TypeShape::Named { arguments, .. } if arguments.iter().any(|inner| names_any(inner, names)));
-        in_arguments || names.contains(&written_name(written))
-    }
-    let declaration = function.declaration();
-    let takes = |names: &[&str]| {
-        let mut types = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
-        types.any(|written| names_any(written, names))
-    };
-    function.kind() == DeclarationKind::Function
-        && !function.is_open()
-        && !function.has(Modifiers::OVERRIDE)
-        && !is_called_without_its_name(function)
-        && (declaration.type_parameters.iter().any(|parameter| parameter.reified)
-            || takes(&["Class", "KClass", "ObjCClass", "ObjCProtocol", "ObjCObject"])
-            || (takes(&["Module", "ModuleDeclaration"]) && loads_later(function)))
-}
-
-/// The calls of such an operator are not followed, so it is walked by itself.
-fn is_called_without_its_name(function: &Symbol) -> bool {
-    match function.name().as_str() {
-        "getValue" | "provideDelegate" => function.has(Modifiers::OPERATOR),
-        "invoke" => function.declaration().receiver.is_some(),
-        _ => false,
-    }
-}
-
-fn loads_later(function: &Symbol) -> bool {
-    crate::koin::LATE_LOADERS.iter().any(|word| function.file().mentions(function.declaration().span, word))
 }
 
 impl<'a> Linker<'a> {
-    /// A function that is evaluated for each caller, and reported there.
-    pub fn is_wrapper(&mut self, function: &Symbol<'a>) -> bool {
-        let (file, declaration) = (function.file(), function.declaration());
-        let is_candidate = |parameter: &crate::syntax::Parameter| {
-            ["Module", "Class", "ObjC"].iter().any(|word| file.source.slice(parameter.span).contains(word))
-        };
-        if declaration.type_parameters.is_empty() && !declaration.parameters.iter().any(is_candidate) {
-            return false;
-        }
-        self.note_code_read(function);
-        has_wrapper_shape(function)
-            && file.relevance.as_ref().is_some_and(|relevance| relevance.names_koin(file, function.declaration().span))
-    }
-
     pub(super) fn apply(&mut self, choice: Choice<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
         let Choice { mut callee, filled, ambiguous } = choice;
         self.bind_type_arguments(&mut callee, site);
@@ -239,14 +177,6 @@ impl<'a> Linker<'a> {
             || self.loads_argument(symbol, invocation)
     }
 
-    /// An override is walked by itself too, but a module that it is seen to get is loaded on its caller's behalf.
-    fn loads_argument(&mut self, function: &Symbol<'a>, invocation: &Invocation<'a>) -> bool {
-        invocation.inputs().any(|input| crate::koin::is_module_type(&input.ty)) && {
-            self.note_code_read(function);
-            loads_later(function)
-        }
-    }
-
     pub(super) fn run_call(&mut self, invocation: Invocation<'a>) -> Value<'a> {
         let Callee { symbol, receivers, .. } = &invocation.callee;
         if invocation.is_direct {
@@ -366,45 +296,6 @@ impl<'a> Linker<'a> {
         let Some((source, default)) = source.zip(default) else { return Value::UNRESOLVED };
         let env = self.body_env(&source, Frame::inert(&source), &Receivers::default());
         self.delayed_code(&source, default, &env, ty)
-    }
-
-    /// Runs an entry point, stepping into the functions that lead from it to a start. Its parameters take their
-    /// defaults, unless `is_given_all`.
-    pub fn run_entry(
-        &mut self,
-        entry: &Symbol<'a>,
-        this: Option<&Symbol<'a>>,
-        chain: &[Symbol<'a>],
-        is_given_all: bool,
-    ) {
-        for symbol in chain.iter().chain(this).map(Symbol::outermost) {
-            self.trace.reads.insert(super::Read::header(symbol.file().source.package, symbol.name()));
-        }
-        self.chain = chain.iter().map(|link| (link.key(), link.key() == entry.key())).collect();
-        self.chain_overrides = chain.iter().filter(|link| link.has(Modifiers::OVERRIDE)).map(Symbol::name).collect();
-        let receivers =
-            Receivers { dispatch: this.map(|class| Value::object(class, Some(Vec::new()))), ..Receivers::default() };
-        let mut env = self.body_env(entry, Frame::inert(entry), &receivers);
-        if let Some(class) = entry.parent().filter(|_| entry.kind() != DeclarationKind::Function) {
-            env = self.with_constructor_parameters(env, class, None);
-        }
-        let parameters = entry.declaration().parameters.iter().filter(|_| is_given_all);
-        let arguments: Vec<_> = parameters.map(|parameter| Some(self.unbound_parameter(parameter, &env))).collect();
-        let env = self.with_arguments(entry, entry, &arguments, env);
-        let declared = self.header_type(entry, entry.declaration().declared_type.as_ref());
-        let expected = Expected::of(declared.filter(|_| entry.kind() == DeclarationKind::Property));
-        for code in super::codes_of(entry.declaration())
-            .filter(|code| code.span.start > entry.declaration().parameters.last().map_or(0, |last| last.span.end))
-        {
-            let result = self.run_code(entry, code, &env, &expected);
-            self.start_from_result(entry, &result, &env);
-            self.walk_uncalled(0, Timing::Unknown);
-        }
-        self.walk_uncalled_locals(0);
-        // A name in common does not make a caller: it may have called another overload, which starts Koin too.
-        if self.chain.values().any(|is_run| !is_run) {
-            self.drafts.forget_starts();
-        }
     }
 }
 

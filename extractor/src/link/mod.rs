@@ -11,6 +11,7 @@ mod collections;
 mod compiled;
 mod control;
 mod conventions;
+mod entry;
 mod env;
 mod expressions;
 mod hierarchy;
@@ -30,6 +31,7 @@ mod types;
 mod value;
 mod view;
 mod walk;
+mod wrappers;
 
 use std::rc::Rc;
 
@@ -37,7 +39,6 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use arguments::CallSite;
 pub(crate) use env::{Binding, Env, Expected, Frame, Location, Purpose};
-pub(crate) use inlining::is_helper;
 pub(crate) use overloads::Callee;
 pub(crate) use relevance::{Carriers, Relevance};
 pub(crate) use remnant::Remnant;
@@ -46,6 +47,7 @@ pub(crate) use symbol::{DeclarationKey, Symbol, codes_of, written_name};
 pub(crate) use types::{FunctionShape, Gap, Type};
 pub(crate) use value::{Closure, Content, Item, Reference, Value};
 pub(crate) use view::{Read, Trace, View};
+pub(crate) use wrappers::is_helper;
 
 use crate::Name;
 use crate::koin::Drafts;

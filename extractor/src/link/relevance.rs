@@ -3,9 +3,9 @@
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inlining::has_wrapper_shape;
 use super::sources::Traits;
 use super::symbol::{join, written_name};
+use super::wrappers::has_wrapper_shape;
 use super::{File, Symbol, codes_of};
 use crate::syntax::{DeclarationKind, Modifiers, Span, WordHash};
 use crate::{Name, koin};

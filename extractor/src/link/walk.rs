@@ -43,8 +43,7 @@ impl<'a> Linker<'a> {
             .flat_map(|code| relevance.map(|relevance| relevance.triggers(file, code.span)).unwrap_or_default())
             .collect();
         // Code that is handed a module or a scope can use it by words that are no triggers.
-        let inputs = declaration.parameters.iter().filter_map(|parameter| parameter.declared_type.as_ref());
-        let mut header = inputs.chain(declaration.receiver.as_deref()).chain(&declaration.declared_type);
+        let mut header = declaration.input_types().chain(&declaration.declared_type);
         let takes_koin =
             relevance.is_some_and(|relevance| header.any(|written| relevance.names_koin(file, written.span)));
         let builds_modules = takes_koin || triggers.iter().any(|(_, word)| koin::concerns_modules(word, file));

@@ -112,6 +112,12 @@ impl Declaration {
         }
     }
 
+    /// The written types of its receiver, parameters and context parameters.
+    pub fn input_types(&self) -> impl Iterator<Item = &TypeRef> {
+        let parameters = self.parameters.iter().chain(&self.context_parameters);
+        self.receiver.as_deref().into_iter().chain(parameters.filter_map(|parameter| parameter.declared_type.as_ref()))
+    }
+
     /// The property that a parameter of a primary constructor also is.
     pub(super) fn of_parameter(parameter: &Parameter, modifiers: Modifiers) -> Self {
         Self {
