@@ -267,12 +267,12 @@ impl<'a> DefinitionDraft<'a> {
         self.own_qualifiers = vec![qualifier];
     }
 
-    /// Sets the type, and what follows from it for a worker.
     /// Binds further types, under the qualifier that it has now.
     pub fn bind(&mut self, classes: Vec<Type<'a>>) {
         self.bound.extend(classes.into_iter().map(|class| (class, self.qualifier)));
     }
 
+    /// Sets the type, and what follows from it for a worker.
     pub fn set_type(&mut self, ty: Type<'a>) {
         if self.kind == "worker" {
             if self.qualifier == Qualifier::None {

@@ -145,7 +145,7 @@ impl<'a> Evaluator<'a> {
             (Action::Call, "findPlugin") => node.find("plugins")?,
             (Action::Call, "findVersion") => node.find("versions")?,
             // Builds declare `id` for themselves, as short for `get().pluginId`.
-            (Action::Read, "pluginId" | "id") if !node.entries.is_empty() => return Some(Value::Catalog(node)),
+            (Action::Read, name @ ("pluginId" | "id")) => return Some(Value::Catalog(node.find(name).unwrap_or(node))),
             (Action::Read, name) => return node.find(name).map(Value::Catalog),
             _ => return None,
         };

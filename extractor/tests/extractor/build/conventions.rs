@@ -145,3 +145,12 @@ parts { withBase() }
     );
     assert_eq!(repository.sets(":app", ""), ":app/main :base/main");
 }
+
+#[test]
+fn a_plugin_of_a_catalog_is_applied_by_its_id() {
+    let repository = read(
+        "--- settings.gradle.kts\n--- gradle/libs.versions.toml\n[plugins]\nphone = { id = \"com.android.application\" }\n\
+         --- build.gradle.kts\nplugins { id(libs.plugins.phone.id) }\n--- src/main/kotlin/A.kt\n",
+    );
+    assert_eq!(repository.variants(":"), ["debug", "release"]);
+}
