@@ -1,7 +1,7 @@
 //! The page under `web/viewer`, as one file with its data.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufWriter, IntoInnerError, Write};
+use std::io::{self, Write};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
@@ -53,33 +53,16 @@ pub fn write(analysis: &Analysis, diagrams: &[Diagram], out: &mut dyn Write) -> 
     let title = analysis.settings.folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let (applications, sources) = rayon::join(|| applications.collect(), || sources(analysis, diagrams));
     let data = Data { title, applications, sources };
+    // Without a `<`, no text can end the element or open a comment in it.
+    let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
     let url = |script| format!("data:text/javascript,{}", utf8_percent_encode(script, NON_ALPHANUMERIC));
     let imports = json!({"imports": BTreeMap::from(SCRIPTS.map(|(name, script)| (name, url(script))))});
     let (before, after) = PAGE.split_once("<!-- parts -->").expect("the page has a place for its parts");
     write!(
         out,
         "{before}<style>{STYLE}{VIEWER_STYLE}</style>\n<script type=\"importmap\">{imports}</script>\n\
-         <script type=\"application/json\" id=\"data\">"
-    )?;
-    let mut escaped = BufWriter::new(ScriptData(out));
-    serde_json::to_writer(&mut escaped, &data)?;
-    write!(escaped.into_inner().map_err(IntoInnerError::into_error)?.0, "</script>{after}")
-}
-
-/// Passes JSON on without a `<`, so that no text can end the element or open a comment in it.
-struct ScriptData<'a>(&'a mut dyn Write);
-
-impl Write for ScriptData<'_> {
-    fn write(&mut self, json: &[u8]) -> io::Result<usize> {
-        match memchr::memchr(b'<', json) {
-            Some(0) => self.0.write_all(b"\\u003c").map(|()| 1),
-            found => self.0.write(&json[..found.unwrap_or(json.len())]),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
+         <script type=\"application/json\" id=\"data\">{data}</script>{after}"
+    )
 }
 
 fn sources<'a>(analysis: &'a Analysis, diagrams: &'a [Diagram]) -> BTreeMap<&'a str, BTreeMap<u32, &'a str>> {

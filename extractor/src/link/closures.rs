@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::collections::is_named_for_adding;
 use super::control::MAX_RECURSION;
 use super::types::FunctionShape;
 use super::{Ambient, Binding, CallSite, Closure, Content, Env, Expected, Gap, Linker, Location, Timing, Type, Value};
@@ -133,7 +134,9 @@ impl<'a> Linker<'a> {
         at: &Location<'a>,
     ) -> Value<'a> {
         let mut values: Vec<_> = receiver.into_iter().chain(arguments).collect();
-        self.note_unseen_additions(reference.name.as_str(), reference.receiver.iter());
+        if let Some(list) = reference.receiver.as_ref().filter(|_| is_named_for_adding(reference.name.as_str())) {
+            self.add_unknown_item(list);
+        }
         match self.referenced(reference) {
             Some((mut callee, unbound)) => {
                 if unbound.is_some() && !values.is_empty() {

@@ -30,6 +30,12 @@ pub(super) fn makes_mutable(word: &str) -> bool {
     starts.iter().any(|start| word.starts_with(start))
 }
 
+/// Such a function of a library may put anything into a list that it is given.
+pub(super) fn is_named_for_adding(function: &str) -> bool {
+    let verbs = ["add", "put", "set", "push", "offer", "compute", "replace", "merge"];
+    function.ends_with("To") || verbs.iter().any(|verb| function.starts_with(verb))
+}
+
 impl<'a> Linker<'a> {
     pub fn is_collection(&mut self, value: &Value<'a>) -> bool {
         matches!(value.content, Content::List(_))
@@ -119,16 +125,10 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// A library's function that is named for adding may put anything into the lists that it is given.
-    pub(super) fn note_unseen_additions<'v>(&mut self, function: &str, inputs: impl Iterator<Item = &'v Value<'a>>)
-    where
-        'a: 'v,
-    {
-        let verbs = ["add", "put", "set", "push", "offer", "compute", "replace", "merge"];
-        if function.ends_with("To") || verbs.iter().any(|verb| function.starts_with(verb)) {
-            for list in inputs.filter(|input| matches!(input.content, Content::List(_))).take(1) {
-                self.conditionally(true, |linker| linker.append(list, &Value::UNRESOLVED));
-            }
+    /// If a value is a list, something that cannot be told may be put into it.
+    pub(super) fn add_unknown_item(&mut self, list: &Value<'a>) {
+        if matches!(list.content, Content::List(_)) {
+            self.conditionally(true, |linker| linker.append(list, &Value::UNRESOLVED));
         }
     }
 

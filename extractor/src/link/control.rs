@@ -273,9 +273,10 @@ impl<'a> Linker<'a> {
                 env.local(name)
             }
             ExprKind::Index { ref receiver, .. } => {
-                if let ExprKind::Name(name) = receiver.kind {
-                    let list = env.local(name).map(|local| local.borrow().clone());
-                    self.note_unseen_additions("set", list.iter());
+                if let ExprKind::Name(name) = receiver.kind
+                    && let Some(list) = env.local(name).map(|local| local.borrow().clone())
+                {
+                    self.add_unknown_item(&list);
                 }
                 None
             }

@@ -27,8 +27,8 @@ impl<'a> Linker<'a> {
         let parameters = entry.declaration().parameters.iter().filter(|_| is_given_all);
         let arguments: Vec<_> = parameters.map(|parameter| Some(self.unbound_parameter(parameter, &env))).collect();
         let env = self.with_arguments(entry, entry, &arguments, env);
-        let declared = self.header_type(entry, entry.declaration().declared_type.as_ref());
-        let expected = Expected::of(declared.filter(|_| entry.kind() == DeclarationKind::Property));
+        let written = entry.declaration().declared_type.as_ref().filter(|_| entry.kind() == DeclarationKind::Property);
+        let expected = Expected::of(self.header_type(entry, written));
         for code in super::codes_of(entry.declaration())
             .filter(|code| code.span.start > entry.declaration().parameters.last().map_or(0, |last| last.span.end))
         {

@@ -36,13 +36,12 @@ impl<'a> Linker<'a> {
             }
             ExprKind::Index { receiver, indices } => self.index(receiver, indices, &env.at(expression.span), expected),
             ExprKind::Reference { receiver, name } => {
-                if let Some(provider) =
-                    self.provider_reference(*name, receiver.as_deref(), &env.at(expression.span), expected)
-                {
+                let location = env.at(expression.span);
+                if let Some(provider) = self.provider_reference(*name, receiver.as_deref(), &location, expected) {
                     return provider;
                 }
                 let receiver = receiver.as_ref().map(|receiver| self.value_of(receiver, env));
-                let reference = Reference { receiver, name: *name, location: env.at(expression.span) };
+                let reference = Reference { receiver, name: *name, location };
                 Value {
                     ty: expected.known().cloned().unwrap_or(Type::UNRESOLVED),
                     content: Content::Reference(Rc::new(reference)),
@@ -216,7 +215,7 @@ impl<'a> Linker<'a> {
         if ty.name().is_some_and(|name| name.as_str().starts_with("kotlinx.coroutines.")) {
             return Value::foreign(Type::named(name!("kotlin.coroutines.CoroutineContext")));
         }
-        if ty.symbol().is_some() { self.result_of_operator(left) } else { left.derived(ty) }
+        if ty.symbol().is_some() { Value::UNRESOLVED } else { left.derived(ty) }
     }
 
     fn elvis(&mut self, left: &'a Expr, right: &'a Expr, env: &Env<'a>, expected: &Expected<'a>) -> Value<'a> {

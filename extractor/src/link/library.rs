@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::classes::is_capitalized;
+use super::collections::is_named_for_adding;
 use super::compiled::Signature;
 use super::symbol::join;
 use super::types::LibraryResult;
@@ -31,17 +32,15 @@ impl<'a> Linker<'a> {
 
     fn library_function(&mut self, site: &CallSite<'a, '_>) -> Value<'a> {
         let import = site.env.file().imported(site.name).first().copied();
+        let function = site.name.as_str();
         let mut origin = match import {
             Some((parent, _)) => self.undeclared_in(parent),
+            // What Kotlin's own library gives was put in by the repository.
+            None if function.starts_with(char::is_lowercase) && conventions::is_standard_function(function) => {
+                Value::opaque(Type::from_library())
+            }
             None => self.undeclared(site.name, site.env),
         };
-        let is_standard = import.is_none()
-            && site.name.as_str().starts_with(char::is_lowercase)
-            && conventions::is_standard_function(site.name.as_str());
-        if is_standard {
-            // What Kotlin's own library gives was put in by the repository.
-            origin = Value::opaque(Type::from_library());
-        }
         let owner = import.map(|(parent, _)| parent);
         let mut signature = self.compiled_call(None, site);
         let (arguments, passed) = self.library_arguments(owner, site, &mut signature);
@@ -68,7 +67,11 @@ impl<'a> Linker<'a> {
         let owner = self.type_of(&receiver);
         let mut signature = self.compiled_call(Some(&receiver), site);
         let (arguments, mut passed) = self.library_arguments(owner.name(), site, &mut signature);
-        self.note_unseen_additions(site.name.as_str(), arguments.iter().take(1).chain([&receiver]));
+        if is_named_for_adding(site.name.as_str()) {
+            self.add_unknown_item(
+                arguments.first().filter(|first| matches!(first.content, Content::List(_))).unwrap_or(&receiver),
+            );
+        }
         if matches!(owner, Type::Unknown(_)) || owner.symbol().is_none() {
             owner.collect_own_classes(&mut passed);
         }
