@@ -24,6 +24,19 @@ macro_rules! relations {
 }
 
 relations! {
+    Compilation = "compilation",
+    CompilationMark = "compilation_mark",
+    CompiledInto = "compiled_into",
+    ManifestClass = "manifest_class",
+    StartCall = "start_call",
+    StartPath = "start_path",
+    OuterPath = "outer_path",
+    Entry = "entry",
+    EntryRun = "entry_run",
+    Declaration = "declaration",
+    DeclarationMark = "declaration_mark",
+    ExtensionReceiver = "extension_receiver",
+    ApplicationEntry = "application_entry",
     Application = "application",
     Library = "library",
     ChosenModule = "chosen_module",
