@@ -1,4 +1,4 @@
-//! Embeds every file under `rules/`, so that adding a check is adding files.
+//! Embeds every file under `rules/`, so that adding a check is adding files, and generates the relations' rows.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     list(&root.join("rules"), &mut files)?;
     files.sort();
 
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("rows.rs"), datalog_syntax::declarations_as_rust(&files)?)?;
+
     let mut code = String::from("&[\n");
     for file in files {
         let name = file.strip_prefix(&root)?.to_string_lossy().replace('\\', "/");
         writeln!(code, "    ({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {name:?}))),")?;
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("rules.rs"), code + "]\n")?)
+    Ok(fs::write(out.join("rules.rs"), code + "]\n")?)
 }
 
 fn list(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {

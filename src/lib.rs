@@ -16,5 +16,6 @@ pub mod live;
 pub mod lsp;
 pub mod query;
 pub mod report;
+pub mod rows;
 pub mod verdict;
 pub mod why;

@@ -1,6 +1,7 @@
 //! Checked rules, with names resolved and bodies in the order of evaluation. Public for other evaluators.
 
 pub use crate::builtin::{Evaluator, NoValue};
+pub use crate::syntax::Fold;
 use crate::{RelationId, Span};
 
 /// A variable of one rule, numbered from 0.
@@ -64,14 +65,6 @@ pub struct Atom {
     /// Variables and constants, never calls. `None` is a wildcard.
     pub terms: Vec<Option<Expression>>,
     pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Fold {
-    Count,
-    Sum,
-    Min,
-    Max,
 }
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,6 @@ mod builtin;
 mod check;
 mod components;
 mod dataflow;
-mod diagnostic;
 mod engine;
 pub mod ir;
 mod plan;
@@ -15,10 +14,11 @@ mod program;
 mod record;
 mod row;
 mod schema;
-mod syntax;
 
-pub use diagnostic::{Diagnostic, Label, Severity, Source, SourceId, Span};
+use datalog_syntax as syntax;
+
+pub use datalog_syntax::{Argument, Attribute, Diagnostic, Label, Literal, Severity, Source, SourceId, Span};
 pub use engine::{Change, Engine, EngineError, Options, Premise, Proof, Reason};
 pub use program::Program;
 pub use row::{MAX_COLUMNS, Row, SymbolTable, Symbols, Value};
-pub use schema::{Argument, Attribute, Column, ColumnType, Literal, Origin, Relation, RelationId, Subtype};
+pub use schema::{Column, ColumnType, Origin, Relation, RelationId, Subtype};

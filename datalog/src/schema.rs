@@ -1,6 +1,6 @@
 //! What a program declares: relations, their columns and their attributes.
 
-use crate::Span;
+use crate::{Attribute, Span};
 
 /// A relation of one [`Program`](crate::Program).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -63,16 +63,11 @@ pub struct Column {
 pub enum ColumnType {
     Number,
     Symbol,
-    /// A type declared by `.type Name <: symbol`.
+    /// A type declared by `.type`.
     Subtype(String),
 }
 
 impl ColumnType {
-    /// Whether a value of one type may stand where the other is declared.
-    pub(crate) fn fits(&self, other: &Self) -> bool {
-        self == other || matches!((self, other), (Self::Symbol, Self::Subtype(_)) | (Self::Subtype(_), Self::Symbol))
-    }
-
     /// The type as a program spells it.
     pub fn name(&self) -> &str {
         match self {
@@ -83,34 +78,12 @@ impl ColumnType {
     }
 }
 
-/// A `.type Name <: symbol`.
+/// A `.type Name <: Parent`.
 #[derive(Clone, Debug)]
 pub struct Subtype {
     pub name: String,
+    /// `symbol`, or another declared type.
+    pub parent: String,
     pub span: Span,
     pub doc: String,
-}
-
-/// `@name` or `@name(arguments)` before a `.decl`. Its meaning is the caller's, except for `@public`.
-#[derive(Clone, Debug)]
-pub struct Attribute {
-    pub name: String,
-    pub span: Span,
-    pub arguments: Vec<Argument>,
-}
-
-/// `value` or `name = value`.
-#[derive(Clone, Debug)]
-pub struct Argument {
-    pub name: Option<String>,
-    pub value: Literal,
-    /// The value alone, with its quotes.
-    pub span: Span,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Literal {
-    Text(String),
-    Number(i32),
-    Identifier(String),
 }

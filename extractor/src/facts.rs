@@ -1,146 +1,52 @@
-//! What the extractor says about a repository. `rules/schema.dl` documents each relation.
+//! What the extractor says about a repository. The rows are generated from the declarations in `rules/schema/`.
 
 use crate::Name;
 use crate::syntax::Span;
 
-macro_rules! relations {
-    ($($variant:ident = $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum Relation {
-            $($variant,)*
-        }
+/// A struct for each relation, with a field for each column, and the schema's constants.
+pub mod rows {
+    use super::{Column, Fact};
+    use crate::Name;
 
-        impl Relation {
-            /// In the order of their discriminants.
-            pub const ALL: &[Relation] = &[$(Relation::$variant,)*];
+    macro_rules! relations {
+        ($(#[$doc:meta] $row:ident $_function:ident $name:literal {
+            $($_index:literal $column:ident $_selector:ident: $kind:ty,)*
+        })*) => {
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+            pub enum Relation {
+                $($row,)*
+            }
 
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Relation::$variant => $name,)*
+            impl Relation {
+                /// In the order of their discriminants.
+                pub const ALL: &[Relation] = &[$(Relation::$row,)*];
+
+                pub fn name(self) -> &'static str {
+                    match self {
+                        $(Relation::$row => $name,)*
+                    }
                 }
             }
-        }
-    };
+
+            $(
+                #[$doc]
+                pub struct $row {
+                    $(pub $column: $kind,)*
+                }
+
+                impl From<$row> for Fact {
+                    fn from(row: $row) -> Self {
+                        Self::new(Relation::$row, [$(row.$column.encode()),*])
+                    }
+                }
+            )*
+        };
+    }
+
+    include!(concat!(env!("OUT_DIR"), "/rows.rs"));
 }
 
-relations! {
-    Compilation = "compilation",
-    CompilationMark = "compilation_mark",
-    CompiledInto = "compiled_into",
-    ManifestClass = "manifest_class",
-    StartCall = "start_call",
-    StartPath = "start_path",
-    OuterPath = "outer_path",
-    Entry = "entry",
-    EntryRun = "entry_run",
-    Declaration = "declaration",
-    DeclarationMark = "declaration_mark",
-    ExtensionReceiver = "extension_receiver",
-    ApplicationEntry = "application_entry",
-    Application = "application",
-    Library = "library",
-    ChosenModule = "chosen_module",
-    Compiles = "compiles",
-    KoinVersion = "koin_version",
-    Serves = "serves",
-    Sibling = "sibling",
-    AlternativeStart = "alternative_start",
-    Option = "option",
-    ProjectSees = "project_sees",
-    Artifact = "artifact",
-    ArtifactsKnown = "artifacts_known",
-    AbsentProject = "absent_project",
-    CompiledProject = "compiled_project",
-    Starts = "starts",
-    Strict = "strict",
-    AfterStart = "after_start",
-    LoadsLater = "loads_later",
-    Module = "module",
-    WrittenModule = "written_module",
-    Instance = "instance",
-    ModuleCopy = "module_copy",
-    Includes = "includes",
-    ConditionalInclude = "conditional_include",
-    ConfigurationLabel = "configuration_label",
-    Discovers = "discovers",
-    DiscoversUnlabelled = "discovers_unlabelled",
-    AnnotatedModule = "annotated_module",
-    Scans = "scans",
-    TakesRest = "takes_rest",
-    Within = "within",
-    Hole = "hole",
-    Damaged = "damaged",
-    Definition = "definition",
-    Declares = "declares",
-    Annotated = "annotated",
-    Defines = "defines",
-    NamedLike = "named_like",
-    MayBeFactory = "may_be_factory",
-    HarmlessDamage = "harmless_damage",
-    TypeClue = "type_clue",
-    Binds = "binds",
-    Qualifier = "qualifier",
-    Scope = "scope",
-    Builds = "builds",
-    Eager = "eager",
-    Conditional = "conditional",
-    OverridesOnPurpose = "overrides_on_purpose",
-    DefinitionCopy = "definition_copy",
-    Origin = "origin",
-    DefinitionProject = "definition_project",
-    Opaque = "opaque",
-    MayReturn = "may_return",
-    Given = "given",
-    ReadsParameter = "reads_parameter",
-    ProvidedArgument = "provided_argument",
-    ProvidesSuspendFunction = "provides_suspend_function",
-    Caller = "caller",
-    Helper = "helper",
-    LooksUp = "looks_up",
-    Unreadable = "unreadable",
-    Parameter = "parameter",
-    ParameterMark = "parameter_mark",
-    ParameterElement = "parameter_element",
-    InjectedPosition = "injected_position",
-    LookupMark = "lookup_mark",
-    AsksIn = "asks_in",
-    Passes = "passes",
-    WrittenBefore = "written_before",
-    RequiredArgument = "required_argument",
-    RunsOnConstruction = "runs_on_construction",
-    Site = "site",
-    CopyOf = "copy_of",
-    NeverReached = "never_reached",
-    OpensScope = "opens_scope",
-    ScopeType = "scope_type",
-    ScopeSource = "scope_source",
-    ScopeLink = "scope_link",
-    ScopeArchetype = "scope_archetype",
-    ReadsProperty = "reads_property",
-    SetsProperty = "sets_property",
-    IsA = "is_a",
-    LibraryType = "library_type",
-    OpenAncestry = "open_ancestry",
-    NeedsArtifact = "needs_artifact",
-    CrowdedCreate = "crowded_create",
-    WrittenIn = "written_in",
-    SourceFile = "source_file",
-    ClassAnnotation = "class_annotation",
-    RawQualifier = "raw_qualifier",
-    ApplicationBuild = "application_build",
-    CompilationProject = "compilation_project",
-    CompilationUnit = "compilation_unit",
-    ModuleClass = "module_class",
-    Home = "home",
-    Recipe = "recipe",
-    RecipeArgument = "recipe_argument",
-    RecipeBinding = "recipe_binding",
-    Spelling = "spelling",
-    Obstacle = "obstacle",
-    Edit = "edit",
-    PluginUse = "plugin_use",
-    UnreadableHeader = "unreadable_header",
-}
+pub use rows::Relation;
 
 const MAX_COLUMNS: usize = 4;
 
@@ -154,6 +60,7 @@ pub struct Fact {
 
 impl Fact {
     pub fn new<const N: usize>(relation: Relation, values: [u32; N]) -> Self {
+        const { assert!(N <= MAX_COLUMNS, "a relation of the schema has too many columns") };
         let mut columns = [0; MAX_COLUMNS];
         columns[..N].copy_from_slice(&values);
         Self { relation, arity: N as u8, columns }
@@ -167,11 +74,16 @@ impl Fact {
 /// What can stand in a fact's column.
 pub trait Column {
     fn encode(self) -> u32;
+    fn decode(value: u32) -> Self;
 }
 
 impl Column for Name {
     fn encode(self) -> u32 {
         self.number()
+    }
+
+    fn decode(value: u32) -> Self {
+        Self::from_number(value)
     }
 }
 
@@ -179,11 +91,18 @@ impl Column for i32 {
     fn encode(self) -> u32 {
         self as u32
     }
+
+    fn decode(value: u32) -> Self {
+        value as i32
+    }
 }
 
-/// `fact!(Provides, definition, key)`.
+/// `fact!(Defines { definition: id, key })`.
 #[macro_export]
 macro_rules! fact {
+    ($relation:ident { $($columns:tt)* }) => {
+        $crate::Fact::from($crate::rows::$relation { $($columns)* })
+    };
     ($relation:ident, $($column:expr),+) => {
         $crate::Fact::new($crate::Relation::$relation, [$($crate::Column::encode($column)),+])
     };

@@ -9,7 +9,7 @@ mod name;
 pub mod syntax;
 mod workspace;
 
-pub use facts::{Column, Description, Fact, FactChange, FileId, FilledParameter, Place, Relation};
+pub use facts::{Column, Description, Fact, FactChange, FileId, FilledParameter, Place, Relation, rows};
 pub use koin::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
 pub use name::Name;
 pub use workspace::{

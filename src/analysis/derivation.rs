@@ -8,6 +8,7 @@ use extractor::{FactChange, Name, Relation};
 
 use super::{Derive, Settings};
 use crate::checks::Rules;
+use crate::rows::{self, Database, TypedRow};
 
 /// Lets the engine's rows hold the extractor's names.
 pub struct Names;
@@ -27,22 +28,36 @@ pub struct Derivation {
     pub engine: Engine,
     /// The engine's input for each of the extractor's relations.
     inputs: Vec<RelationId>,
+    /// The engine's id for each built-in relation.
+    ids: Vec<RelationId>,
 }
 
 impl Derivation {
     /// Returns at once, while the engine builds its dataflow.
     pub fn start(rules: Arc<Rules>, settings: &Settings) -> anyhow::Result<Self> {
         let inputs = Relation::ALL.iter().map(|input| find(&rules, input.name())).collect::<Result<_, _>>()?;
+        let ids = rows::Relation::ALL.iter().map(|it| find(&rules, it.name())).collect::<Result<_, _>>()?;
         let options = datalog::Options {
             expects_changes: settings.expects_changes,
             keep_intermediates: settings.keep_intermediates,
             ..datalog::Options::default()
         };
-        let mut engine = Engine::new(&rules.program, &outputs(&rules, settings)?, Arc::new(Names), &options);
-        for row in settings.config.outside() {
-            engine.insert(find(&rules, "outside")?, &row.map(|text| Names.intern(&text)));
+        let engine = Engine::new(&rules.program, &outputs(&rules, settings)?, Arc::new(Names), &options);
+        let mut derivation = Self { rules, engine, inputs, ids };
+        for [prefix, pattern] in settings.config.outside() {
+            derivation.insert(rows::Outside { prefix: Name::new(&prefix), pattern: Name::new(&pattern) });
         }
-        Ok(Self { rules, engine, inputs })
+        Ok(derivation)
+    }
+
+    /// The rows of the inputs, and of the relations that the settings ask for.
+    pub fn db(&self) -> Database<'_> {
+        Database::new(&self.engine, &self.ids)
+    }
+
+    /// Adds a row to an input that the extractor does not write. It counts from the next commit.
+    pub fn insert<R: TypedRow>(&mut self, row: R) {
+        self.engine.insert(self.ids[R::RELATION as usize], &row.encode());
     }
 
     /// Gives the number of rows of outputs that the facts changed.

@@ -140,6 +140,11 @@ impl Analysis {
         with_deep_stack(|| self.workspace.export_hints())
     }
 
+    /// The current facts and derived rows.
+    pub fn db(&self) -> crate::rows::Database<'_> {
+        self.derivation.db()
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.derivation.rules
     }

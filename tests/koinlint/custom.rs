@@ -9,18 +9,21 @@ use crate::project::{CHECKOUT, PRICING, Project, findings};
 
 const FACTORIES: &str = r#"
 @check(at = made, message = "`{made}` is a factory")
-.decl step(made: Definition)
-step(made) :- definition(made, "factory")."#;
+.decl resolves_to(made: Definition)
+resolves_to(made) :- definition(made, "factory")."#;
 
 #[test]
 fn a_name_clashes_with_no_built_in_one_and_no_other_files() {
     let project = Project::whole_sample();
     project.write(".koinlint/rules/one.dl", FACTORIES);
     project.write(".koinlint/rules/two.dl", format!("\u{feff}{}", FACTORIES.replace('\n', "\r\n")));
-    project.write(".koinlint/rules/three.dl", FACTORIES.replace("step", "provides"));
+    project.write(".koinlint/rules/three.dl", FACTORIES.replace("resolves_to", "provides"));
     assert_eq!(findings(&project.verdict()), ["one -", "three -", "two -"]);
     assert_eq!(project.run(&["facts", "--out", "facts"]).status, 0);
-    assert_eq!(["one.step", "step"].map(|name| project.read(&format!("facts/{name}.facts")).lines().count()), [1, 5]);
+    assert_eq!(
+        ["one.resolves_to", "resolves_to"].map(|name| project.read(&format!("facts/{name}.facts")).lines().count()),
+        [1, 5]
+    );
 }
 
 #[test]

@@ -13,11 +13,12 @@ use oracle::Oracle;
 
 const ROUNDS: usize = 4;
 /// Each of these must both lose and regain a row through a random change.
-const DEEP: [&str; 8] = ["contested", "overridden", "loses_to", "on_cycle", "nearby", "fails", "doubt", "why_below"];
+const DEEP: [&str; 8] =
+    ["duplicate_key", "overridden", "loses_to", "on_cycle", "resolves_in_scope", "fails", "may_provide", "why_below"];
 
 type Fact = (RelationId, Row);
 
-fn facts_of(fixture: &Fixture, engine: &Engine) -> Vec<Fact> {
+pub fn facts_of(fixture: &Fixture, engine: &Engine) -> Vec<Fact> {
     let inputs = fixture.files.iter().filter(|(path, _)| extractor::is_input(path));
     let files = inputs.map(|(path, text)| FileChange { path: path.clone(), text: Some(text.clone()) }).collect();
     let mut workspace = Workspace::new(Options { details: true, ..fixture.settings.workspace.clone() });

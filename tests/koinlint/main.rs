@@ -16,6 +16,7 @@ mod project;
 mod proportion;
 mod random_edits;
 mod rewrite;
+mod rule_layers;
 mod running;
 mod tutorial;
 mod watch;

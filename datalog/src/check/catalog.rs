@@ -1,4 +1,4 @@
-//! The declared types and relations, and looking them up by name.
+//! The declared types, constants and relations, and looking them up by name.
 
 use std::ops::Range;
 
@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 use super::Checked;
 use crate::builtin;
 use crate::syntax::{Atom, Declaration, Item, Name};
-use crate::{Column, ColumnType, Diagnostic, MAX_COLUMNS, Origin, Relation, RelationId, Span, Subtype};
+use crate::{Column, ColumnType, Diagnostic, Literal, MAX_COLUMNS, Origin, Relation, RelationId, Span, Subtype};
 
 #[derive(Clone, Default)]
 pub struct Catalog {
     pub subtypes: Vec<Subtype>,
+    constants: Vec<(Name, Literal)>,
     pub relations: Vec<Relation>,
     /// The host's relations.
     pub by_name: FxHashMap<String, RelationId>,
@@ -24,13 +25,17 @@ impl Catalog {
     pub fn new(items: &[Item], guests: Range<usize>, errors: &mut Vec<Diagnostic>) -> Self {
         let mut catalog = Self { guests, ..Self::default() };
         for item in items {
-            if let Item::Type { name, doc } = item {
-                errors.extend(catalog.declare_type(name, doc).err());
+            match item {
+                Item::Type { name, parent, doc } => errors.extend(catalog.declare_type(name, parent, doc).err()),
+                Item::Constant { name, value, .. } => errors.extend(catalog.declare_constant(name, value).err()),
+                _ => {}
             }
         }
         for item in items {
-            if let Item::Declaration(declaration) = item {
-                errors.extend(catalog.declare(declaration).err());
+            match item {
+                Item::Type { parent, .. } => errors.extend(catalog.check_parent(parent).err()),
+                Item::Declaration(declaration) => errors.extend(catalog.declare(declaration).err()),
+                _ => {}
             }
         }
         // A faulty declaration would also fail each mention of it.
@@ -54,7 +59,7 @@ impl Catalog {
         Ok(())
     }
 
-    fn declare_type(&mut self, name: &Name, doc: &str) -> Checked<()> {
+    fn declare_type(&mut self, name: &Name, parent: &Name, doc: &str) -> Checked<()> {
         if let Some(earlier) = self.subtypes.iter().find(|subtype| subtype.name == name.text) {
             let is_harmless = self.is_guest(name.span.source) && earlier.span.source != name.span.source;
             return if is_harmless { Ok(()) } else { Err(declared_twice(name, earlier.span)) };
@@ -62,8 +67,45 @@ impl Catalog {
         if self.column_type(name).is_ok() {
             return Err(Diagnostic::error(name.span, format!("`{}` is a built-in type", name.text)));
         }
-        self.subtypes.push(Subtype { name: name.text.clone(), span: name.span, doc: doc.to_owned() });
+        let (parent, doc) = (parent.text.clone(), doc.to_owned());
+        self.subtypes.push(Subtype { name: name.text.clone(), parent, span: name.span, doc });
         Ok(())
+    }
+
+    fn check_parent(&self, parent: &Name) -> Checked<()> {
+        self.column_type(parent)?;
+        match self.is_within(&parent.text, "symbol") {
+            true => Ok(()),
+            false => Err(Diagnostic::error(parent.span, format!("`{}` is not a kind of `symbol`", parent.text))),
+        }
+    }
+
+    /// Whether a type is the other, or lies below it. The limit ends a circle of declarations.
+    fn is_within(&self, inner: &str, outer: &str) -> bool {
+        let parent = |name: &&str| self.subtypes.iter().find(|it| it.name == *name).map(|it| it.parent.as_str());
+        std::iter::successors(Some(inner), parent).take(self.subtypes.len() + 1).any(|name| name == outer)
+    }
+
+    /// Whether a value of one type may stand where the other is declared: one of the two lies within the other.
+    pub fn fits(&self, one: &ColumnType, other: &ColumnType) -> bool {
+        one == other || self.is_within(one.name(), other.name()) || self.is_within(other.name(), one.name())
+    }
+
+    fn declare_constant(&mut self, name: &Name, value: &Literal) -> Checked<()> {
+        let clashes = |earlier: &&Name| earlier.span.source == name.span.source || !self.is_guest(name.span.source);
+        if let Some(earlier) = self.constants.iter().map(|it| &it.0).filter(|it| it.text == name.text).find(clashes) {
+            return Err(declared_twice(name, earlier.span));
+        }
+        self.constants.push((name.clone(), value.clone()));
+        Ok(())
+    }
+
+    /// A guest's own constant comes before the host's.
+    pub fn constant(&self, name: &Name) -> Checked<&Literal> {
+        let is_visible = |source| source == name.span.source || !self.is_guest(source);
+        let visible = || self.constants.iter().filter(|(declared, _)| is_visible(declared.span.source));
+        let found = visible().rfind(|(declared, _)| declared.text == name.text);
+        found.map(|it| &it.1).ok_or_else(|| unknown("constant", name, visible().map(|it| it.0.text.as_str())))
     }
 
     fn declare(&mut self, declaration: &Declaration) -> Checked<()> {

@@ -13,8 +13,8 @@ pub fn define(catalog: &Catalog, output: RelationId, input: &Name, span: Span) -
     let edges = catalog.find(input)?;
     let (given, wanted) = (&catalog.relations[edges.index()], &catalog.relations[output.index()]);
     let is_same = given.columns.len() == wanted.columns.len()
-        && given.columns.iter().zip(&wanted.columns).all(|(a, b)| a.kind.fits(&b.kind));
-    if !is_same || !matches!(&given.columns[..], [.., from, to] if from.kind.fits(&to.kind)) {
+        && given.columns.iter().zip(&wanted.columns).all(|(a, b)| catalog.fits(&a.kind, &b.kind));
+    if !is_same || !matches!(&given.columns[..], [.., from, to] if catalog.fits(&from.kind, &to.kind)) {
         return Err(Diagnostic::error(span, "these relations do not fit `closure`")
             .with_label(given.span, "the edges")
             .with_label(wanted.span, "the result")

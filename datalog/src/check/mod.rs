@@ -54,7 +54,7 @@ pub fn define(
                 };
                 Ok(())
             }),
-            Item::Type { .. } | Item::Declaration(_) | Item::Input(_) => Ok(()),
+            Item::Type { .. } | Item::Constant { .. } | Item::Declaration(_) | Item::Input(_) => Ok(()),
         };
         diagnostics.extend(outcome.err());
     }

@@ -16,7 +16,7 @@ pub fn check(catalog: &Catalog, result: RelationId, operator: &Name, input: &Nam
     let kinds =
         |id: RelationId| catalog.relations[id.index()].columns.iter().map(|column| &column.kind).collect::<Vec<_>>();
     let (edge_kinds, result_kinds) = (kinds(edges), kinds(result));
-    let is_node = |from: &ColumnType, other: &ColumnType| *from != ColumnType::Number && from.fits(other);
+    let is_node = |from: &ColumnType, other: &ColumnType| *from != ColumnType::Number && catalog.fits(from, other);
     let group = match (algorithm, &edge_kinds[..], &result_kinds[..]) {
         (Algorithm::Cycles, [group @ .., from, to], [.., node, component]) => {
             [to, node, component].iter().all(|other| is_node(from, other)).then_some(group)
@@ -29,7 +29,8 @@ pub fn check(catalog: &Catalog, result: RelationId, operator: &Name, input: &Nam
     };
     match group {
         Some(group)
-            if result_kinds.len() == group.len() + 2 && group.iter().zip(&result_kinds).all(|(a, b)| a.fits(b)) =>
+            if result_kinds.len() == group.len() + 2
+                && group.iter().zip(&result_kinds).all(|(a, b)| catalog.fits(a, b)) =>
         {
             Ok(Operator { algorithm, edges, group_width: group.len(), span })
         }

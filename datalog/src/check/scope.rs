@@ -7,7 +7,7 @@ use super::catalog::{self, Catalog};
 use crate::builtin::FUNCTIONS;
 use crate::ir::{Expression, Function, Variable};
 use crate::syntax::{self, Form, Name};
-use crate::{ColumnType, Diagnostic, RelationId, Source, Span};
+use crate::{ColumnType, Diagnostic, Literal, RelationId, Source, Span};
 
 pub struct Scope<'a> {
     pub catalog: &'a Catalog,
@@ -68,6 +68,10 @@ impl<'a> Scope<'a> {
             }
             Form::Wildcard => Err(Diagnostic::error(expression.span, "`_` has no value")
                 .with_help("it can only stand for a column of an atom in a rule's body")),
+            Form::Constant(name) => Ok(match self.catalog.constant(name)? {
+                Literal::Number(number) => (Expression::Number(*number), ColumnType::Number),
+                Literal::Text(text) | Literal::Identifier(text) => (Expression::Text(text.clone()), ColumnType::Symbol),
+            }),
             Form::Number(number) => Ok((Expression::Number(*number), ColumnType::Number)),
             Form::Text(text) => Ok((Expression::Text(text.clone()), ColumnType::Symbol)),
             Form::Call(name, arguments) => self.call(name, arguments, expression.span),
@@ -94,7 +98,7 @@ impl<'a> Scope<'a> {
         demand: impl Fn() -> String,
     ) -> Checked<Expression> {
         let (checked, kind) = self.expression(expression)?;
-        if kind.fits(wanted) {
+        if self.catalog.fits(&kind, wanted) {
             return Ok(checked);
         }
         let (text, found) = (self.text(expression.span), kind.name());

@@ -159,7 +159,7 @@ impl Engine {
     ///
     /// # Panics
     /// If the relation is neither, as do the other ways to read one.
-    pub fn rows(&self, relation: RelationId) -> impl Iterator<Item = &Row> {
+    pub fn rows(&self, relation: RelationId) -> impl ExactSizeIterator<Item = &Row> {
         self.table(relation).rows()
     }
 

@@ -115,3 +115,23 @@ fn warnings() {
     assert_reports("idle(m) :- loaded(m), starts(_, o), includes(o, m).", "starts(_, o)", message);
     assert_eq!(diagnose("idle(m) :- starts(_app, m), label(\"on\", _), o = lower(m), loaded(o)."), []);
 }
+
+#[test]
+fn constants() {
+    let unknown = assert_reports(r#".const ROOT = "r" idle($ROT)."#, "ROT", "unknown constant `ROT`");
+    assert_eq!(unknown.help.unwrap(), "did you mean `ROOT`?");
+    assert_reports(".const A = 1 .const A = 2", "A", "`A` is declared twice");
+    assert_reports(".const A = b", "b", "expected a string or a number, found `b`");
+    let message = "`$A` has type `number`, but column `module` of `idle` has type `Module`";
+    assert_reports(".const A = 1 idle($A).", "$A", message);
+}
+
+#[test]
+fn a_type_mixes_with_its_parent_and_not_with_its_siblings() {
+    let types = ".type Lazy <: Module .type Eager <: Module .decl lazy(module: Lazy) .decl eager(module: Eager)";
+    assert_eq!(diagnose(&format!("{types} idle(m) :- lazy(m). eager(m) :- loaded(m).")), []);
+    let message = "`m` has type `Lazy`, but column `module` of `eager` has type `Eager`";
+    assert_reports(&format!("{types} eager(m) :- lazy(m)."), "m", message);
+    assert_reports(".type Size <: number", "number", "`number` is not a kind of `symbol`");
+    assert_reports(".type Ring <: Ring", "Ring", "`Ring` is not a kind of `symbol`");
+}

@@ -127,3 +127,10 @@ fn declarations_keep_their_docs_and_attributes() {
     ];
     assert_eq!(arguments, expected);
 }
+
+#[test]
+fn constants_stand_for_their_values() {
+    let rules =
+        r#".const SHOP = "north" .const LEAST = 3 out(item, $LEAST) :- price($SHOP, item, cents), cents >= $LEAST."#;
+    assert_rows("item: symbol, least: number", rules, "(rice, 3) (tea, 3)");
+}

@@ -13,7 +13,8 @@ use koinlint::verdict::{Finding, Severity, Verdict};
 
 fn main() -> anyhow::Result<()> {
     for path in std::env::args_os().skip(1).map(PathBuf::from) {
-        let derive = Derive::Verdict(["step", "optional", "contested", "requires"].map(String::from).to_vec());
+        let derive =
+            Derive::Verdict(["resolves_to", "optional", "duplicate_key", "requires"].map(String::from).to_vec());
         let mut analysis = Analysis::open(&Root::new(&path)?, Settings { derive, ..Settings::default() })?;
         let known: HashSet<_> = Verdict::of(&analysis)?.findings.iter().map(identity).collect();
         let (mut caught, mut errors, mut special, mut special_errors) = (0, 0, 0, 0);
@@ -58,14 +59,14 @@ fn required_definitions(analysis: &Analysis) -> BTreeSet<(String, usize)> {
     let has = |relation, column, value| derivation.rows_where(relation, column, Name::from_number(value));
     let is_required = |row: &&datalog::Row| {
         let (graph, lookup, definition) = (row[0], row[3], row[4]);
-        let has_rival = |key| has("contested", 2, key).any(|contest| contest[0] == graph);
+        let has_rival = |key| has("duplicate_key", 2, key).any(|contest| contest[0] == graph);
         has("application", 1, graph).next().is_some()
             && has("optional", 0, lookup).next().is_none()
             && !has("requires", 1, lookup).any(|need| has_rival(need[2]))
             && has("definition", 0, definition).all(|kind| Name::from_number(kind[1]).as_str() != "framework")
     };
     let described = derivation
-        .rows("step")
+        .rows("resolves_to")
         .filter(is_required)
         .filter_map(|row| analysis.workspace.describe(Name::from_number(row[4])));
     described

@@ -1,4 +1,4 @@
-//! The further facts that writing Kotlin needs. `rules/generate/schema.dl` documents them.
+//! The further facts that writing Kotlin needs. `rules/schema/generation.dl` documents them.
 //!
 //! Every `note_…` function does nothing unless [`crate::Options::generates`] is set.
 
