@@ -50,7 +50,7 @@ impl Machine {
             shared: shared.clone(),
             node,
             transform: transform.clone(),
-            evaluator: Evaluator::new(shared.symbols.clone()),
+            evaluator: Evaluator::new(shared.limits.texts.clone()),
             registers: vec![0; zero + 1],
             picks: fits.then(|| outputs.map(padded)),
             joined: 0,
@@ -100,6 +100,7 @@ impl Machine {
                     true
                 }),
             };
+            self.shared.limits.check_texts(self.node);
             match passed {
                 Ok(true) => {}
                 Ok(false) | Err(NoValue::Undefined) => return None,

@@ -38,7 +38,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn start(plan: Plan, symbols: Arc<dyn Symbols>, options: &Options) -> Self {
-        let limits = Limits::new(options, &plan);
+        let limits = Limits::new(options, &plan, symbols.clone());
         let shared = Arc::new(Shared { plan, symbols, overflow: Overflow::default(), limits });
         let ((commits, received), (reply, replies)) = (channel(), channel());
         let (its_own, expects_changes) = (shared.clone(), options.expects_changes);
