@@ -25,7 +25,7 @@ pub fn run(Arguments { target, out, check }: Arguments) -> anyhow::Result<Outcom
     let analysis = target.analyse(generate::prepare)?;
     warn_of_tests(&analysis);
     if !check {
-        return update(&analysis, &out).map(|()| Outcome::Passed);
+        return update(&analysis, &out).map(|_| Outcome::Passed);
     }
     let files = generate::bodies(&analysis, Folders::Conventional)?;
     let difference = Difference::find(&files, &out)?;
@@ -43,13 +43,14 @@ pub fn warn_of_tests(analysis: &Analysis) {
     }
 }
 
-/// Brings a folder's generated files up to date, and says so on standard error.
-pub fn update(analysis: &Analysis, folder: &Path) -> anyhow::Result<()> {
+/// Brings a folder's generated files up to date, and says so on standard error. Gives their absolute paths.
+pub fn update(analysis: &Analysis, folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let files = generate::bodies(analysis, Folders::Conventional)?;
     let difference = Difference::find(&files, folder)?;
     difference.settle()?;
     let (all, written, removed) =
         (counted(files.len(), "generated file"), difference.outdated.len(), difference.stale.len());
     _ = writeln!(std::io::stderr(), "{all}: {written} written, {removed} removed");
-    Ok(())
+    let folder = crate::files::resolved(folder);
+    Ok(files.keys().map(|path| folder.join(path)).collect())
 }

@@ -57,7 +57,7 @@ pub fn run(Arguments { target, format, timings, generate }: Arguments) -> anyhow
         print_error(problem);
         anyhow::bail!("there are no good rules and settings to start with");
     }
-    let mut screen = Screen { format, timings, generate, last: None };
+    let mut screen = Screen { format, timings, generate, generated: Vec::new(), last: None };
     let mut has_reader = screen.show(&live, started)?;
     while has_reader {
         let first = events.recv().context("the file watcher stopped")?;
@@ -68,6 +68,8 @@ pub fn run(Arguments { target, format, timings, generate }: Arguments) -> anyhow
         }
         if live.refresh(&batch.paths) {
             has_reader = screen.show(&live, batch.started)?;
+        } else if screen.has_lost_files() {
+            screen.generate(&live);
         }
     }
     Ok(Outcome::Passed)
@@ -77,10 +79,27 @@ struct Screen {
     format: Format,
     timings: bool,
     generate: Option<PathBuf>,
+    /// The files that were last written there.
+    generated: Vec<PathBuf>,
     last: Option<Verdict>,
 }
 
 impl Screen {
+    /// As after `gradle clean`.
+    fn has_lost_files(&self) -> bool {
+        !self.generated.iter().all(|file| file.exists())
+    }
+
+    /// Repeats if files went before their folders were watched.
+    fn generate(&mut self, live: &Live) {
+        let (Some(folder), Some(analysis)) = (&self.generate, live.analysis()) else { return };
+        self.generated = super::generate::update(analysis, folder).inspect_err(print_error).unwrap_or_default();
+        live.watch_files(&self.generated);
+        if self.has_lost_files() {
+            self.generate(live);
+        }
+    }
+
     /// Gives false once nobody reads the output.
     fn show(&mut self, live: &Live, started: Instant) -> anyhow::Result<bool> {
         if self.format == Format::Human && io::stdout().is_terminal() {
@@ -90,10 +109,7 @@ impl Screen {
         let mut has_reader = true;
         match live.verdict().map(|verdict| (verdict, live.analysis())) {
             Ok((verdict, Some(analysis))) => {
-                if let Some(Err(error)) = self.generate.as_ref().map(|folder| super::generate::update(analysis, folder))
-                {
-                    print_error(&error);
-                }
+                self.generate(live);
                 let subject = Subject { analysis, verdict: &verdict, elapsed: started.elapsed(), list_unknown: false };
                 has_reader = print(|out| match self.format {
                     Format::Json => report::Format::Json.write(&subject, out),

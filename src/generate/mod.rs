@@ -2,6 +2,7 @@
 //!
 //! It reads facts, derived facts and descriptions, and never a syntax tree.
 
+mod copy;
 mod definitions;
 mod edits;
 mod folder;
@@ -18,6 +19,7 @@ use std::collections::BTreeMap;
 
 use anyhow::bail;
 
+pub use copy::{Selection, SourceCopy};
 pub use edits::Edit;
 pub use folder::Difference;
 pub use patch::{Lines, RewrittenFile, apply};

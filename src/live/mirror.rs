@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Bound;
+use std::path::PathBuf;
 
 use extractor::FileChange;
 use rayon::prelude::*;
@@ -13,11 +14,13 @@ use crate::analysis::{Reading, Root, marks_project};
 pub struct Mirror {
     hashes: BTreeMap<String, u64>,
     buffers: BTreeMap<String, String>,
+    /// The target of each input that is a symbolic link, whose changes are reported under the target's name.
+    links: BTreeMap<String, PathBuf>,
 }
 
 impl Mirror {
     pub fn with_buffers_only(&self) -> Self {
-        Self { hashes: BTreeMap::new(), buffers: self.buffers.clone() }
+        Self { buffers: self.buffers.clone(), ..Self::default() }
     }
 
     pub fn set_buffer(&mut self, path: &str, text: Option<String>) {
@@ -25,6 +28,16 @@ impl Mirror {
             Some(text) => self.buffers.insert(path.to_owned(), text),
             None => self.buffers.remove(path),
         };
+    }
+
+    pub fn link_targets(&self) -> Vec<PathBuf> {
+        self.links.values().cloned().collect()
+    }
+
+    /// The inputs that are links to these paths, or to files under them.
+    pub fn links_to(&self, paths: &BTreeSet<PathBuf>) -> Vec<String> {
+        let links = self.links.iter().filter(|(_, target)| target.ancestors().any(|it| paths.contains(it)));
+        links.map(|(link, _)| link.clone()).collect()
     }
 
     pub fn read_all(&mut self, root: &Root) -> Reading {
@@ -74,8 +87,12 @@ impl Mirror {
     }
 
     /// The disk under the buffers. A file that vanishes is simply gone, since its event is on the way.
-    fn read(&self, root: &Root, path: &str) -> Reading {
+    fn read(&mut self, root: &Root, path: &str) -> Reading {
         let mut reading = if root.covers(path) { root.read_under(path) } else { Reading::default() };
+        self.links.par_extend(reading.files.par_iter().filter_map(|file| {
+            let link = Some(root.folder().join(&file.path)).filter(|it| it.is_symlink())?;
+            Some((file.path.clone(), link.canonicalize().ok()?))
+        }));
         reading.troubles.retain(|trouble| !trouble.vanished && !self.buffers.contains_key(&trouble.path));
         for (path, text) in
             under(&self.buffers, path).filter(|(path, _)| extractor::is_input(path) && root.covers(path))

@@ -13,6 +13,7 @@ pub use watcher::{Batch, DiskEvent, Watcher};
 
 use crate::analysis::{Analysis, Root, Settings};
 use crate::checks::Rules;
+pub(crate) use crate::files::resolved;
 use crate::verdict::Verdict;
 use mirror::Mirror;
 
@@ -69,6 +70,11 @@ impl Live {
         )
     }
 
+    /// Makes the watcher report when one of these files, or a folder that holds it, changes or goes.
+    pub fn watch_files(&self, files: &[PathBuf]) {
+        self.watcher.iter().for_each(|watcher| watcher.watch_files(files));
+    }
+
     /// Lends the analysis to work that leaves it as it was.
     pub fn try_out<T>(&mut self, work: impl FnOnce(&mut Analysis) -> anyhow::Result<T>) -> Option<T> {
         work(self.analysis.as_mut()?).map_err(|error| (self.analysis, self.problem) = (None, Some(error))).ok()
@@ -76,7 +82,7 @@ impl Live {
 
     /// Lets an editor's text stand in for a file, until `None` gives the disk its say again. Takes effect at `refresh`.
     pub fn set_buffer(&mut self, path: &str, text: Option<String>) {
-        self.mirror.set_buffer(path, text);
+        self.mirror.set_buffer(path, text.map(crate::files::lone_cr_to_lf));
     }
 
     /// Looks again at these absolute paths, and at all under them. Gives whether anything was different.
@@ -87,8 +93,10 @@ impl Live {
         }
         let Some(analysis) = &mut self.analysis else { return true };
         let troubles_before = analysis.troubles.clone();
-        let relative = paths.iter().filter_map(|path| self.root.relative(path));
+        let linked = self.mirror.links_to(paths);
+        let relative = paths.iter().filter_map(|path| self.root.relative(path)).chain(linked);
         let changes = self.mirror.refresh(&self.root, relative, &mut analysis.troubles);
+        self.watcher.iter().for_each(|watcher| watcher.watch_files(&self.mirror.link_targets()));
         if changes.is_empty() {
             return is_origin || analysis.troubles != troubles_before;
         }
@@ -118,15 +126,7 @@ impl Live {
             Ok(analysis) => (self.analysis, self.mirror, self.problem) = (Some(analysis), mirror, None),
             Err(error) => self.problem = Some(error),
         }
+        self.watch_files(&self.mirror.link_targets());
         self.problem.is_none()
     }
-}
-
-/// A path as events spell it. It need not exist.
-pub(crate) fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let present = path.ancestors().find_map(|ancestor| {
-        Some(ancestor.canonicalize().ok()?.components().chain(path.strip_prefix(ancestor).ok()?.components()).collect())
-    });
-    present.unwrap_or(path)
 }

@@ -65,6 +65,13 @@ impl Watcher {
         }
     }
 
+    /// Watches the folders on the way from the root to each file.
+    pub(super) fn watch_files(&self, files: &[PathBuf]) {
+        let above = |file| Path::ancestors(file).skip(1).take_while(|folder| !self.root.starts_with(folder));
+        let folders = files.iter().flat_map(|file| above(file.as_path()).chain(file.parent()));
+        folders.collect::<BTreeSet<_>>().into_iter().for_each(|folder| self.watch(folder));
+    }
+
     pub(super) fn ensure_complete(&self) -> anyhow::Result<()> {
         match self.failure.get() {
             Some(folder) => {

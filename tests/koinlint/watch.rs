@@ -19,7 +19,11 @@ struct Watch {
 
 impl Watch {
     fn start(project: Project, format: &str) -> Self {
-        let mut process = Running::start(&mut project.command(&["watch", "--format", format]));
+        Self::with(project, &["watch", "--format", format])
+    }
+
+    fn with(project: Project, arguments: &[&str]) -> Self {
+        let mut process = Running::start(&mut project.command(arguments));
         Self { project, out: lines(process.0.stdout.take()), log: lines(process.0.stderr.take()), process }
     }
 
@@ -190,4 +194,30 @@ fn the_config_and_the_baseline_are_followed() {
     assert_eq!(watch.settle(), [MISSING_TAXES]);
     watch.project.run(&["baseline"]);
     assert!(watch.settle().is_empty());
+}
+
+#[test]
+fn generated_files_come_back_after_a_clean() {
+    let watch = Watch::with(crate::generate::fixture("starts.kt"), &["watch", "--generate", "../build/koin"]);
+    let is_writing = |line: &String| line.contains("generated file") && !line.contains(": 0 written");
+    watch.log.until(is_writing);
+    for round in 0..2 {
+        watch.project.rename("../build", &format!("../old{round}"));
+        watch.log.until(is_writing);
+    }
+    // A removal that is slow can meet the new files.
+    _ = fs::remove_dir_all(watch.project.path("../build/koin"));
+    watch.log.until(is_writing);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_source_follows_its_target() {
+    let project = Project::whole_sample();
+    project.rename(PRICING, "../shared/Pricing.kt");
+    std::os::unix::fs::symlink(project.path("../shared/Pricing.kt"), project.path(PRICING)).unwrap();
+    let watch = Watch::start(project, "json");
+    assert!(watch.settle().is_empty());
+    watch.project.write("../shared/Pricing.kt", watch.without_taxes());
+    assert_eq!(watch.settle(), [MISSING_TAXES]);
 }

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 
 use super::{check, findings, run_after};
-use crate::project::{PRICING, Project};
+use crate::project::{CHECKOUT, PRICING, Project};
 
 const ODD: &str = "app/src/main/kotlin/Odd.kt";
 /// No file may grow past 512 bytes, and a write that tries gets an error, as on a full disk.
@@ -45,5 +45,38 @@ fn a_full_disk_is_named_and_leaves_the_old_files_whole() {
     assert_eq!(project.read("Parts.kt"), text);
     assert_eq!(fs::read_dir(&project.folder).unwrap().count(), 1, "a temporary file is left");
 
-    run_after("exec >/dev/full", &Project::sample(), &["check"]).assert_refused("cannot write the output");
+    let to_file = format!("{FULL_DISK}; exec >out");
+    run_after(&to_file, &Project::sample(), &["check"]).assert_refused("cannot write the output");
+}
+
+#[test]
+fn a_rule_that_builds_too_much_text_is_stopped() {
+    let project = Project::sample();
+    let rule = format!(
+        ".decl n(x: number) n(0). n(x + 1) :- n(x), x < 999.\n\
+         @check(at = d, message = \"{{text}}\") .decl wordy(d: Definition, text: symbol)\n\
+         wordy(d, cat(\"{}\", to_string(a * 1000 + b))) :- provides(d, _), n(a), n(b).",
+        "long".repeat(4000)
+    );
+    project.write(".koinlint/rules/wordy.dl", rule);
+    check(&project).assert_refused("stopped `wordy`: the rules built more than 256 MiB of text");
+}
+
+#[test]
+fn a_lone_cr_breaks_a_line_and_survives_an_edit() {
+    let project = Project::sample();
+    let expected = project.verdict();
+    for file in [CHECKOUT, PRICING, "settings.gradle.kts"] {
+        project.write(file, project.read(file).replace('\n', "\r"));
+    }
+    assert_eq!(project.verdict(), expected);
+
+    let imports = "import org.koin.dsl.module\rimport org.koin.plugin.module.dsl.single\r";
+    for other_break in ["\r", "\n", "\r\n"] {
+        let project = Project::empty();
+        project.write("Parts.kt", format!("{imports}class Part{other_break}val parts = module {{ single<Part>() }}"));
+        assert_eq!(project.run(&["rewrite", "--write"]).status, 0);
+        let kept = format!("import org.koin.dsl.module\rclass Part{other_break}");
+        assert_eq!(project.read("Parts.kt"), kept + "val parts = module { single<Part> { Part() } }");
+    }
 }

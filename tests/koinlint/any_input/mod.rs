@@ -4,6 +4,8 @@ mod configuration;
 #[cfg(target_os = "linux")]
 mod disk;
 mod mutants;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod sources;
 mod texts;
 
