@@ -42,14 +42,7 @@ impl Baseline {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
         let name = path.display();
         let text = read_text(path).with_context(|| format!("cannot read the baseline {name}"))?;
-        let mut lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
-        let Some(version) = lines.next().and_then(|(line, _)| line.strip_prefix(HEADING)).map(str::trim) else {
-            bail!("{name} is no baseline: it must start with `{HEADING}{VERSION}`");
-        };
-        ensure!(
-            version == VERSION,
-            "{name} has version {version}, and this koinlint reads version {VERSION}; update it"
-        );
+        Self::ensure_heading(&text, path)?;
         let entry = |(line, number): (&str, usize)| {
             let is_conflict = ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker));
             ensure!(
@@ -59,8 +52,18 @@ impl Baseline {
             Entry::parse(line)
                 .with_context(|| format!("{name}:{number}: this is not six fields with tabs between them"))
         };
-        let lines = lines.filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#'));
+        let lines = text.lines().zip(1..).skip(1).filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#'));
         Ok(Self { entries: lines.map(entry).collect::<Result<_, _>>()? })
+    }
+
+    /// Fails unless the text starts as a baseline of this version does.
+    pub fn ensure_heading(text: &str, path: &Path) -> anyhow::Result<()> {
+        let (name, first) = (path.display(), text.trim_start_matches('\u{feff}').lines().next());
+        match first.and_then(|line| line.strip_prefix(HEADING)).map(str::trim) {
+            Some(VERSION) => Ok(()),
+            Some(other) => bail!("{name} has version {other}, and this koinlint reads version {VERSION}; update it"),
+            None => bail!("{name} is no baseline: it must start with `{HEADING}{VERSION}`"),
+        }
     }
 
     /// Takes out the findings that an entry covers, one for each entry. Gives the entries that no finding is left for.
@@ -111,7 +114,7 @@ impl Entry {
         }
     }
 
-    fn parse(line: &str) -> Option<Self> {
+    pub fn parse(line: &str) -> Option<Self> {
         let [file, check, fingerprint, severity, applications, message] = line.splitn(6, '\t').collect::<Vec<_>>()[..]
         else {
             return None;

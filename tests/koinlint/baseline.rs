@@ -85,3 +85,48 @@ fn the_first_release_s_config_and_baseline_still_hold() {
     assert_eq!(verdict["findings"], json!([]));
     assert_eq!(verdict["silenced"], json!({"suppressed": 0, "baselined": 3, "stale": []}));
 }
+
+#[test]
+fn half_typed_code_costs_no_entry() {
+    for (file, old, half_typed) in
+        [(PRICING, "Taxes() }", "Taxes(\""), ("settings.gradle.kts", "include(", "include((\"")]
+    {
+        let project = accepted();
+        let (written, whole) = (project.read(BASELINE), project.read(file));
+        project.replace(file, old, half_typed);
+        for flag in ["--prune", "--check"] {
+            assert_ne!(project.run(&["baseline", flag]).status, 1);
+            assert_eq!(project.read(BASELINE), written, "{file}");
+        }
+        project.run(&["baseline"]);
+        project.write(file, whole);
+        assert!(findings(&project.verdict()).is_empty(), "{file}");
+    }
+}
+
+#[test]
+fn comments_are_kept() {
+    let project = Project::sample();
+    project.replace(PRICING, "single { Taxes() }", "");
+    project.run(&["baseline"]);
+    project.replace(BASELINE, "\ncheckout/", "\n# Ask Ana.\ncheckout/");
+    project.replace(BASELINE, "\npricing/", "\n# Ask Ben.\npricing/");
+    let commented = project.read(BASELINE);
+    project.run(&["baseline"]);
+    assert_eq!(project.read(BASELINE), commented);
+
+    project.replace(CHECKOUT, "Checkout(get())", "Checkout(TODO())");
+    for arguments in [&["baseline", "--prune"][..], &["baseline"]] {
+        project.write(BASELINE, &commented);
+        assert!(project.run(arguments).stdout.ends_with("accepts 1 finding\n"));
+        assert!(["# Ask Ana.\n", "# Ask Ben.\npricing/"].iter().all(|it| project.read(BASELINE).contains(it)));
+    }
+}
+
+#[test]
+fn a_file_that_is_no_baseline_is_not_overwritten() {
+    let project = Project::sample();
+    let source = project.read(PRICING);
+    project.run(&["baseline", "--baseline", PRICING]).assert_refused("is no baseline");
+    assert_eq!(project.read(PRICING), source);
+}

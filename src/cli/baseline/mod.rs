@@ -96,10 +96,7 @@ fn ensure_same_folder(Settings { folder, baseline_path, .. }: &Settings, entries
 fn new_unreadable_file(analysis: &Analysis, entries: &[Entry]) -> Option<String> {
     let places = Places::new(analysis);
     let is_accepted = |file: &String| entries.iter().any(|it| it.check == UNREADABLE_SOURCE && it.file == *file);
-    let files = analysis
-        .derivation
-        .rows("damaged")
-        .filter_map(|row| Some(places.location(extractor::Name::from_number(row[1]))?.file));
+    let files = analysis.db().damaged().iter().filter_map(|row| Some(places.location(row.damage)?.file));
     let source = files.filter(|file| !is_accepted(file) && !analysis.settings.config.excludes(file, None)).min();
     source.or_else(|| analysis.workspace.layout().flaws.first().map(|_| "a build script".to_owned()))
 }
