@@ -22,6 +22,7 @@ fn declare(folder: &str, text: &str, files: &Files<'_>) -> Declared {
     // Templates and catalogs are not read.
     project.gaps.dependencies = true;
     project.note(format!("Its build file is {}.", path::join(folder, "module.yaml")));
+    project.build_file = Some(path::join(folder, "module.yaml"));
     let mut section = "";
     for line in text.lines().map(|line| line.split('#').next().unwrap_or_default()) {
         if line.starts_with(char::is_alphabetic) {

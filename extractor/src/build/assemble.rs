@@ -5,12 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compilations::{self, SetsByName};
 use super::declared::{Declared, Kind, Role};
-use super::files::Files;
+use super::files::{Files, is_output};
 use super::folders::{self, Found};
 use super::graph::Graph;
-use super::{KoinSetup, Layout, Manifest, Processor, Project, ProjectId, SourceSet, SourceSetId, Version};
+use super::variant::MAX_VARIANTS;
+use super::{
+    KoinSetup, Layout, Manifest, Processor, Project, ProjectId, SourceSet, SourceSetId, UnreadProject, Version,
+};
 use super::{amper, gradle, imports, koin_setup, manifest, maven, path, shape};
-use crate::Name;
+use crate::{Name, name};
 
 pub fn layout(files: &Files<'_>) -> Layout {
     let mut layout = Layout::default();
@@ -26,7 +29,15 @@ pub fn layout(files: &Files<'_>) -> Layout {
 
     let mut graph = Graph::resolve(&projects, files);
     let sources = files.sources.par_iter().filter_map(|&(file, source)| Some((layout.source_set_of(file)?, source)));
-    imports::infer(&mut projects, &mut graph, &layout.source_sets, &sources.collect::<Vec<_>>());
+    let sources: Vec<_> = sources.collect();
+    imports::infer(&mut projects, &mut graph, &layout.source_sets, &sources);
+    let with_main = sources.iter().filter(|(_, source)| source.outlines.iter().any(|it| it.name == name!("main")));
+    let with_main: FxHashSet<_> = with_main.map(|(set, _)| layout.source_sets[set.0 as usize].project).collect();
+    let supports_tests = graph.test_support(
+        &projects,
+        |index| !sets[index].is_empty(),
+        |index| with_main.contains(&ProjectId(index as u32)),
+    );
     layout.compilations = compilations::plan(&projects, &sets, &graph);
     drop_uncompiled_folders(&mut layout);
     for compilation in &mut layout.compilations {
@@ -38,13 +49,31 @@ pub fn layout(files: &Files<'_>) -> Layout {
             compilation.platform = super::Platform::Jvm;
         }
     }
-    layout.projects = describe(projects, graph, &sets);
+    note_what_may_go_unchecked(&mut layout, &projects, files);
+    layout.projects = describe(projects, graph, supports_tests);
     layout.flaws = files.flaws();
     layout
 }
 
+fn note_what_may_go_unchecked(layout: &mut Layout, projects: &[Declared], files: &Files<'_>) {
+    for (id, project) in (0..).map(ProjectId).zip(projects) {
+        let build_file = || project.build_file.clone().unwrap_or_else(|| project.folder.clone());
+        if project.variants.exceeds_limit() {
+            layout
+                .refusals
+                .push(format!("{}: the project has more than {MAX_VARIANTS} Android variants", build_file()));
+        }
+        if project.role == Role::AndroidApplication {
+            layout.android_applications.push((id, build_file()));
+        }
+        let is_unread = !files.has_any_in(&project.folder) && !is_output(&project.folder);
+        let included_by = project.included_by.clone().filter(|_| is_unread);
+        layout.unread_projects.extend(included_by.map(|included_by| UnreadProject { project: id, included_by }));
+    }
+}
+
 /// One project for each folder, in the order of the folders.
-fn declared_projects(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared> {
+pub(super) fn declared_projects(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared> {
     let mut projects = gradle::read(files, notes);
     let taken: FxHashSet<_> = projects.iter().filter(|it| !it.gaps.structure).map(|it| it.folder.clone()).collect();
     projects.extend(maven::read(files, |folder| taken.contains(folder)));
@@ -120,10 +149,9 @@ fn drop_uncompiled_folders(layout: &mut Layout) {
     }
 }
 
-fn describe(projects: Vec<Declared>, graph: Graph, sets: &[SetsByName]) -> Vec<Project> {
+fn describe(projects: Vec<Declared>, graph: Graph, supports_tests: Vec<bool>) -> Vec<Project> {
     let sees: Vec<_> = (0..projects.len()).into_par_iter().map(|index| graph.seen_by(index)).collect();
     let setups = koin_setup::read(&projects, &sees);
-    let supports_tests = graph.test_support(&projects, |index| !sets[index].is_empty());
     let mut uses = FxHashMap::<String, usize>::default();
     let details = sees.into_iter().zip(setups).zip(supports_tests).zip(graph.absent);
     let describe = |(mut project, (((sees, koin), supports_tests), absent_dependencies)): (

@@ -16,6 +16,9 @@ pub struct Declared {
     pub folder: String,
     /// The builds and paths under which other builds include the same folder.
     pub other_names: Vec<(String, String)>,
+    pub build_file: Option<String>,
+    /// The settings script or POM that certainly includes it.
+    pub included_by: Option<String>,
     pub group: String,
     pub kind: Kind,
     pub role: Role,

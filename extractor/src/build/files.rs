@@ -57,6 +57,19 @@ impl<'a> Files<'a> {
         !path::within(&self.build, folder).is_empty() || !path::within(&self.sources, folder).is_empty()
     }
 
+    /// Spells a folder as the files do. On macOS and Windows, a build may name it in another case.
+    pub fn correct_case(&self, folder: &mut String) {
+        if self.has_any_in(folder) {
+            return;
+        }
+        let (wanted, depth) = (folder.to_lowercase(), folder.matches('/').count());
+        let files = self.build.iter().map(|(file, _)| *file).chain(self.sources.iter().map(|(file, _)| *file));
+        let mut folders = files.filter_map(|file| Some(&file[..file.match_indices('/').nth(depth)?.0]));
+        if let Some(spelling) = folders.find(|it| it.len() == wanted.len() && it.to_lowercase() == wanted) {
+            spelling.clone_into(folder);
+        }
+    }
+
     /// The folders of the Git submodules that are not checked out.
     pub fn absent_submodules(&self) -> Vec<String> {
         let entries = self.named(".gitmodules").flat_map(|(folder, text)| {

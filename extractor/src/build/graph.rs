@@ -159,8 +159,13 @@ impl Graph {
         seen
     }
 
-    /// For each project, whether it exists to help tests.
-    pub fn test_support(&self, projects: &[Declared], has_sources: impl Fn(usize) -> bool) -> Vec<bool> {
+    /// For each project, whether it exists to help tests. One that has a `main` is a program, whatever its name.
+    pub fn test_support(
+        &self,
+        projects: &[Declared],
+        has_sources: impl Fn(usize) -> bool,
+        has_main: impl Fn(usize) -> bool,
+    ) -> Vec<bool> {
         const SIGNS: [&str; 11] = [
             "test",
             "tests",
@@ -177,7 +182,7 @@ impl Graph {
         let is_candidate = |(index, project): (usize, &Declared)| match project.role {
             Role::Tests => true,
             // A library whose only user is a project of tests is what they test.
-            Role::Library => {
+            Role::Library if !has_main(index) => {
                 has_word(&project.path, &SIGNS) || self.tested_with[index].iter().any(|&user| has_sources(user))
             }
             _ => false,

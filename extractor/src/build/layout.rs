@@ -26,6 +26,11 @@ pub struct Layout {
     pub notes: Vec<String>,
     /// The build files that cannot be read whole, a sentence each.
     pub flaws: Vec<String>,
+    /// The projects that pass a limit, a sentence each. No verdict may be given while there is one.
+    pub refusals: Vec<String>,
+    pub unread_projects: Vec<UnreadProject>,
+    /// Each Android application, with its build file.
+    pub android_applications: Vec<(ProjectId, String)>,
     /// The nearest of these above a file decides its source set.
     pub(super) folders: FxHashMap<String, Option<SourceSetId>>,
     /// The files that come from the class path.
@@ -48,6 +53,13 @@ pub struct Project {
     pub absent_dependencies: Vec<String>,
     /// How each thing above was found out, a sentence each.
     pub evidence: Vec<String>,
+}
+
+/// A project that a build includes, and of which no file was read.
+#[derive(Debug, PartialEq)]
+pub struct UnreadProject {
+    pub project: ProjectId,
+    pub included_by: String,
 }
 
 /// Where a project is read from.

@@ -41,6 +41,7 @@ pub fn read(files: &Files<'_>, is_taken: impl Fn(&str) -> bool) -> Vec<Declared>
         let (folder, build, composite) = (folder.to_string(), build.to_owned(), build.to_owned());
         let mut project = Declared { build, composite, path, folder, kind: Kind::Jvm, ..Declared::default() };
         let file = path::join(&project.folder, "pom.xml");
+        project.build_file = Some(file.clone());
         match (by_folder.get(project.folder.as_str()), document) {
             (_, Err(error)) => {
                 (project.gaps.structure, project.gaps.dependencies) = (true, true);
@@ -53,7 +54,28 @@ pub fn read(files: &Files<'_>, is_taken: impl Fn(&str) -> bool) -> Vec<Declared>
         }
         project
     };
-    documents.iter().map(declare).collect()
+    documents.iter().map(declare).chain(poms.iter().flat_map(|pom| unread_modules(pom, files))).collect()
+}
+
+/// The folders of the modules that POMs list.
+pub fn included_folders(files: &Files<'_>) -> Vec<String> {
+    let modules = |(folder, text)| {
+        let document = super::xml::parse(text).ok()?;
+        let (pom, mut folders) = (Pom { folder, root: document.root_element() }, Vec::new());
+        let profiles = children(pom.root, "profiles").flat_map(|it| children(it, "profile"));
+        profiles.chain([pom.root]).for_each(|section| folders.extend(pom.modules(section)));
+        Some(folders)
+    };
+    files.named("pom.xml").filter_map(modules).flatten().collect()
+}
+
+fn unread_modules(pom: &Pom<'_>, files: &Files<'_>) -> Vec<Declared> {
+    let unread = pom.modules(pom.root).filter_map(|mut folder| {
+        files.correct_case(&mut folder);
+        let (path, included_by) = (format!(":{}", folder.replace('/', ":")), Some(path::join(pom.folder, "pom.xml")));
+        (!files.has_any_in(&folder)).then(|| Declared { path, folder, included_by, ..Declared::default() })
+    });
+    unread.collect()
 }
 
 type ByArtifact<'m, 'd> = FxHashMap<&'d str, Vec<&'m Pom<'d>>>;
@@ -72,6 +94,12 @@ fn nearest<'m, 'd>(by_artifact: &ByArtifact<'m, 'd>, artifact: &str, folder: &st
 }
 
 impl<'d> Pom<'d> {
+    fn modules(&self, section: Node<'d, 'd>) -> impl Iterator<Item = String> {
+        let names = children(section, "modules").flat_map(|it| children(it, "module")).filter_map(|it| it.text());
+        let folders = names.map(|name| path::join(self.folder, name.trim()));
+        folders.map(|it| if it.ends_with(".xml") { path::parent(&it).to_owned() } else { it })
+    }
+
     fn own_or_parents(&self, name: &str) -> Option<&'d str> {
         text(self.root, name).or_else(|| text(children(self.root, "parent").next()?, name))
     }

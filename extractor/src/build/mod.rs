@@ -4,6 +4,7 @@ mod amper;
 mod assemble;
 mod compilations;
 mod declared;
+mod extent;
 mod files;
 mod folders;
 mod gradle;
@@ -20,5 +21,6 @@ mod target;
 mod variant;
 mod xml;
 
+pub use extent::{included_folders, is_part_of_build};
 pub use files::is_build_file;
 pub use layout::*;

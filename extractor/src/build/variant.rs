@@ -2,8 +2,8 @@
 
 use super::declared::camel_case;
 
-/// Past this many, only enough variants are kept for each flavor to meet each build type.
-const MAX_VARIANTS: usize = 64;
+/// A project with more is refused.
+pub const MAX_VARIANTS: usize = 2048;
 
 /// A build type or a flavor.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -58,7 +58,7 @@ impl Variants {
         for name in ["debug", "release"] {
             declare(&mut all, name);
         }
-        for build_type in self.build_types.iter().take(MAX_VARIANTS) {
+        for build_type in &self.build_types {
             *declare(&mut all, &build_type.name) = build_type.clone();
         }
         all
@@ -68,7 +68,7 @@ impl Variants {
     fn flavors_by_dimension(&self) -> Vec<Vec<Choice>> {
         let mut dimensions: Vec<(&str, Vec<Choice>)> =
             self.dimensions.iter().map(|it| (it.as_str(), Vec::new())).collect();
-        for flavor in self.flavors.iter().take(4 * MAX_VARIANTS) {
+        for flavor in &self.flavors {
             let implied = self.dimensions.first().filter(|_| flavor.dimension.is_empty());
             let dimension = implied.unwrap_or(&flavor.dimension);
             let flavor = Choice { dimension: dimension.clone(), ..flavor.clone() };
@@ -80,16 +80,23 @@ impl Variants {
         dimensions.into_iter().map(|(_, flavors)| flavors).filter(|flavors| !flavors.is_empty()).collect()
     }
 
+    pub fn exceeds_limit(&self) -> bool {
+        let sizes = self.flavors_by_dimension().into_iter().map(|flavors| flavors.len());
+        sizes.fold(self.all_build_types().len(), usize::saturating_mul) > MAX_VARIANTS
+    }
+
+    /// Every variant that is not turned off, or none past the limit.
     pub fn combinations(&self) -> Vec<Variant> {
+        if self.exceeds_limit() {
+            return Vec::new();
+        }
         let (dimensions, build_types) = (self.flavors_by_dimension(), self.all_build_types());
-        let count = dimensions.iter().fold(1usize, |count, flavors| count.saturating_mul(flavors.len()));
-        let is_complete = count.saturating_mul(build_types.len()) <= MAX_VARIANTS;
-        let rows = if is_complete { count } else { dimensions.iter().map(Vec::len).max().unwrap_or(1) };
+        let count = dimensions.iter().map(Vec::len).product();
         let mut variants = Vec::new();
-        for row in 0..rows {
+        for row in 0..count {
             let mut period = count;
             let flavors = dimensions.iter().map(|flavors| {
-                period = if is_complete { period / flavors.len() } else { 1 };
+                period /= flavors.len();
                 flavors[row / period % flavors.len()].clone()
             });
             let flavors: Vec<_> = flavors.collect();

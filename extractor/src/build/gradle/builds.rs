@@ -16,7 +16,7 @@ use crate::build::path;
 pub struct Build<'f> {
     pub folder: &'f str,
     pub settings: Settings,
-    pub has_settings: bool,
+    pub settings_file: Option<String>,
 }
 
 /// The builds in the order of their folders. `notes` learns of the scripts that no build includes.
@@ -71,10 +71,10 @@ fn read<'a>(files: &Files<'a>, logic: &'a Logic<'a>, folder: &'a str, file: &str
     let mut evaluator = Evaluator::new(logic, memory, project);
     evaluator.is_settings = true;
     evaluator.run_file(file);
-    let mut build = Build { folder, settings: evaluator.settings, has_settings: true };
-    // Settings that include nothing may leave that to a plugin.
-    build.settings.is_partial |=
-        evaluator.project.gaps.structure || build.settings.projects.is_empty() && build.settings.has_plugins;
+    let mut build = Build { folder, settings: evaluator.settings, settings_file: Some(file.to_owned()) };
+    build.settings.is_partial |= evaluator.project.gaps.structure;
+    let named = build.settings.projects.values_mut().map(|project| &mut project.folder);
+    named.chain(&mut build.settings.included_builds).for_each(|folder| files.correct_case(folder));
     build.add(folder);
     build
 }
@@ -88,7 +88,7 @@ pub fn load_properties<'a>(memory: &mut Memory<'a>, files: &Files<'a>, folder: &
 impl<'f> Build<'f> {
     fn implied(folder: &'f str) -> Self {
         let mut build =
-            Self { folder, settings: Settings { is_partial: true, ..Settings::default() }, has_settings: false };
+            Self { folder, settings: Settings { is_partial: true, ..Settings::default() }, settings_file: None };
         build.add(folder);
         build
     }
@@ -98,7 +98,7 @@ impl<'f> Build<'f> {
     }
 
     fn add(&mut self, folder: &str) {
-        let descriptor = Descriptor { folder: folder.to_owned(), build_file: None };
+        let descriptor = Descriptor { folder: folder.to_owned(), ..Descriptor::default() };
         let path = self.path_of(folder);
         match self.settings.projects.get_mut(&path) {
             Some(known) if known.folder == folder => {}

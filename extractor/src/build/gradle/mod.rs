@@ -99,9 +99,25 @@ fn find_build_logic<'a>(
 }
 
 fn declare(build: &Build<'_>, project: &str) -> Declared {
-    let folder = build.settings.projects.get(project).map(|it| it.folder.clone()).unwrap_or_default();
+    let descriptor = build.settings.projects.get(project).cloned().unwrap_or_default();
+    let included_by = build.settings_file.clone().filter(|_| descriptor.is_certain);
     let (build, composite) = (build.folder.to_owned(), build.folder.to_owned());
-    Declared { build, composite, path: project.to_owned(), folder, ..Declared::default() }
+    Declared {
+        build,
+        composite,
+        path: project.to_owned(),
+        folder: descriptor.folder,
+        included_by,
+        ..Declared::default()
+    }
+}
+
+/// The folders of the projects and included builds that settings scripts name.
+pub fn included_folders(files: &Files<'_>) -> Vec<String> {
+    let parsed = Parsed::new(files);
+    let logic = Logic::new(&parsed);
+    let settings = builds::find(files, &logic, &mut Vec::new()).into_iter().map(|build| build.settings);
+    settings.flat_map(|it| it.projects.into_values().map(|project| project.folder).chain(it.included_builds)).collect()
 }
 
 /// What a project hands down to those below it.
@@ -146,7 +162,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         if parent.is_partial {
             evaluator.lose_sight("A project above it configures projects that could not be told.".to_owned());
         }
-        if !self.build.has_settings {
+        if self.build.settings_file.is_none() {
             evaluator.project.gaps.settings = true;
             evaluator.lose_sight("The settings of its build are out of sight.".to_owned());
         }
@@ -154,6 +170,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             Some(script) => {
                 evaluator.project.note(format!("Its build script is {script}."));
                 evaluator.run_file(&script);
+                evaluator.project.build_file = Some(script);
             }
             None if parent.blocks.is_empty() => evaluator.lose_sight("It has no build script.".to_owned()),
             None => {}

@@ -9,6 +9,7 @@ pub enum Place<'a> {
     Project,
     Subprojects,
     Settings,
+    PluginManagement,
     CatalogDeclarations,
     CatalogDeclaration(&'a str),
     IncludedBuild(&'a str),
@@ -105,7 +106,7 @@ impl<'a> Evaluator<'a> {
             Place::Project => self.project_member(message),
             Place::Subprojects => self.subprojects_member(message),
             Place::Extensions => self.extensions_member(message),
-            Place::Settings | Place::CatalogDeclaration(_) | Place::IncludedBuild(_) => {
+            Place::Settings | Place::PluginManagement | Place::CatalogDeclaration(_) | Place::IncludedBuild(_) => {
                 self.settings_member(place, message)
             }
             Place::Plugins | Place::PluginManager | Place::PluginDeclaration(_) => self.plugins_member(place, message),
@@ -163,7 +164,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn declare_element(&mut self, container: Place<'a>, name: &'a str) -> Place<'a> {
-        self.spend(self.project.variants.flavors.len() + self.project.variants.build_types.len());
+        self.spend((self.project.variants.flavors.len() + self.project.variants.build_types.len()) / 16);
         match container {
             Place::Flavors => {
                 self.project.variants.flavor(name);

@@ -11,7 +11,7 @@ use crate::build::target::Target;
 const KOIN_COMPILER: &str = "io.insert-koin.compiler.plugin";
 
 /// Makers whose plugins add neither Koin's libraries, nor projects, nor targets.
-const HARMLESS: [&str; 25] = [
+const HARMLESS: [&str; 27] = [
     "com.android.",
     "org.jetbrains.",
     "org.gradle.",
@@ -37,6 +37,8 @@ const HARMLESS: [&str; 25] = [
     "com.gradle.",
     "de.mannodermaus.",
     "dagger.",
+    "com.autonomousapps.",
+    "de.fayard.",
 ];
 
 /// Other names of the plugins that matter: old ids, and the words that catalogs' aliases for them end with.
@@ -160,7 +162,7 @@ impl<'a> Evaluator<'a> {
             (None, "") => self.apply_plugin(message.argument(0), ""),
             (None, name) => match self.logic.class(name, self.folder) {
                 Some(class) => self.apply_class(class),
-                None => self.apply_plugin(Value::Text(plugin_of_class(name)?), ""),
+                None => self.apply_plugin(plugin_of_class(name).map_or(Value::Null, Value::Text), ""),
             },
         }
         Some(Value::Unknown)
@@ -193,7 +195,7 @@ impl<'a> Evaluator<'a> {
     fn apply_plugin(&mut self, plugin: Value<'a>, version: &'a str) {
         let text = match plugin {
             Value::Object(class, _) => return self.apply_class(class),
-            Value::Null => return self.project.gaps.dependencies = true,
+            Value::Null => return (self.project.gaps.dependencies, self.settings.is_partial) = (true, true),
             Value::Alias(alias) => {
                 self.lose_sight("Its version catalog is out of sight.".to_owned());
                 let words = squash(alias);
@@ -263,6 +265,7 @@ impl<'a> Evaluator<'a> {
             return;
         }
         self.project.gaps.dependencies = true;
+        self.settings.is_partial = true;
         // A plugin with no version may come from the repository's own build logic, which is made to shape it.
         if matches!(version, "" | "unspecified") && self.logic.has_hidden_plugins {
             self.lose_sight(format!("The plugin `{id}` is out of sight."));

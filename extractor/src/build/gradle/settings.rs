@@ -19,13 +19,14 @@ pub struct Settings {
     pub catalogs: Vec<(String, String)>,
     /// There may be more projects.
     pub is_partial: bool,
-    pub has_plugins: bool,
 }
 
 #[derive(Clone, Default)]
 pub struct Descriptor {
     pub folder: String,
     pub build_file: Option<String>,
+    /// The settings include it under no condition of unknown outcome.
+    pub is_certain: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -39,15 +40,19 @@ impl<'a> Evaluator<'a> {
             }
             (Place::Settings, "project" | "findProject") => return Some(self.other_project(message)),
             (Place::Settings, "rootProject") => return Some(Value::Project(":")),
-            (
-                Place::Settings,
-                "settings" | "providers" | "layout" | "pluginManagement" | "dependencyResolutionManagement",
-            )
+            (Place::Settings, "settings" | "providers" | "layout" | "dependencyResolutionManagement")
             | (Place::IncludedBuild(_), "dependencySubstitution") => return self.enter(place, message),
             (Place::Settings, "versionCatalogs") => return self.enter(Place::CatalogDeclarations, message),
             (Place::Settings, "repositories") => {}
-            (Place::Settings, "plugins") => self.settings.has_plugins = true,
-            (Place::Settings, "apply") if message.named("from").is_some() => return self.apply(message),
+            // The block of `pluginManagement` only sets versions.
+            (Place::PluginManagement, "plugins") => {}
+            (Place::PluginManagement, _) => return self.settings_member(Place::Settings, message),
+            (Place::Settings, "pluginManagement") => return self.enter(Place::PluginManagement, message),
+            (Place::Settings, "plugins") if message.block().is_some() => return Some(self.plugins_block(message)),
+            (Place::Settings, "plugins" | "pluginManager") => return self.enter(Place::PluginManager, message),
+            (Place::Settings, "apply") if !message.values().is_empty() || !message.type_argument.is_empty() => {
+                return self.apply(message);
+            }
             (Place::Settings, _) => return self.shared_member(self.folder, message),
             (Place::CatalogDeclaration(name), "from") => {
                 self.settings.catalogs.push((name.to_owned(), path::join(self.folder, message.text()?)));
@@ -73,7 +78,8 @@ impl<'a> Evaluator<'a> {
                 self.settings.is_partial = true;
                 continue;
             };
-            let descriptor = Descriptor { folder: path::join(&base, &name.replace(':', "/")), build_file: None };
+            let folder = path::join(&base, &name.replace(':', "/"));
+            let descriptor = Descriptor { folder, build_file: None, is_certain: self.doubt == 0 };
             self.settings.projects.entry(format!(":{name}")).or_insert(descriptor);
         }
     }

@@ -102,7 +102,7 @@ android {
 }
 
 #[test]
-fn very_many_variants_are_cut_to_a_cover() {
+fn every_variant_is_kept() {
     let repository = read(
         r#"--- build.gradle
 apply plugin: 'com.android.application'
@@ -113,7 +113,7 @@ android.productFlavors {
 --- src/main/java/A.kt
 "#,
     );
-    assert_eq!(repository.variants(":").len(), 6);
+    assert_eq!(repository.variants(":").len(), 486);
     assert_eq!(repository.sets(":", "aZBZCZDZEZRelease"), ":/eZ :/main");
 }
 

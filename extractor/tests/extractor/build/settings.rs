@@ -148,3 +148,50 @@ dependencies { testImplementation(project(":sdk")) }
     let supporting = repository.0.projects.iter().filter(|it| it.supports_tests);
     assert_eq!(supporting.map(|it| it.name.as_str()).collect::<Vec<_>>(), [":doubles"]);
 }
+
+#[test]
+fn a_folder_may_be_named_in_another_case() {
+    let repository = read(
+        r#"--- settings.gradle.kts
+include(":Apps:Shop", ":data")
+--- apps/shop/build.gradle.kts
+plugins { kotlin("jvm"); application }
+dependencies { implementation(project(":data")) }
+--- apps/shop/src/main/kotlin/Shop.kt
+--- Data/build.gradle.kts
+plugins { kotlin("jvm") }
+--- Data/src/main/kotlin/Data.kt
+"#,
+    );
+    assert_eq!(repository.sets(":Apps:Shop", ""), ":Apps:Shop/main :data/main");
+    assert_eq!(repository.0.unread_projects, []);
+}
+
+#[test]
+fn an_unknown_settings_plugin_may_include_any_project() {
+    let is_included = |plugins: &str| {
+        let text = format!("--- settings.gradle.kts\n{plugins}\ninclude(\":data\")\n--- data/build.gradle.kts\n");
+        let repository = read(&(text + "--- shop/build.gradle.kts\n--- shop/src/main/kotlin/Shop.kt\n"));
+        repository.set_of("shop/src/main/kotlin/Shop.kt").is_some()
+    };
+    assert!(is_included(r#"plugins { id("market.modules") }"#));
+    assert!(is_included(r#"plugins { id("com.example.finder") version "1.0" }"#));
+    assert!(is_included(r#"apply(plugin = "market.modules")"#));
+    assert!(is_included("apply<Finder>()"));
+    assert!(!is_included(r#"plugins { id("org.gradle.toolchains.foojay-resolver-convention") version "1.0.0" }"#));
+    assert!(!is_included(r#"pluginManagement { plugins { id("com.example.finder") version "1.0" } }"#));
+}
+
+#[test]
+fn a_project_with_a_main_function_is_no_test_helper() {
+    let repository = read(
+        r#"--- settings.gradle.kts
+include(":tests:shop", ":tests:fakes")
+--- tests/shop/src/main/kotlin/Shop.kt
+fun main() {}
+--- tests/fakes/src/main/kotlin/Fakes.kt
+class FakeBasket
+"#,
+    );
+    assert_eq!([":tests:shop", ":tests:fakes"].map(|name| repository.project(name).supports_tests), [false, true]);
+}
