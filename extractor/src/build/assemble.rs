@@ -12,8 +12,8 @@ use super::variant::MAX_VARIANTS;
 use super::{
     KoinSetup, Layout, Manifest, Processor, Project, ProjectId, SourceSet, SourceSetId, UnreadProject, Version,
 };
-use super::{amper, gradle, imports, koin_setup, manifest, maven, path, shape};
-use crate::{Name, name};
+use super::{amper, gradle, imports, koin_setup, manifest, maven, path, programs, shape};
+use crate::Name;
 
 pub fn layout(files: &Files<'_>) -> Layout {
     let mut layout = Layout::default();
@@ -31,13 +31,6 @@ pub fn layout(files: &Files<'_>) -> Layout {
     let sources = files.sources.par_iter().filter_map(|&(file, source)| Some((layout.source_set_of(file)?, source)));
     let sources: Vec<_> = sources.collect();
     imports::infer(&mut projects, &mut graph, &layout.source_sets, &sources);
-    let with_main = sources.iter().filter(|(_, source)| source.outlines.iter().any(|it| it.name == name!("main")));
-    let with_main: FxHashSet<_> = with_main.map(|(set, _)| layout.source_sets[set.0 as usize].project).collect();
-    let supports_tests = graph.test_support(
-        &projects,
-        |index| !sets[index].is_empty(),
-        |index| with_main.contains(&ProjectId(index as u32)),
-    );
     layout.compilations = compilations::plan(&projects, &sets, &graph);
     drop_uncompiled_folders(&mut layout);
     for compilation in &mut layout.compilations {
@@ -49,6 +42,14 @@ pub fn layout(files: &Files<'_>) -> Layout {
             compilation.platform = super::Platform::Jvm;
         }
     }
+    let mains = files.sources.par_iter().filter_map(|&(file, source)| {
+        let set = layout.source_set_of(file)?;
+        programs::main_function(source).map(|_| (set, file))
+    });
+    let mains: Vec<_> = mains.collect();
+    let has_main = |index| mains.iter().any(|(set, _)| layout.source_sets[set.0 as usize].project.0 as usize == index);
+    let supports_tests = graph.test_support(&projects, |index| !sets[index].is_empty(), has_main);
+    layout.programs = programs::list(&layout, &projects, &mains);
     note_what_may_go_unchecked(&mut layout, &projects, files);
     layout.projects = describe(projects, graph, supports_tests);
     layout.flaws = files.flaws();
@@ -62,9 +63,6 @@ fn note_what_may_go_unchecked(layout: &mut Layout, projects: &[Declared], files:
             layout
                 .refusals
                 .push(format!("{}: the project has more than {MAX_VARIANTS} Android variants", build_file()));
-        }
-        if project.role == Role::AndroidApplication {
-            layout.android_applications.push((id, build_file()));
         }
         let is_unread = !files.has_any_in(&project.folder) && !is_output(&project.folder);
         let included_by = project.included_by.clone().filter(|_| is_unread);

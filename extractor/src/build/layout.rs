@@ -29,8 +29,7 @@ pub struct Layout {
     /// The projects that pass a limit, a sentence each. No verdict may be given while there is one.
     pub refusals: Vec<String>,
     pub unread_projects: Vec<UnreadProject>,
-    /// Each Android application, with its build file.
-    pub android_applications: Vec<(ProjectId, String)>,
+    pub programs: Vec<Program>,
     /// The nearest of these above a file decides its source set.
     pub(super) folders: FxHashMap<String, Option<SourceSetId>>,
     /// The files that come from the class path.
@@ -53,6 +52,15 @@ pub struct Project {
     pub absent_dependencies: Vec<String>,
     /// How each thing above was found out, a sentence each.
     pub evidence: Vec<String>,
+}
+
+/// A `main` function or an Android application, whether or not it starts Koin.
+#[derive(Debug, PartialEq)]
+pub struct Program {
+    pub project: ProjectId,
+    /// The source with the `main`, or the application's build file.
+    pub file: String,
+    pub compilations: Vec<CompilationId>,
 }
 
 /// A project that a build includes, and of which no file was read.
