@@ -31,6 +31,7 @@ pub fn layout(files: &Files<'_>) -> Layout {
     let sources = files.sources.par_iter().filter_map(|&(file, source)| Some((layout.source_set_of(file)?, source)));
     let sources: Vec<_> = sources.collect();
     imports::infer(&mut projects, &mut graph, &layout.source_sets, &sources);
+    hand_down_variant_choices(&mut projects, &graph);
     layout.compilations = compilations::plan(&projects, &sets, &graph);
     drop_uncompiled_folders(&mut layout);
     for compilation in &mut layout.compilations {
@@ -51,9 +52,22 @@ pub fn layout(files: &Files<'_>) -> Layout {
     let supports_tests = graph.test_support(&projects, |index| !sets[index].is_empty(), has_main);
     layout.programs = programs::list(&layout, &projects, &mains);
     note_what_may_go_unchecked(&mut layout, &projects, files);
+    layout.koin_versions = projects.iter().map(koin_setup::declared_version).collect();
     layout.projects = describe(projects, graph, supports_tests);
     layout.flaws = files.flaws();
     layout
+}
+
+fn hand_down_variant_choices(projects: &mut [Declared], graph: &Graph) {
+    for library in 0..projects.len() {
+        let strategies = projects[library].variants.defaults.strategies.clone();
+        if projects[library].role == Role::Library && !strategies.is_empty() {
+            let edges: Vec<Vec<_>> = graph.edges.iter().map(|edges| edges.iter().collect()).collect();
+            for below in graph.runs_with(library, graph.edges[library].iter(), |it| &edges[it]).into_iter().skip(1) {
+                projects[below].variants.chosen_by_libraries.extend(strategies.iter().cloned());
+            }
+        }
+    }
 }
 
 fn note_what_may_go_unchecked(layout: &mut Layout, projects: &[Declared], files: &Files<'_>) {

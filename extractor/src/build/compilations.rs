@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::declared::{Declared, Kind, Role, Usage, camel_case};
-use super::graph::Graph;
+use super::graph::{Edge, Graph};
 use super::target::Target;
 use super::variant::Variant;
 use super::{Compilation, Platform, ProjectId, SourceSetId};
@@ -24,9 +24,9 @@ struct Request {
 }
 
 /// What one project gives for a request.
-struct Selection {
+struct Selection<'p> {
     sets: Vec<SourceSetId>,
-    dependencies: Vec<usize>,
+    dependencies: Vec<&'p Edge>,
 }
 
 struct Plan {
@@ -42,7 +42,7 @@ struct Planner<'p> {
     projects: &'p [Declared],
     sets: &'p [SetsByName],
     graph: &'p Graph,
-    requests: Vec<(Request, OnceLock<Vec<OnceLock<Selection>>>)>,
+    requests: Vec<(Request, OnceLock<Vec<OnceLock<Selection<'p>>>>)>,
 }
 
 pub fn plan(projects: &[Declared], sets: &[SetsByName], graph: &Graph) -> Vec<Compilation> {
@@ -91,7 +91,7 @@ fn plans_of(project: &Declared, sets: &SetsByName, number: &mut impl FnMut(Reque
     plans
 }
 
-impl Planner<'_> {
+impl<'p> Planner<'p> {
     fn compile(&self, index: usize, plans: &[Plan]) -> Vec<Compilation> {
         let project = &self.projects[index];
         let mut merged: Vec<(Compilation, Vec<&Plan>)> = Vec::new();
@@ -166,32 +166,25 @@ impl Planner<'_> {
         let (request, selections) = &self.requests[plan.request];
         let selections = selections.get_or_init(|| self.projects.iter().map(|_| OnceLock::new()).collect());
         let extra = self.select(project, plan.extra_set.as_slice());
-        let mut is_reached = vec![false; self.projects.len()];
-        let (mut sets, mut queue, mut next) = (extra.sets, Vec::new(), 0);
-        let mut reach = |queue: &mut Vec<usize>, projects: &[usize]| {
-            queue.extend(projects.iter().filter(|&&it| !std::mem::replace(&mut is_reached[it], true)));
+        let own = |project: usize| {
+            selections[project].get_or_init(|| self.select(project, &set_names(&self.projects[project], request)))
         };
-        reach(&mut queue, &[project]);
-        reach(&mut queue, &extra.dependencies);
-        while let Some(&current) = queue.get(next) {
-            next += 1;
-            let selection =
-                selections[current].get_or_init(|| self.select(current, &set_names(&self.projects[current], request)));
-            sets.extend(&selection.sets);
-            reach(&mut queue, &selection.dependencies);
-        }
+        let direct = extra.dependencies.iter().chain(&own(project).dependencies).copied();
+        let reached = self.graph.runs_with(project, direct, |project| &own(project).dependencies);
+        let mut sets = extra.sets.clone();
+        sets.extend(reached.into_iter().flat_map(|project| &own(project).sets));
         // A folder that projects share comes with each of them.
         let mut is_listed = vec![false; sets.iter().max().map_or(0, |it| it.0 as usize + 1)];
         sets.retain(|set| !std::mem::replace(&mut is_listed[set.0 as usize], true));
         sets
     }
 
-    fn select(&self, project: usize, names: &[String]) -> Selection {
+    fn select(&self, project: usize, names: &[String]) -> Selection<'p> {
         let sets = names.iter().filter_map(|name| self.sets[project].get(name)).flatten().copied().collect();
         let edges = self.graph.edges[project].iter().filter(|edge| {
             edge.usage != Usage::CompileOnly && names.iter().any(|name| name.eq_ignore_ascii_case(&edge.set))
         });
-        Selection { sets, dependencies: edges.map(|edge| edge.to).collect() }
+        Selection { sets, dependencies: edges.collect() }
     }
 }
 

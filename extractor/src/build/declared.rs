@@ -20,6 +20,8 @@ pub struct Declared {
     /// The settings script or POM that certainly includes it.
     pub included_by: Option<String>,
     pub group: String,
+    /// Maven's `artifactId`. Gradle uses the project's name.
+    pub artifact: Option<String>,
     pub kind: Kind,
     pub role: Role,
     /// A plugin says that it is an Android library.
@@ -27,6 +29,10 @@ pub struct Declared {
     /// Whether the hierarchy template that the build applies by name is Kotlin's default one.
     pub has_default_hierarchy: Option<bool>,
     pub dependencies: Vec<Dependency>,
+    /// What none of its dependencies may bring, nor be.
+    pub exclusions: Vec<Exclusion>,
+    /// The paths of projects that it runs with in place of others: the old one, and then the new one.
+    pub substitutions: Vec<(String, String)>,
     pub sets: BTreeMap<String, DeclaredSet>,
     pub targets: Vec<Target>,
     pub variants: Variants,
@@ -81,6 +87,8 @@ pub struct DeclaredSet {
     /// The presets and families of targets that a hierarchy template puts below it.
     pub members: Vec<String>,
     pub manifest: Option<String>,
+    /// Conventional folders that `setSrcDirs` has replaced.
+    pub replaced_folders: Vec<String>,
 }
 
 pub struct Dependency {
@@ -88,6 +96,28 @@ pub struct Dependency {
     pub set: String,
     pub usage: Usage,
     pub notation: Notation,
+    /// What it must not bring along.
+    pub exclusions: Vec<Exclusion>,
+    /// The project's own dependents do not get it.
+    pub is_optional: bool,
+}
+
+/// `*` stands for any group or artifact.
+#[derive(Clone)]
+pub struct Exclusion {
+    pub group: String,
+    pub artifact: String,
+}
+
+impl Exclusion {
+    pub fn new(group: Option<&str>, artifact: Option<&str>) -> Self {
+        Self { group: group.unwrap_or("*").to_owned(), artifact: artifact.unwrap_or("*").to_owned() }
+    }
+
+    pub fn matches(&self, project: &Declared) -> bool {
+        ["*", &project.group].contains(&self.group.as_str())
+            && ["*", project.artifact()].contains(&self.artifact.as_str())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,7 +137,7 @@ pub enum Notation {
     Project(String),
     /// The project in this folder.
     Folder(String),
-    /// `group:artifact`, perhaps with `:version`.
+    /// `group:artifact`, perhaps with `:version`. A version that ends in `!!` wins over higher ones, as in Gradle.
     Library(String),
     /// An alias of a version catalog that is out of sight, in lower case without separators.
     Alias(String),
@@ -119,7 +149,18 @@ impl Declared {
     }
 
     pub fn depend(&mut self, set: &str, usage: Usage, notation: Notation) {
-        self.dependencies.push(Dependency { set: set.to_owned(), usage, notation });
+        self.dependencies.push(Dependency {
+            set: set.to_owned(),
+            usage,
+            notation,
+            exclusions: Vec::new(),
+            is_optional: false,
+        });
+    }
+
+    pub fn artifact(&self) -> &str {
+        let name = self.path.rsplit(':').next().filter(|name| !name.is_empty());
+        self.artifact.as_deref().or(name).unwrap_or(super::path::file_name(&self.folder))
     }
 
     pub fn note(&mut self, sentence: String) {

@@ -190,6 +190,8 @@ impl<'p> Finder<'p> {
                 self.exclude(&project.folder);
             }
             for (name, set) in &project.sets {
+                let replaced = set.replaced_folders.iter().filter(|it| !self.claims.contains_key(it.as_str()));
+                self.found.excluded.extend(replaced.cloned());
                 if let Some(file) = set.manifest.as_ref().filter(|it| files.text(it).is_some() && !is_test_set(name)) {
                     self.set(index, name).manifest = Some(file.clone());
                 }

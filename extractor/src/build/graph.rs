@@ -1,10 +1,10 @@
 //! The dependencies between projects, resolved from their declarations.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::declared::{Declared, Notation, Role, Usage, has_word, module, squash};
+use super::declared::{Declared, Dependency, Notation, Role, Usage, has_word, module, squash};
 use super::files::Files;
 use super::folders::is_test_set;
 use super::path;
@@ -14,12 +14,17 @@ pub struct Edge {
     pub set: String,
     pub usage: Usage,
     pub to: usize,
+    /// The projects that are left out below this edge.
+    pub excluded: Vec<usize>,
+    pub is_optional: bool,
 }
 
 pub struct Graph {
     /// For each project, its production dependencies.
     pub edges: Vec<Vec<Edge>>,
     pub absent: Vec<Vec<String>>,
+    /// For each project, those that it replaces with others wherever they come from.
+    pub substitutes: Vec<FxHashMap<usize, usize>>,
     /// For each project, the others whose tests use it.
     tested_with: Vec<Vec<usize>>,
 }
@@ -39,9 +44,7 @@ impl<'p> Names<'p> {
         let indexed = || projects.iter().enumerate().filter(|(_, project)| project.role != Role::Loose);
         let mut by_artifact = FxHashMap::<_, Vec<_>>::default();
         for (index, project) in indexed() {
-            let name =
-                project.path.rsplit(':').next().filter(|it| !it.is_empty()).unwrap_or(path::file_name(&project.folder));
-            by_artifact.entry((project.composite.as_str(), name)).or_default().push(index);
+            by_artifact.entry((project.composite.as_str(), project.artifact())).or_default().push(index);
         }
         let paths = indexed().flat_map(|(index, it)| {
             let others = it.other_names.iter().map(|(build, path)| (build, path));
@@ -89,6 +92,12 @@ impl<'p> Names<'p> {
         possible.max_by_key(|(_, count)| *count).map(|(root, _)| root).unwrap_or_default()
     }
 
+    fn substitutes(&self, project: &Declared) -> FxHashMap<usize, usize> {
+        let pairs =
+            project.substitutions.iter().map(|(old, new)| self.project(project, old).zip(self.project(project, new)));
+        pairs.flatten().collect()
+    }
+
     /// The project of an included build that makes this library.
     fn maker(&self, from: &Declared, coordinates: &str, projects: &[Declared]) -> Option<usize> {
         let (group, artifact) = module(coordinates).split_once(':')?;
@@ -97,12 +106,23 @@ impl<'p> Names<'p> {
     }
 }
 
+impl Edge {
+    fn declared(from: &Declared, dependency: &Dependency, to: usize, projects: &[Declared]) -> Self {
+        let exclusions = dependency.exclusions.iter().chain(&from.exclusions);
+        let excluded = exclusions.flat_map(|it| (0..projects.len()).filter(|&project| it.matches(&projects[project])));
+        let Dependency { set, usage, is_optional, .. } = dependency;
+        Self { set: set.clone(), usage: *usage, to, excluded: excluded.collect(), is_optional: *is_optional }
+    }
+}
+
 impl Graph {
     pub fn resolve(projects: &[Declared], files: &Files<'_>) -> Self {
         let names = Names::new(projects);
         let submodules = files.absent_submodules();
         let is_absent: Vec<_> = projects.iter().map(|it| !files.has_any_in(&it.folder)).collect();
-        let mut graph = Self { edges: Vec::new(), absent: Vec::new(), tested_with: vec![Vec::new(); projects.len()] };
+        let substitutes = projects.iter().map(|project| names.substitutes(project)).collect();
+        let tested_with = vec![Vec::new(); projects.len()];
+        let mut graph = Self { edges: Vec::new(), absent: Vec::new(), substitutes, tested_with };
         for (index, project) in projects.iter().enumerate() {
             let (mut edges, mut absent) = (Vec::new(), Vec::new());
             for dependency in
@@ -122,7 +142,8 @@ impl Graph {
                 match to.filter(|&to| !is_absent[to]) {
                     Some(to) if to == index => {}
                     Some(to) if is_for_tests => graph.tested_with[to].push(index),
-                    Some(to) => edges.push(Edge { set: dependency.set.clone(), usage: dependency.usage, to }),
+                    Some(to) if project.exclusions.iter().any(|it| it.matches(&projects[to])) => {}
+                    Some(to) => edges.push(Edge::declared(project, dependency, to, projects)),
                     None if is_for_tests => {}
                     None => absent.extend(name.cloned()),
                 }
@@ -140,6 +161,38 @@ impl Graph {
         graph
     }
 
+    /// A project and those on its run-time class path, the nearest first. One is left out only if every way to it
+    /// excludes it.
+    pub fn runs_with<'e>(
+        &self,
+        project: usize,
+        direct: impl Iterator<Item = &'e Edge>,
+        edges_of: impl Fn(usize) -> &'e [&'e Edge],
+    ) -> Vec<usize> {
+        // For each project that is reached, what all the ways to it exclude.
+        let mut excluded_below: Vec<Option<Vec<usize>>> = vec![None; self.edges.len()];
+        excluded_below[project] = Some(Vec::new());
+        let (mut reached, mut queue) = (vec![project], direct.map(|edge| (project, edge)).collect::<VecDeque<_>>());
+        while let Some((from, edge)) = queue.pop_front() {
+            let to = self.substitutes[project].get(&edge.to).copied().unwrap_or(edge.to);
+            let inherited = excluded_below[from].as_deref().unwrap_or_default();
+            if inherited.contains(&to) {
+                continue;
+            }
+            let mut excluded = [inherited, &edge.excluded].concat();
+            match &excluded_below[to] {
+                None => reached.push(to),
+                Some(known) if known.iter().all(|it| excluded.contains(it)) => continue,
+                Some(known) => excluded.retain(|it| known.contains(it)),
+            }
+            excluded.sort_unstable();
+            excluded.dedup();
+            excluded_below[to] = Some(excluded);
+            queue.extend(edges_of(to).iter().filter(|edge| !edge.is_optional).map(|&edge| (to, edge)));
+        }
+        reached
+    }
+
     /// The projects on a project's compile class path in any variant, itself included, in order.
     pub fn seen_by(&self, project: usize) -> Vec<usize> {
         let mut is_seen = vec![false; self.edges.len()];
@@ -149,7 +202,8 @@ impl Graph {
         while let Some(&current) = seen.get(next) {
             next += 1;
             for edge in &self.edges[current] {
-                let is_visible = edge.usage == Usage::Api || current == project && edge.usage != Usage::RuntimeOnly;
+                let is_visible = edge.usage == Usage::Api && !edge.is_optional
+                    || current == project && edge.usage != Usage::RuntimeOnly;
                 if is_visible && !std::mem::replace(&mut is_seen[edge.to], true) {
                     seen.push(edge.to);
                 }

@@ -66,6 +66,12 @@ pub fn infer(projects: &mut [Declared], graph: &mut Graph, sets: &[SourceSet], s
         let set = sets[set.0 as usize].name;
         let sentence = format!("{set} depends on {}, since it imports from {package}.", projects[to].path);
         projects[project].note(sentence);
-        graph.edges[project].push(Edge { set: set.to_string(), usage: Usage::Api, to });
+        graph.edges[project].push(Edge {
+            set: set.to_string(),
+            usage: Usage::Api,
+            to,
+            excluded: Vec::new(),
+            is_optional: false,
+        });
     }
 }

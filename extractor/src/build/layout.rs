@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::files::Files;
+use super::koin_setup::DeclaredVersion;
 use crate::Name;
 use crate::syntax::SourceFile;
 
@@ -30,6 +31,8 @@ pub struct Layout {
     pub refusals: Vec<String>,
     pub unread_projects: Vec<UnreadProject>,
     pub programs: Vec<Program>,
+    /// For each of the repository's projects, the Koin that it declares for production code.
+    pub(super) koin_versions: Vec<Option<DeclaredVersion>>,
     /// The nearest of these above a file decides its source set.
     pub(super) folders: FxHashMap<String, Option<SourceSetId>>,
     /// The files that come from the class path.
@@ -186,6 +189,18 @@ impl Layout {
     /// Paths are relative to the root, with `/`, and sorted.
     pub fn read(build_files: &[(&str, &str)], sources: &[(&str, &SourceFile)]) -> Self {
         super::assemble::layout(&Files::new(build_files, sources))
+    }
+
+    /// The Koin that a compilation runs on: the highest that its projects ask for, unless its own forces one.
+    pub fn koin_version(&self, compilation: &Compilation) -> Option<Version> {
+        let declared = |ProjectId(index)| match self.koin_versions.get(index as usize) {
+            Some(declared) => declared.map(|it| it.version),
+            None => self.projects[index as usize].koin.version,
+        };
+        let projects = compilation.source_sets.iter().map(|set| self.source_sets[set.0 as usize].project);
+        let own = compilation.project.0 as usize;
+        let forced = self.koin_versions.get(own).copied().flatten().filter(|it| it.is_forced).map(|it| it.version);
+        forced.or(projects.chain([compilation.project]).filter_map(declared).max()).or(self.projects[own].koin.version)
     }
 
     /// The source set of a source file, or `None` for tests, build logic and other code that no application runs.

@@ -1,9 +1,9 @@
 //! Maven modules: their parents, properties, dependencies and source folders.
 
 use roxmltree::{Document, Node};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::declared::{Declared, Kind, Notation, Role, Usage};
+use super::declared::{Declared, Dependency, Exclusion, Kind, Notation, Role, Usage};
 use super::files::Files;
 use super::path;
 
@@ -21,6 +21,13 @@ fn children<'d>(node: Node<'d, 'd>, name: &'static str) -> impl Iterator<Item = 
 
 fn text<'d>(node: Node<'d, 'd>, name: &str) -> Option<&'d str> {
     node.children().find(|child| child.tag_name().name() == name)?.text().map(str::trim)
+}
+
+/// The profiles that are active when the command line names none.
+fn default_profiles<'d>(pom: Node<'d, 'd>) -> impl Iterator<Item = Node<'d, 'd>> {
+    let is_default =
+        |profile: &Node| children(*profile, "activation").any(|it| text(it, "activeByDefault") == Some("true"));
+    children(pom, "profiles").flat_map(|it| children(it, "profile")).filter(is_default)
 }
 
 /// The modules in folders for which `is_taken` is false.
@@ -114,7 +121,10 @@ impl<'m, 'd> Module<'m, 'd> {
     }
 
     fn sections(&self, name: &'static str) -> impl Iterator<Item = Node<'d, 'd>> {
-        self.lineage.iter().flat_map(move |pom| children(pom.root, name))
+        self.lineage
+            .iter()
+            .flat_map(move |pom| default_profiles(pom.root).chain([pom.root]))
+            .flat_map(move |it| children(it, name))
     }
 
     fn expand(&self, text: &str) -> String {
@@ -138,20 +148,19 @@ impl<'m, 'd> Module<'m, 'd> {
     }
 
     fn declare(&self, project: &mut Declared) {
-        let managed = self.sections("dependencyManagement").flat_map(|it| children(it, "dependencies"));
-        for dependency in managed.flat_map(|it| children(it, "dependency")) {
-            project.depend("main", Usage::Platform, Notation::Library(self.coordinates(dependency)));
-        }
-        for dependency in self.sections("dependencies").flat_map(|it| children(it, "dependency")) {
-            self.add_dependency(project, dependency);
-        }
+        project.artifact = text(self.lineage[0].root, "artifactId").map(|name| self.expand(name));
+        project.group = self.expand(self.lineage[0].own_or_parents("groupId").unwrap_or_default());
+        self.add_dependencies(project);
         // A parent that is out of sight may bring dependencies.
         project.gaps.dependencies |=
             self.lineage.last().is_some_and(|pom| children(pom.root, "parent").next().is_some());
         for node in self.sections("build").flat_map(|build| build.descendants()) {
             let is_for_tests = || {
-                node.ancestors()
-                    .any(|it| it.has_tag_name("execution") && text(it, "id").is_some_and(|id| id.contains("test")))
+                let goals = |execution| {
+                    children(execution, "goals").flat_map(|it| children(it, "goal")).filter_map(|it| it.text())
+                };
+                let mut executions = node.ancestors().filter(|it| it.tag_name().name() == "execution");
+                executions.any(|it| goals(it).chain(text(it, "id")).any(|name| name.contains("test")))
             };
             let set = match node.tag_name().name() {
                 "mainClass" => {
@@ -159,7 +168,8 @@ impl<'m, 'd> Module<'m, 'd> {
                     continue;
                 }
                 "testSourceDirectory" => "test",
-                "sourceDirectory" | "sourceDir" => {
+                "source" if node.parent().is_none_or(|it| it.tag_name().name() != "sources") => continue,
+                "sourceDirectory" | "sourceDir" | "source" => {
                     if is_for_tests() {
                         "test"
                     } else {
@@ -176,30 +186,109 @@ impl<'m, 'd> Module<'m, 'd> {
         }
     }
 
-    fn coordinates(&self, dependency: Node<'d, 'd>) -> String {
-        ["groupId", "artifactId", "version"]
-            .map(|name| self.expand(text(dependency, name).unwrap_or_default()))
-            .join(":")
+    fn field(&self, node: Node<'d, 'd>, name: &str) -> Option<String> {
+        text(node, name).map(|value| self.expand(value))
     }
 
-    fn add_dependency(&self, project: &mut Declared, dependency: Node<'d, 'd>) {
-        let (set, usage) = match text(dependency, "scope") {
+    fn module(&self, dependency: Node<'d, 'd>) -> [String; 2] {
+        ["groupId", "artifactId"].map(|name| self.field(dependency, name).unwrap_or_default())
+    }
+
+    /// The entries of `dependencyManagement`, those of the repository's own BOMs last.
+    fn managed(&self) -> Vec<Entry> {
+        let nodes = |module: &Self| {
+            let lists = module.sections("dependencyManagement").flat_map(|it| children(it, "dependencies"));
+            lists.flat_map(|it| children(it, "dependency")).map(|it| module.entry(it)).collect::<Vec<_>>()
+        };
+        let own = nodes(self);
+        let imports = own.iter().filter(|it| it.scope.as_deref() == Some("import")).filter_map(|it| self.sibling(it));
+        let imported: Vec<_> = imports.flat_map(|bom| nodes(&Module::new(bom, self.by_artifact))).collect();
+        own.into_iter().chain(imported).collect()
+    }
+
+    fn entry(&self, node: Node<'d, 'd>) -> Entry {
+        let exclusions =
+            children(node, "exclusions").flat_map(|it| children(it, "exclusion")).map(|it| self.module(it));
+        Entry {
+            module: self.module(node),
+            version: self.field(node, "version"),
+            scope: self.field(node, "scope"),
+            exclusions: exclusions.map(|[group, artifact]| Exclusion { group, artifact }).collect(),
+            is_optional: self.field(node, "optional").as_deref() == Some("true"),
+            is_test_jar: text(node, "type") == Some("test-jar") || text(node, "classifier") == Some("tests"),
+            has_own_version: text(node, "version") == Some("${project.version}"),
+        }
+    }
+
+    fn sibling(&self, Entry { module: [group, artifact], .. }: &Entry) -> Option<&'m Pom<'d>> {
+        nearest(self.by_artifact, artifact, self.lineage[0].folder)
+            .filter(|it| it.own_or_parents("groupId") == Some(group))
+    }
+
+    fn add_dependencies(&self, project: &mut Declared) {
+        let (managed, mut seen) = (self.managed(), FxHashSet::default());
+        let nodes = self.sections("dependencies").flat_map(|it| children(it, "dependency"));
+        // A child's declaration replaces its parent's.
+        for mut entry in
+            nodes.map(|node| self.entry(node)).filter(|it| !it.is_test_jar && seen.insert(it.module.clone()))
+        {
+            if let Some(defaults) = managed.iter().find(|it| it.module == entry.module && !it.is_test_jar) {
+                entry.version = entry.version.or(defaults.version.clone());
+                entry.scope = entry.scope.or(defaults.scope.clone());
+                entry.exclusions.extend(defaults.exclusions.iter().cloned());
+            }
+            // A managed scope holds for what dependencies bring too.
+            let off_class_path = managed.iter().filter(|it| !it.is_test_jar && !it.is_needed_to_run());
+            entry.exclusions.extend(
+                off_class_path
+                    .map(|Entry { module: [group, artifact], .. }| Exclusion::new(Some(group), Some(artifact))),
+            );
+            self.add_dependency(project, entry);
+        }
+        for entry in managed.iter().filter(|it| it.is_needed_to_run()) {
+            project.depend("main", Usage::Platform, entry.library());
+        }
+    }
+
+    fn add_dependency(&self, project: &mut Declared, entry: Entry) {
+        let (set, usage) = match entry.scope.as_deref() {
             Some("test") => ("test", Usage::Implementation),
             Some("provided" | "system") => ("main", Usage::CompileOnly),
             Some("runtime") => ("main", Usage::RuntimeOnly),
             _ => ("main", Usage::Api),
         };
-        let coordinates = self.coordinates(dependency);
-        let mut parts = coordinates.split(':');
-        let (group, artifact) = (parts.next(), parts.next().unwrap_or_default());
-        let sibling =
-            nearest(self.by_artifact, artifact, &project.folder).filter(|it| it.own_or_parents("groupId") == group);
-        let is_own = text(dependency, "version") == Some("${project.version}");
-        let notation = match sibling {
+        let notation = match self.sibling(&entry) {
             Some(sibling) => Notation::Folder(sibling.folder.to_owned()),
-            None if is_own => Notation::Folder(path::join(&project.folder, &format!("../{artifact}"))),
-            None => Notation::Library(coordinates),
+            None if entry.has_own_version => {
+                Notation::Folder(path::join(&project.folder, &format!("../{}", entry.module[1])))
+            }
+            None => entry.library(),
         };
-        project.depend(set, usage, notation);
+        let Entry { exclusions, is_optional, .. } = entry;
+        project.dependencies.push(Dependency { set: set.to_owned(), usage, notation, exclusions, is_optional });
+    }
+}
+
+/// A `<dependency>`, with its properties filled in.
+struct Entry {
+    /// The group and the artifact.
+    module: [String; 2],
+    version: Option<String>,
+    scope: Option<String>,
+    exclusions: Vec<Exclusion>,
+    is_optional: bool,
+    is_test_jar: bool,
+    /// It has the version of the module that declares it, and so is built with that one.
+    has_own_version: bool,
+}
+
+impl Entry {
+    fn is_needed_to_run(&self) -> bool {
+        !matches!(self.scope.as_deref(), Some("test" | "provided" | "system"))
+    }
+
+    /// Maven takes the nearest version, not the highest.
+    fn library(&self) -> Notation {
+        Notation::Library(format!("{}:{}!!", self.module.join(":"), self.version.as_deref().unwrap_or_default()))
     }
 }

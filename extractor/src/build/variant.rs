@@ -5,6 +5,9 @@ use super::declared::camel_case;
 /// A project with more is refused.
 pub const MAX_VARIANTS: usize = 2048;
 
+/// Stands for build types where a dimension is named.
+pub const BUILD_TYPE: &str = "<build type>";
+
 /// A build type or a flavor.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Choice {
@@ -21,6 +24,8 @@ pub struct Variants {
     pub flavors: Vec<Choice>,
     pub dimensions: Vec<String>,
     pub defaults: Choice,
+    /// What the libraries that depend on this one choose, for a dimension that an application leaves open.
+    pub chosen_by_libraries: Vec<(String, Vec<String>)>,
     /// The names of the variants that a filter turns off.
     pub disabled: Vec<String>,
     /// A flavor or build type was declared whose name could not be read.
@@ -53,7 +58,7 @@ impl Variants {
     }
 
     /// `debug` and `release`, which always exist, then the others.
-    fn all_build_types(&self) -> Vec<Choice> {
+    pub fn all_build_types(&self) -> Vec<Choice> {
         let mut all = Vec::new();
         for name in ["debug", "release"] {
             declare(&mut all, name);
@@ -112,15 +117,20 @@ impl Variants {
     /// The variant of this library that a consumer's variant gets.
     pub fn matching(&self, consumer: &Variant) -> Variant {
         let build_types = self.all_build_types();
-        let wanted = consumer.build_type.preferences().chain(["release"]);
+        let chosen =
+            self.chosen_by_libraries.iter().filter(|(name, _)| name == BUILD_TYPE).flat_map(|(_, names)| names);
+        let wanted = consumer.build_type.preferences().chain(chosen.map(String::as_str)).chain(["release"]);
         let build_type = pick(&build_types, wanted).clone();
         let flavors = self.flavors_by_dimension().into_iter().map(|flavors| {
             let dimension = &flavors[0].dimension;
             let same = consumer.flavors.iter().filter(|it| it.dimension == *dimension).flat_map(Choice::preferences);
             let strategies =
                 consumer.flavors.iter().chain([&consumer.build_type]).flat_map(|it| it.strategies.iter().rev());
-            let missing =
-                strategies.filter(|(name, _)| name == dimension).flat_map(|(_, names)| names).map(String::as_str);
+            let missing = strategies
+                .chain(&self.chosen_by_libraries)
+                .filter(|(name, _)| name == dimension)
+                .flat_map(|(_, names)| names)
+                .map(String::as_str);
             // A dimension that was inferred from folders has no name to match.
             let by_name = consumer.flavors.iter().flat_map(Choice::preferences);
             pick(&flavors, same.chain(missing).chain(by_name)).clone()

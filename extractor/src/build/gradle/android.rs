@@ -5,7 +5,7 @@ use super::place::Place;
 use super::value::{Message, Value, keep};
 use crate::build::declared::{Notation, Usage, camel_case};
 use crate::build::script::Action;
-use crate::build::variant::{Choice, Variant};
+use crate::build::variant::{BUILD_TYPE, Choice, Variant};
 
 impl<'a> Evaluator<'a> {
     pub fn android_member(&mut self, place: Place<'a>, message: &Message<'a>) -> Option<Value<'a>> {
@@ -18,6 +18,16 @@ impl<'a> Evaluator<'a> {
             (Place::AndroidComponents, "beforeVariants") => {
                 let selector = message.values().first().map_or(Value::Null, |(_, selector)| *selector);
                 return self.defer(Trigger::Variants(selector), message);
+            }
+            (Place::AndroidComponents, "finalizeDsl") => return self.defer(Trigger::AndroidEnd, message),
+            (Place::AndroidComponents, "onVariants")
+            | (Place::Variants, "all" | "configureEach" | "each" | "forEach") => {
+                let selector = message.values().first().map_or(Value::Null, |(_, selector)| *selector);
+                return self.defer(Trigger::EnabledVariants(selector), message);
+            }
+            (Place::Android, "applicationVariants" | "libraryVariants") => return self.enter(Place::Variants, message),
+            (Place::VariantSources(set), language @ ("kotlin" | "java")) => {
+                return self.enter(Place::SourceFolders(set, language), message);
             }
             (Place::AndroidComponents, "selector") => return Some(Value::Place(Place::Selector(""))),
             (Place::Selector(_), "all") => return Some(Value::Place(place)),
@@ -89,17 +99,8 @@ impl<'a> Evaluator<'a> {
         }
         for variant in self.project.variants.combinations() {
             let name = variant.name();
-            let has = |part: &str| part == name || variant.parts().any(|it| it == part);
             let Value::Map(builder) = self.variant_builder(&variant) else { continue };
-            for &(selector, block) in filters {
-                let is_selected = match selector {
-                    Value::Place(Place::Selector(names)) => names.split_whitespace().all(has),
-                    _ => matches!(selector, Value::Null),
-                };
-                if is_selected && self.spend(1) {
-                    self.configure(Value::Map(builder), Some(block));
-                }
-            }
+            self.run_selected(&variant, Value::Map(builder), filters);
             let is = |key, truth| self.memory.get(builder, key).and_then(Value::truth) == Some(truth);
             if is("enable", false) || is("enabled", false) || is("ignore", true) {
                 self.project.variants.disabled.push(name);
@@ -107,16 +108,58 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// What `beforeVariants` and `variantFilter` pass to their blocks.
+    /// Runs the blocks of `onVariants` and its older relatives.
+    pub fn visit_variants(&mut self, visitors: &[(Value<'a>, Value<'a>)]) {
+        for variant in if visitors.is_empty() { Vec::new() } else { self.project.variants.combinations() } {
+            let subject = self.variant_builder(&variant);
+            self.run_selected(&variant, subject, visitors);
+        }
+    }
+
+    fn run_selected(&mut self, variant: &Variant, subject: Value<'a>, blocks: &[(Value<'a>, Value<'a>)]) {
+        let name = variant.name();
+        let has = |part: &str| part == name || variant.parts().any(|it| it == part);
+        for &(selector, block) in blocks {
+            let is_selected = match selector {
+                Value::Place(Place::Selector(names)) => names.split_whitespace().all(has),
+                _ => matches!(selector, Value::Null),
+            };
+            if is_selected && self.spend(1) {
+                self.configure(subject, Some(block));
+            }
+        }
+    }
+
+    /// `localDependencySelection`, and its older form `dependencyVariantSelection`.
+    pub fn variant_selection_member(&mut self, dimension: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
+        let mut names = self.texts(message);
+        let dimension = match message.name {
+            "productFlavorDimension" => return self.enter(Place::VariantSelection(message.text()?), message),
+            "productFlavors" => return self.enter(Place::VariantSelection(""), message),
+            "selectFrom" => dimension.to_owned(),
+            "selectBuildTypeFrom" | "buildTypes" => BUILD_TYPE.to_owned(),
+            "put" if !names.is_empty() => names.remove(0),
+            "set" | "addAll" => dimension.to_owned(),
+            _ => return None,
+        };
+        if names.is_empty() {
+            return Some(Value::Place(Place::VariantSelection(keep(&dimension))));
+        }
+        self.project.variants.defaults.strategies.push((dimension, names));
+        Some(Value::Unknown)
+    }
+
+    /// What `beforeVariants`, `onVariants` and `variantFilter` pass to their blocks.
     fn variant_builder(&mut self, variant: &Variant) -> Value<'a> {
         let flavors = self.list(variant.flavors.iter().map(|it| Value::Place(Place::Flavor(keep(&it.name)))));
         let pairs =
-            variant.flavors.iter().map(|it| self.list([Value::computed(&it.dimension), Value::computed(&it.name)]));
+            variant.flavors.iter().map(|it| self.pair(Value::computed(&it.dimension), Value::computed(&it.name)));
         let pairs: Vec<_> = pairs.collect();
         let fields = vec![
             ("name", Value::computed(&variant.name())),
             ("buildType", Value::Place(Place::BuildType(keep(&variant.build_type.name)))),
             ("flavorName", Value::computed(&camel_case(variant.flavors.iter().map(|it| it.name.as_str())))),
+            ("sources", Value::Place(Place::VariantSources(keep(&variant.name())))),
             ("flavors", flavors),
             ("productFlavors", self.list(pairs)),
         ];

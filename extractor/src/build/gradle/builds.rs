@@ -9,7 +9,7 @@ use super::evaluator::Evaluator;
 use super::logic::{Logic, is_script};
 use super::settings::{Descriptor, Settings};
 use super::value::{Memory, Value};
-use crate::build::declared::Declared;
+use crate::build::declared::{Declared, squash};
 use crate::build::files::{Files, assignments};
 use crate::build::path;
 
@@ -76,7 +76,24 @@ fn read<'a>(files: &Files<'a>, logic: &'a Logic<'a>, folder: &'a str, file: &str
     let named = build.settings.projects.values_mut().map(|project| &mut project.folder);
     named.chain(&mut build.settings.included_builds).for_each(|folder| files.correct_case(folder));
     build.add(folder);
+    let may_rename = build.settings.renames_scripts || build.settings.is_partial;
+    for project in build.settings.projects.values_mut().filter(|it| may_rename && it.folder != folder) {
+        if project.script(files).is_none() {
+            project.build_file = likeliest_script(files, &project.folder).map(str::to_owned);
+        }
+    }
     build
+}
+
+/// The name of a folder's only script, or of the only one that is named after the folder.
+fn likeliest_script<'a>(files: &Files<'a>, folder: &str) -> Option<&'a str> {
+    let scripts = path::within(&files.build, folder).iter().map(|(file, _)| *file);
+    let scripts = scripts.filter(|file| path::parent(file) == folder && is_script(file)).map(path::file_name);
+    let mut names: Vec<_> = scripts.filter(|name| !name.starts_with("settings.")).collect();
+    if names.len() > 1 {
+        names.retain(|name| squash(name).contains(&squash(path::file_name(folder))));
+    }
+    names.pop().filter(|_| names.is_empty())
 }
 
 pub fn load_properties<'a>(memory: &mut Memory<'a>, files: &Files<'a>, folder: &str) {

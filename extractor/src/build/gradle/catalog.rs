@@ -68,7 +68,8 @@ impl Catalog {
                 ["prefer", "strictly", "require"].iter().find_map(|key| version.get(key)).unwrap_or(version).as_str()
             }
         });
-        text.unwrap_or_default().to_owned()
+        let is_strict = version.is_some_and(|it| it.get("strictly").is_some() && it.get("prefer").is_none());
+        text.unwrap_or_default().to_owned() + if is_strict { "!!" } else { "" }
     }
 }
 

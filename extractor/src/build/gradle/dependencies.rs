@@ -37,6 +37,10 @@ impl<'a> Evaluator<'a> {
         }
         Some(match message.name {
             "project" => self.other_project(message),
+            "enforcedPlatform" if message.text().is_some() => {
+                Value::computed(&format!("{PLATFORM}{}!!", message.text()?))
+            }
+            "constraints" => self.configure(Value::Place(Place::Constraints(set)), message.block()),
             "platform" | "enforcedPlatform" => match message.argument(0).partial_text() {
                 Some(coordinates) => Value::computed(&format!("{PLATFORM}{coordinates}")),
                 None => Value::Null,
@@ -47,25 +51,48 @@ impl<'a> Evaluator<'a> {
             }
             "create" | "variantOf" => message.argument(0),
             // These give nothing that could be a project's production code or one of Koin's libraries.
-            "testFixtures" | "kotlin" | "npm" | "devNpm" | "constraints" | "classpath" | "modules" => Value::Null,
+            "testFixtures" | "kotlin" | "npm" | "devNpm" | "classpath" | "modules" => Value::Null,
             "add" | "addProvider" => {
                 match message.argument(0).partial_text() {
-                    Some(name) => self.add_dependencies(set, name, message.values().get(1..)?),
+                    Some(name) => self.declare_dependencies(set, name, message.values().get(1..)?, message.block()),
                     None => self.miss_dependency(),
                 }
                 Value::Null
             }
             name => {
                 configuration(name)?;
-                self.add_dependencies(set, name, message.values());
+                self.declare_dependencies(set, name, message.values(), message.block());
                 Value::Null
             }
         })
     }
 
+    /// A constraint gives a version, and no classes.
+    pub fn constraints_member(&mut self, set: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
+        let (first, gaps) = (self.project.dependencies.len(), self.project.gaps);
+        let value = self.dependencies_member(set, message);
+        self.project.dependencies[first..].iter_mut().for_each(|it| it.usage = Usage::Platform);
+        self.project.gaps.dependencies = gaps.dependencies;
+        value
+    }
+
+    fn declare_dependencies(
+        &mut self,
+        set: &str,
+        name: &str,
+        values: &[(&'a str, Value<'a>)],
+        block: Option<Value<'a>>,
+    ) {
+        let first = self.project.dependencies.len();
+        self.add_dependencies(set, name, values);
+        if self.project.dependencies.len() > first {
+            self.configure(Value::Place(Place::Declaration(first)), block);
+        }
+    }
+
     /// Kotlin's `"fossImplementation"(…)`.
     pub fn invoke_configuration(&mut self, name: &'a str, message: &Message<'a>) -> Value<'a> {
-        self.add_dependencies("", name, message.values());
+        self.declare_dependencies("", name, message.values(), message.block());
         Value::Null
     }
 

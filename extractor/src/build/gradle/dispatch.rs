@@ -80,10 +80,7 @@ impl<'a> Evaluator<'a> {
         match (message.action, old) {
             (Action::Assign, _) if self.doubt == 0 => message.argument(0),
             (Action::Append, Value::List(items)) => {
-                let added = match message.argument(0) {
-                    Value::List(added) => self.memory.items(added).to_vec(),
-                    added => vec![("", added)],
-                };
+                let added: Vec<_> = self.spread(message.argument(0)).into_iter().map(|value| ("", value)).collect();
                 if self.spend(added.len()) && self.memory.items(items).len() < MAX_ITEMS {
                     self.memory.items_mut(items).extend(added);
                 }

@@ -43,6 +43,10 @@ pub enum Trigger<'a> {
     Targets(&'a str),
     /// Each variant that this selector picks; `Null` picks all.
     Variants(Value<'a>),
+    /// As `Variants`, once the filters have turned some off.
+    EnabledVariants(Value<'a>),
+    /// The `android` block, once the script has ended.
+    AndroidEnd,
     /// The predicate that says which targets are in the group with this source set.
     GroupMembers(&'a str),
     End,
@@ -277,7 +281,10 @@ impl<'a> Evaluator<'a> {
     pub fn invoke(&mut self, callee: Value<'a>, receiver: Option<Value<'a>>, arguments: &[Item<'a>]) -> Value<'a> {
         let Value::Closure(function, mut scope) = callee else { return Value::Unknown };
         // Types are not known, so what looks like recursion is mostly a library's function of the same name.
-        if !function.name.is_empty() && self.calls.iter().any(|&caller| std::ptr::eq(caller, function)) {
+        // A walk down the tree of projects is the exception, and ends.
+        let subjects = || receiver.into_iter().chain(arguments.iter().map(|(_, value)| *value));
+        let is_walk = self.is_settings && subjects().any(|it| matches!(it, Value::Project(_)));
+        if !function.name.is_empty() && !is_walk && self.calls.iter().any(|&caller| std::ptr::eq(caller, function)) {
             self.settings.is_partial = true;
             return Value::Unknown;
         }
@@ -303,7 +310,8 @@ impl<'a> Evaluator<'a> {
         match arguments {
             // A lambda takes a pair apart.
             [(_, Value::List(parts))] if function.name.is_empty() && function.parameters.len() > 1 => {
-                let parts = self.memory.items(*parts).iter().take(function.parameters.len()).copied();
+                let parts =
+                    self.memory.items(*parts).iter().take(function.parameters.len()).map(|&(_, part)| ("", part));
                 self.bind_parameters(&function.parameters, &parts.collect::<Vec<_>>(), scope)
             }
             _ => self.bind_parameters(&function.parameters, arguments, scope),
@@ -321,6 +329,21 @@ impl<'a> Evaluator<'a> {
     pub fn list(&mut self, values: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
         let items: Vec<_> = values.into_iter().take(MAX_ITEMS).map(|value| ("", value)).collect();
         if self.spend(items.len()) { Value::List(self.memory.allocate(items)) } else { Value::Unknown }
+    }
+
+    /// A list of two, which `+=`, `add` and `flatMap` do not take apart.
+    pub fn pair(&mut self, first: Value<'a>, second: Value<'a>) -> Value<'a> {
+        Value::List(self.memory.allocate(vec![("first", first), ("second", second)]))
+    }
+
+    /// A list's elements, or else the value alone.
+    pub fn spread(&self, value: Value<'a>) -> Vec<Value<'a>> {
+        match value {
+            Value::List(items) if self.memory.items(items).first().is_none_or(|(name, _)| name.is_empty()) => {
+                self.memory.items(items).iter().map(|(_, value)| *value).collect()
+            }
+            _ => vec![value],
+        }
     }
 
     /// The values, with lists replaced by their elements.

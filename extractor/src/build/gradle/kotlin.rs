@@ -64,6 +64,10 @@ impl<'a> Evaluator<'a> {
     pub fn target_member(&mut self, name: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
         let is_exported = match message.name {
             "binaries" | "target" => return self.enter(Place::Target(name), message),
+            "compilations" if !name.is_empty() => return self.enter(Place::Compilations(name), message),
+            "localDependencySelection" | "dependencyVariantSelection" => {
+                return self.enter(Place::VariantSelection(""), message);
+            }
             "namespace" if message.action != Action::Read => {
                 self.project.namespace = message.text().map(str::to_owned);
                 return Some(Value::Unknown);
@@ -84,6 +88,28 @@ impl<'a> Evaluator<'a> {
             target.is_exported |= is_exported;
         }
         Some(Value::Unknown)
+    }
+
+    /// Only `main` is production code.
+    pub fn compilations_member(&mut self, target: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
+        let is_main = match message.name {
+            "getByName" | "named" | "get" | "getAt" | "findByName" | "maybeCreate" => message.text() == Some("main"),
+            name => matches!(name, "main" | "all" | "configureEach" | "forEach" | "each"),
+        };
+        is_main.then(|| self.configure(Value::Place(Place::MainCompilation(target)), message.block()))
+    }
+
+    pub fn main_compilation_member(&mut self, target: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
+        let set = keep(&format!("{target}Main"));
+        match message.name {
+            "name" | "compilationName" => Some(Value::Text("main")),
+            "defaultSourceSet" => self.enter(Place::SourceSet(set), message),
+            "defaultSourceSetName" => Some(Value::Text(set)),
+            "kotlinSourceSets" => Some(self.list([Value::Place(Place::SourceSet(set))])),
+            "dependencies" => self.enter(Place::Dependencies(set), message),
+            "source" => self.source_set_member(set, &Message::new("dependsOn", Action::Call, &[message.argument(0)])),
+            _ => None,
+        }
     }
 
     pub fn group_member(&mut self, set: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
@@ -117,7 +143,7 @@ impl<'a> Evaluator<'a> {
     pub fn source_set_member(&mut self, set: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
         match message.name {
             "dependencies" => return self.enter(Place::Dependencies(set), message),
-            "kotlin" | "java" => return self.enter(Place::SourceFolders(set), message),
+            language @ ("kotlin" | "java") => return self.enter(Place::SourceFolders(set, language), message),
             "manifest" => return self.enter(Place::Manifest(set), message),
             "dependsOn" => {
                 let parents = self.texts(message);
@@ -134,13 +160,25 @@ impl<'a> Evaluator<'a> {
         Some(Value::Unknown)
     }
 
-    pub fn source_folders_member(&mut self, set: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
-        if !matches!(message.name, "srcDir" | "srcDirs" | "setSrcDirs" | "directories") {
-            return None;
+    pub fn source_folders_member(&mut self, set: &'a str, language: &str, message: &Message<'a>) -> Option<Value<'a>> {
+        let replaces = match message.name {
+            "setSrcDirs" => true,
+            "srcDirs" => message.action == Action::Assign,
+            "srcDir" | "directories" | "addStaticSourceDirectory" => false,
+            _ => return None,
+        };
+        let (folder, values) = (self.folder, self.flatten(message.values()));
+        let folders: Vec<_> = values.iter().filter_map(|it| Some(path::join(folder, it.text()?))).collect();
+        let is_certain = self.doubt == 0 && folders.len() == values.len();
+        let conventional = path::join(folder, &format!("src/{set}/{language}"));
+        let is_kept = |it: &String| path::below(it, &conventional).or(path::below(&conventional, it)).is_some();
+        let declared = self.project.set(set);
+        if replaces && is_certain && !folders.iter().any(is_kept) {
+            declared.replaced_folders.push(conventional);
+        } else if folders.iter().any(is_kept) {
+            declared.replaced_folders.retain(|it| *it != conventional);
         }
-        let folder = self.folder;
-        let folders = self.texts(message).into_iter().map(|relative| path::join(folder, &relative));
-        self.project.set(set).folders.extend(folders);
+        declared.folders.extend(folders);
         Some(Value::Unknown)
     }
 

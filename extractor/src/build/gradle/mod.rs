@@ -11,6 +11,7 @@ mod logic;
 mod place;
 mod plugins;
 mod project;
+mod resolution;
 mod settings;
 mod standard;
 mod value;

@@ -23,15 +23,32 @@ pub enum Place<'a> {
     Projects,
     /// Of a source set, or with an empty name of the project.
     Dependencies(&'a str),
+    /// The `constraints` of a source set's dependencies.
+    Constraints(&'a str),
+    /// The block of a dependency, by the position of the first that it declares.
+    Declaration(usize),
+    Configurations,
+    /// A configuration of all production code, or its `resolutionStrategy`.
+    Configuration,
+    /// What `eachDependency` is given for Koin.
+    RequestedKoin,
+    /// `substitute(project(…))`.
+    Substitution(&'a str),
     SourceSets,
     SourceSet(&'a str),
-    /// The `kotlin` or `java` of a source set.
-    SourceFolders(&'a str),
+    /// The `kotlin` or `java` of a source set, which is named second.
+    SourceFolders(&'a str, &'a str),
     Manifest(&'a str),
     Android,
     AndroidComponents,
     /// A variant selector, as the names that it asks for with spaces between.
     Selector(&'a str),
+    /// `applicationVariants` or `libraryVariants`.
+    Variants,
+    /// The `sources` of a variant.
+    VariantSources(&'a str),
+    /// How a multiplatform library picks among the variants of Android libraries, for this dimension.
+    VariantSelection(&'a str),
     DefaultConfig,
     Flavors,
     Flavor(&'a str),
@@ -41,6 +58,10 @@ pub enum Place<'a> {
     Targets,
     /// With an empty name, whichever native target.
     Target(&'a str),
+    /// A target's compilations.
+    Compilations(&'a str),
+    /// A target's `main` compilation.
+    MainCompilation(&'a str),
     /// A group of a hierarchy template, by its source set.
     Group(&'a str),
     Cocoapods,
@@ -113,7 +134,16 @@ impl<'a> Evaluator<'a> {
             Place::Projects => self.other_project_member("", message),
             Place::Dependencies(set) => self.dependencies_member(set, message),
             Place::SourceSet(set) => self.source_set_member(set, message),
-            Place::SourceFolders(set) => self.source_folders_member(set, message),
+            Place::Constraints(set) => self.constraints_member(set, message),
+            Place::Declaration(first) => self.declaration_member(first, message),
+            Place::Configurations => self.configurations_member(message),
+            Place::Configuration => self.configuration_member(message),
+            Place::RequestedKoin => self.requested_koin_member(message),
+            Place::Substitution(old) => self.substitution_member(old, message),
+            Place::Compilations(target) => self.compilations_member(target, message),
+            Place::MainCompilation(target) => self.main_compilation_member(target, message),
+            Place::VariantSelection(dimension) => self.variant_selection_member(dimension, message),
+            Place::SourceFolders(set, language) => self.source_folders_member(set, language, message),
             Place::Manifest(set) => self.manifest_member(set, message),
             Place::Kotlin => self.kotlin_member(message),
             Place::Target(name) => self.target_member(name, message),
@@ -153,7 +183,7 @@ impl<'a> Evaluator<'a> {
                 let elements = self.elements(container);
                 Some(self.list(elements.iter().filter_map(|it| it.text()).map(Value::Text)))
             }
-            "filter" | "matching" | "map" | "mapNotNull" | "findAll" => {
+            "filter" | "matching" | "map" | "mapNotNull" | "findAll" | "flatMap" | "filterNot" | "collect" => {
                 let elements = self.elements(container);
                 let Value::List(items) = self.list(elements) else { return None };
                 let name = if message.name == "matching" { "filter" } else { message.name };
@@ -186,7 +216,7 @@ impl<'a> Evaluator<'a> {
         let places: Vec<_> = match container {
             Place::Flavors => project.variants.flavors.iter().map(|it| Place::Flavor(keep(&it.name))).collect(),
             Place::BuildTypes => {
-                project.variants.build_types.iter().map(|it| Place::BuildType(keep(&it.name))).collect()
+                project.variants.all_build_types().iter().map(|it| Place::BuildType(keep(&it.name))).collect()
             }
             Place::Targets => project.targets.iter().map(|it| Place::Target(keep(&it.name))).collect(),
             _ => project.sets.keys().map(|name| Place::SourceSet(keep(name))).collect(),

@@ -19,6 +19,7 @@ impl<'a> Evaluator<'a> {
             "plugins" | "pluginManager" => Place::PluginManager,
             "apply" if !message.values().is_empty() || !message.type_argument.is_empty() => return self.apply(message),
             "dependencies" => Place::Dependencies(""),
+            "configurations" => Place::Configurations,
             "sourceSets" => Place::SourceSets,
             "extensions" => Place::Extensions,
             "configure" | "the" if !message.type_argument.is_empty() => return self.extensions_member(message),
@@ -213,13 +214,15 @@ impl<'a> Evaluator<'a> {
 
     /// Runs the blocks that waited for the script's end, and gives those that are meant for other projects.
     pub fn finish(&mut self) -> Vec<(Trigger<'a>, Value<'a>)> {
-        let (mut for_others, mut filters) = (Vec::new(), Vec::new());
+        let (mut for_others, mut filters, mut visitors) = (Vec::new(), Vec::new(), Vec::new());
         let mut next = 0;
         while let Some(&(trigger, block)) = self.deferred.get(next).filter(|_| next < 10_000) {
             next += 1;
             match trigger {
                 Trigger::AnyProject | Trigger::Project(_) => for_others.push((trigger, block)),
                 Trigger::Variants(selector) => filters.push((selector, block)),
+                Trigger::EnabledVariants(selector) => visitors.push((selector, block)),
+                Trigger::AndroidEnd => drop(self.configure(Value::Place(Place::Android), Some(block))),
                 Trigger::Targets(type_name) => {
                     let targets = self.targets_of_type(type_name);
                     self.send(targets, &Message::new("configureEach", Action::Call, &[block]));
@@ -235,6 +238,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         self.filter_variants(&filters);
+        self.visit_variants(&visitors);
         for_others
     }
 

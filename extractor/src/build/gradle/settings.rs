@@ -1,10 +1,10 @@
 //! A settings script: the projects, included builds and version catalogs of a build.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::evaluator::Evaluator;
 use super::place::Place;
-use super::value::{Message, Value};
+use super::value::{Message, Value, keep};
 use crate::build::path;
 use crate::build::script::Action;
 
@@ -19,6 +19,8 @@ pub struct Settings {
     pub catalogs: Vec<(String, String)>,
     /// There may be more projects.
     pub is_partial: bool,
+    /// It sets `buildFileName`, perhaps to names that could not be read.
+    pub renames_scripts: bool,
 }
 
 #[derive(Clone, Default)]
@@ -84,18 +86,29 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    fn folder_of(&self, project: &str) -> String {
+        let by_path = || path::join(self.folder, &project.trim_start_matches(':').replace(':', "/"));
+        self.settings.projects.get(project).map_or_else(by_path, |it| it.folder.clone())
+    }
+
     /// A member of `project(":path")` in a settings script.
     pub fn descriptor_member(&mut self, project: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
         if message.action == Action::Read {
             return match (message.name, project) {
                 ("name", _) if project != ":" => project.rsplit(':').next().map(Value::Text),
                 ("projectDir", ":") => Some(Value::computed(&format!("/{}", self.folder))),
-                ("children", _) => {
-                    let is_child =
-                        |path: &&String| path.rsplit_once(':').is_some_and(|it| it.0 == project.trim_end_matches(':'));
-                    let children = self.settings.projects.keys().filter(is_child);
-                    let children: Vec<_> = children.map(|path| Value::Project(super::value::keep(path))).collect();
-                    Some(self.list(children))
+                ("projectDir", _) => Some(Value::computed(&format!("/{}", self.folder_of(project)))),
+                ("path", _) => Some(Value::Text(project)),
+                ("parent", _) if project != ":" => project
+                    .rsplit_once(':')
+                    .map(|(parent, _)| Value::Project(if parent.is_empty() { ":" } else { parent })),
+                ("children", _) if self.spend(self.settings.projects.len() / 16) => {
+                    // Including `:a:b` makes `:a` too.
+                    let prefix = format!("{}:", project.trim_end_matches(':'));
+                    let names =
+                        self.settings.projects.keys().filter_map(|path| path.strip_prefix(&prefix)?.split(':').next());
+                    let paths: BTreeSet<_> = names.map(|name| keep(&format!("{prefix}{name}"))).collect();
+                    Some(self.list(paths.into_iter().map(Value::Project)))
                 }
                 _ => None,
             };
@@ -105,8 +118,12 @@ impl<'a> Evaluator<'a> {
             ("projectDir" | "setProjectDir", Some(folder)) => {
                 self.settings.projects.get_mut(project)?.folder = path::join(self.folder, folder);
             }
-            ("projectDir" | "setProjectDir", None) => self.settings.is_partial = true,
-            ("buildFileName", Some(name)) => {
+            ("projectDir" | "setProjectDir", None) if message.text().is_none() || project != ":" => {
+                self.settings.is_partial = true
+            }
+            ("buildFileName" | "setBuildFileName", None) => self.settings.renames_scripts = true,
+            ("buildFileName" | "setBuildFileName", Some(name)) => {
+                self.settings.renames_scripts = true;
                 self.settings.projects.get_mut(project)?.build_file = Some(name.to_owned())
             }
             ("name", Some(name)) => {

@@ -1,7 +1,7 @@
 //! The part of Kotlin's and Groovy's standard libraries that builds compute names and lists with.
 
 use super::evaluator::{Evaluator, either};
-use super::value::{HOLE, Items, Message, Value};
+use super::value::{HOLE, Items, MAX_ITEMS, Message, Value};
 use crate::build::declared::camel_case;
 use crate::build::declared::lower_initial;
 use crate::build::path;
@@ -15,23 +15,18 @@ impl<'a> Evaluator<'a> {
         let values = message.arguments.iter().map(|(_, value)| *value);
         Some(match message.name {
             "listOf" | "setOf" | "arrayOf" | "mutableListOf" | "mutableSetOf" | "arrayListOf" | "linkedSetOf"
-            | "sequenceOf" | "emptyList" | "emptySet" | "Pair" => self.list(values),
+            | "sequenceOf" | "emptyList" | "emptySet" | "Triple" => self.list(values),
+            "Pair" => self.pair(message.argument(0), message.argument(1)),
             "listOfNotNull" | "setOfNotNull" => self.list(values.filter(|value| !matches!(value, Value::Null))),
+            "buildMap" => {
+                let map = Value::Map(self.memory.allocate(Vec::new()));
+                self.configure(map, message.block())
+            }
             "buildList" | "buildSet" => {
                 let list = self.list([]);
                 self.configure(list, message.block())
             }
-            "mapOf" | "mutableMapOf" | "hashMapOf" | "linkedMapOf" => {
-                let pairs = values.filter_map(|pair| match pair {
-                    Value::List(pair) => match self.memory.items(pair) {
-                        [(_, key), (_, value)] => Some((self.entry_name(*key).text()?, *value)),
-                        _ => None,
-                    },
-                    _ => None,
-                });
-                let pairs = pairs.collect();
-                Value::Map(self.memory.allocate(pairs))
-            }
+            "mapOf" | "mutableMapOf" | "hashMapOf" | "linkedMapOf" => self.map_of(values.collect()),
             "with" => self.invoke(message.block()?, Some(message.argument(0)), &[]),
             "runCatching" | "provider" => self.invoke(message.block()?, None, &[]),
             "requireNotNull" | "checkNotNull" | "Action" | "closureOf" => message.argument(0),
@@ -41,6 +36,18 @@ impl<'a> Evaluator<'a> {
             "File" => message.argument(0),
             _ => return None,
         })
+    }
+
+    fn map_of(&mut self, pairs: Vec<Value<'a>>) -> Value<'a> {
+        let entries = pairs.into_iter().filter_map(|pair| match pair {
+            Value::List(pair) => match self.memory.items(pair) {
+                [(_, key), (_, value)] => Some((self.entry_name(*key).text()?, *value)),
+                _ => None,
+            },
+            _ => None,
+        });
+        let entries = entries.collect();
+        Value::Map(self.memory.allocate(entries))
     }
 
     pub fn operator(&mut self, left: Value<'a>, message: &Message<'a>) -> Option<Value<'a>> {
@@ -53,7 +60,7 @@ impl<'a> Evaluator<'a> {
             "||" => either(left.truth(), right.truth()).into(),
             "&&" => not(either(not(left.truth()), not(right.truth()))).into(),
             "in" => self.deeper(|this| this.send(right, &Message::new("contains", Action::Call, &[left]))),
-            "to" => self.list([left, right]),
+            "to" => self.pair(left, right),
             // A class that the build logic does not declare is some library's.
             "class" if matches!(left, Value::Unknown) => Value::Null,
             "toString" => self.entry_name(left),
@@ -125,6 +132,10 @@ impl<'a> Evaluator<'a> {
             "removePrefix" => Value::Text(text.strip_prefix(other?).unwrap_or(text)),
             "removeSuffix" => Value::Text(text.strip_suffix(other?).unwrap_or(text)),
             "substringAfterLast" => Value::Text(text.rsplit(other?).next()?),
+            "substringBeforeLast" => Value::Text(text.rsplit_once(other?).map_or(text, |(before, _)| before)),
+            "replaceFirst" => Value::computed(&text.replacen(other?, message.argument(1).text()?, 1)),
+            "trimStart" => Value::Text(text.trim_start_matches(other.unwrap_or(" "))),
+            "dropLast" => Value::Text(text.get(..text.len().saturating_sub(other?.parse().ok()?))?),
             "substringBefore" => Value::Text(text.split(other?).next()?),
             "substringAfter" => Value::Text(text.split_once(other?).map_or(text, |(_, after)| after)),
             "drop" | "substring" if message.arguments.len() == 1 => {
@@ -164,7 +175,20 @@ impl<'a> Evaluator<'a> {
             "isEmpty" | "isNotEmpty" => Value::Bool(values.is_empty() == (message.name == "isEmpty")),
             "first" | "key" => at(0)?,
             "second" | "value" => at(1)?,
+            "third" => at(2)?,
             "last" => *values.last()?,
+            "flatten" => self.concatenated(&values),
+            "toMap" => self.map_of(values),
+            "drop" => self.list(values.get(message.text()?.parse().ok()?..)?.iter().copied()),
+            "dropLast" => {
+                self.list(values[..values.len().saturating_sub(message.text()?.parse().ok()?)].iter().copied())
+            }
+            "zip" => {
+                let others = self.spread(message.argument(0));
+                let pairs: Vec<_> =
+                    values.into_iter().zip(others).map(|(left, right)| self.pair(left, right)).collect();
+                self.list(pairs)
+            }
             "get" => at(message.text()?.parse().ok()?)?,
             // Groovy's `flavors*.name`.
             "name" => self.list(values.iter().map(|it| it.text().map_or(Value::Unknown, Value::Text))),
@@ -174,6 +198,11 @@ impl<'a> Evaluator<'a> {
             }
             _ => return None,
         })
+    }
+
+    fn concatenated(&mut self, lists: &[Value<'a>]) -> Value<'a> {
+        let values: Vec<_> = lists.iter().flat_map(|&list| self.spread(list)).take(MAX_ITEMS).collect();
+        self.list(values)
     }
 
     fn iterate(&mut self, values: &[Value<'a>], name: &str, block: Value<'a>) -> Option<Value<'a>> {
@@ -188,12 +217,27 @@ impl<'a> Evaluator<'a> {
                 results(self);
                 self.list(values.iter().copied())
             }
-            "map" | "mapNotNull" | "collect" | "flatMap" => {
-                let mapped: Vec<_> =
-                    results(self).into_iter().filter(|it| !matches!(it, Value::Null)).map(|it| ("", it)).collect();
-                let mapped =
-                    if name == "flatMap" { self.flatten(&mapped) } else { mapped.iter().map(|it| it.1).collect() };
-                self.list(mapped)
+            "map" | "mapNotNull" | "collect" | "flatMap" | "collectMany" => {
+                let mapped: Vec<_> = results(self).into_iter().filter(|it| !matches!(it, Value::Null)).collect();
+                if matches!(name, "flatMap" | "collectMany") { self.concatenated(&mapped) } else { self.list(mapped) }
+            }
+            "forEachIndexed" | "eachWithIndex" => {
+                for (index, &value) in values.iter().enumerate() {
+                    let mut arguments = [("", Value::computed(&index.to_string())), ("", value)];
+                    arguments.rotate_left(usize::from(name == "eachWithIndex"));
+                    self.invoke(block, None, &arguments);
+                }
+                Value::Unknown
+            }
+            "associate" | "associateWith" | "associateBy" => {
+                let results = results(self).into_iter().zip(values);
+                let pairs = results.map(|(result, &value)| match name {
+                    "associateWith" => self.pair(value, result),
+                    "associateBy" => self.pair(result, value),
+                    _ => result,
+                });
+                let pairs = pairs.collect();
+                self.map_of(pairs)
             }
             "filter" | "findAll" | "filterNot" => {
                 let rejected = Some(name == "filterNot");
@@ -224,13 +268,19 @@ impl<'a> Evaluator<'a> {
             (Action::Call, "setIgnore") => {
                 self.map_member(items, &Message::new("ignore", Action::Assign, &[message.argument(0)]))
             }
-            (Action::Call, "forEach" | "each" | "map") => {
+            (Action::Call, "forEach" | "each" | "map" | "flatMap" | "collect") => {
                 let entries = self.memory.items(items).to_vec();
                 let pairs: Vec<_> =
-                    entries.into_iter().map(|(key, value)| self.list([Value::Text(key), value])).collect();
+                    entries.into_iter().map(|(key, value)| self.pair(Value::Text(key), value)).collect();
                 self.iterate(&pairs, message.name, message.block()?)
             }
             (Action::Call, _) => None,
+            (Action::Read, "entries") => {
+                let entries = self.memory.items(items).to_vec();
+                let pairs: Vec<_> =
+                    entries.into_iter().map(|(key, value)| self.pair(Value::Text(key), value)).collect();
+                Some(self.list(pairs))
+            }
             (Action::Read, "values" | "keys") => {
                 let pick = |&(key, value)| if message.name == "keys" { Value::Text(key) } else { value };
                 let picked: Vec<_> = self.memory.items(items).iter().map(pick).collect();

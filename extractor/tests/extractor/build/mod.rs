@@ -1,12 +1,14 @@
 //! Small builds, written as one text in which a line `--- path` starts each file.
 
 mod android;
+mod computed;
 mod conventions;
 mod fuzz;
 mod inference;
 mod koin;
 mod multiplatform;
 mod other_tools;
+mod resolution;
 mod settings;
 
 use extractor::build::{Compilation, Layout, Project, is_build_file};
