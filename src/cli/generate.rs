@@ -1,12 +1,12 @@
 //! `koinlint generate`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Outcome, Target, print};
 use crate::analysis::Analysis;
 use crate::generate::{self, Difference, Folders};
-use crate::report::{counted, printable};
+use crate::report::printable;
 
 /// Write the Kotlin body of each @Module, so that no compiler plugin or KSP is needed
 #[derive(clap::Args)]
@@ -19,16 +19,24 @@ pub struct Arguments {
     /// Write nothing, and fail if the folder is out of date
     #[arg(long)]
     check: bool,
+    /// Write the bodies, the rewritten files and the problems, for the Gradle plugin of the same version
+    #[arg(long, hide = true, conflicts_with = "check")]
+    for_gradle: bool,
 }
 
-pub fn run(Arguments { target, out, check }: Arguments) -> anyhow::Result<Outcome> {
+pub fn run(Arguments { target, out, check, for_gradle }: Arguments) -> anyhow::Result<Outcome> {
     let analysis = target.analyse(generate::prepare)?;
-    warn_of_tests(&analysis);
-    if !check {
-        return update(&analysis, &out).map(|_| Outcome::Passed);
+    if for_gradle {
+        return generate::write_for_gradle(&analysis, &out).map(|()| Outcome::Passed);
     }
+    warn_of_tests(&analysis);
     let files = generate::bodies(&analysis, Folders::Conventional)?;
     let difference = Difference::find(&files, &out)?;
+    if !check {
+        difference.apply()?;
+        _ = writeln!(std::io::stderr(), "{}", difference.summary(&files));
+        return Ok(Outcome::Passed);
+    }
     let outdated = difference.outdated.iter().map(|(path, _)| ("out of date", path));
     let mut lines = outdated.chain(difference.stale.iter().map(|path| ("stale", path)));
     print(|out| lines.try_for_each(|(state, path)| writeln!(out, "{state}: {}", printable(&path.to_string_lossy()))))?;
@@ -41,16 +49,4 @@ pub fn warn_of_tests(analysis: &Analysis) {
         let path = printable(path);
         _ = writeln!(std::io::stderr(), "warning: {path} is not production code, and still needs the compiler plugin");
     }
-}
-
-/// Brings a folder's generated files up to date, and says so on standard error. Gives their absolute paths.
-pub fn update(analysis: &Analysis, folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let files = generate::bodies(analysis, Folders::Conventional)?;
-    let difference = Difference::find(&files, folder)?;
-    difference.settle()?;
-    let (all, written, removed) =
-        (counted(files.len(), "generated file"), difference.outdated.len(), difference.stale.len());
-    _ = writeln!(std::io::stderr(), "{all}: {written} written, {removed} removed");
-    let folder = crate::files::resolved(folder);
-    Ok(files.keys().map(|path| folder.join(path)).collect())
 }

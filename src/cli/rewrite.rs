@@ -27,7 +27,10 @@ pub struct Arguments {
 
 pub fn run(Arguments { target, write, out, changed_only }: Arguments) -> anyhow::Result<Outcome> {
     let (root, analysis) = (target.root()?, target.analyse(generate::prepare)?);
-    let mut rewritten = generate::rewrites(&analysis, if out.is_some() { Lines::Kept } else { Lines::Tidy })?;
+    let mut rewritten = match out {
+        Some(_) => generate::rewrites(&analysis, Lines::Kept, None)?,
+        None => generate::rewrites(&analysis, Lines::Tidy, analysis.settings.workspace.project.as_deref())?,
+    };
     rewritten.sort_by(|a, b| a.path.cmp(&b.path));
     rewritten.iter().try_for_each(|file| ensure_as_read(root.folder(), &file.path, &file.before))?;
     super::generate::warn_of_tests(&analysis);
@@ -64,7 +67,7 @@ fn write_copy(
     let copy = SourceCopy::open(root, folder)?;
     let difference = Difference::find(&bodies, folder)?;
     copy.write(copied, rewritten)?;
-    difference.settle()?;
+    difference.apply()?;
 
     let mut log = io::stderr();
     if let Some(first) = outside.first() {

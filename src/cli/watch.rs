@@ -1,5 +1,6 @@
 //! `koinlint watch`.
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::mpsc;
@@ -10,7 +11,7 @@ use anyhow::Context;
 use rustc_hash::FxHashSet;
 
 use super::{Outcome, Target, print, print_error};
-use crate::live::{Batch, Live, Watcher};
+use crate::live::{Batch, Generator, Live, Watcher};
 use crate::report::{self, Subject, counted, human, printable};
 use crate::verdict::{Finding, Verdict};
 
@@ -45,19 +46,17 @@ pub fn run(Arguments { target, format, timings, generate }: Arguments) -> anyhow
     ctrlc::set_handler(|| std::process::exit(0))?;
     let (root, (sender, events)) = (target.root()?, mpsc::channel());
     let watcher = Watcher::new(root.folder(), move |event| _ = sender.send(event))?;
-    let generates = generate.is_some();
-    let mut live = Live::open(root, Some(watcher), move |root| {
-        let mut settings = target.settings(root)?;
-        if generates {
-            crate::generate::extend(&mut settings);
-        }
-        Ok(settings)
-    });
+    let settings = target.clone();
+    let mut live = Live::open(root, Some(watcher), move |root| settings.settings(root));
     if let Some(problem) = live.problem() {
         print_error(problem);
         anyhow::bail!("there are no good rules and settings to start with");
     }
-    let mut screen = Screen { format, timings, generate, generated: Vec::new(), last: None };
+    let mut screen = Screen { format, timings, last: None };
+    let mut generator = generate.map(|folder| open_generator(target, folder)).transpose()?;
+    let mut written = BTreeSet::new();
+    generator.iter_mut().for_each(|generator| regenerate(generator, &mut written, &live));
+    live.refresh(&written);
     let mut has_reader = screen.show(&live, started)?;
     while has_reader {
         let first = events.recv().context("the file watcher stopped")?;
@@ -66,40 +65,37 @@ pub fn run(Arguments { target, format, timings, generate }: Arguments) -> anyhow
             batch.add(event, live.root().folder());
             next = batch.patience().and_then(|patience| events.recv_timeout(patience).ok());
         }
+        generator.iter_mut().for_each(|generator| regenerate(generator, &mut batch.paths, &live));
         if live.refresh(&batch.paths) {
             has_reader = screen.show(&live, batch.started)?;
-        } else if screen.has_lost_files() {
-            screen.generate(&live);
         }
     }
     Ok(Outcome::Passed)
 }
 
+fn open_generator(target: Target, folder: PathBuf) -> anyhow::Result<Generator> {
+    let live = Live::open(target.root()?, None, move |root| {
+        let mut settings = target.settings(root)?;
+        crate::generate::prepare(&mut settings);
+        Ok(settings)
+    });
+    Ok(Generator::new(live, folder))
+}
+
+fn regenerate(generator: &mut Generator, paths: &mut BTreeSet<PathBuf>, live: &Live) {
+    match generator.refresh(paths, live) {
+        Ok(summary) => summary.iter().for_each(|summary| _ = writeln!(io::stderr(), "{summary}")),
+        Err(error) => print_error(&error),
+    }
+}
+
 struct Screen {
     format: Format,
     timings: bool,
-    generate: Option<PathBuf>,
-    /// The files that were last written there.
-    generated: Vec<PathBuf>,
     last: Option<Verdict>,
 }
 
 impl Screen {
-    /// As after `gradle clean`.
-    fn has_lost_files(&self) -> bool {
-        !self.generated.iter().all(|file| file.exists())
-    }
-
-    /// Repeats if files went before their folders were watched.
-    fn generate(&mut self, live: &Live) {
-        let (Some(folder), Some(analysis)) = (&self.generate, live.analysis()) else { return };
-        self.generated = super::generate::update(analysis, folder).inspect_err(print_error).unwrap_or_default();
-        live.watch_files(&self.generated);
-        if self.has_lost_files() {
-            self.generate(live);
-        }
-    }
-
     /// Gives false once nobody reads the output.
     fn show(&mut self, live: &Live, started: Instant) -> anyhow::Result<bool> {
         if self.format == Format::Human && io::stdout().is_terminal() {
@@ -109,7 +105,6 @@ impl Screen {
         let mut has_reader = true;
         match live.verdict().map(|verdict| (verdict, live.analysis())) {
             Ok((verdict, Some(analysis))) => {
-                self.generate(live);
                 let subject = Subject { analysis, verdict: &verdict, elapsed: started.elapsed(), list_unknown: false };
                 has_reader = print(|out| match self.format {
                     Format::Json => report::Format::Json.write(&subject, out),

@@ -3,8 +3,9 @@
 use extractor::Name;
 use extractor::build::Version;
 
-use super::knowledge::{Home, Knowledge, name, text};
+use super::context::{Context, Home};
 use super::kotlin::{self, identifier, mention, string, type_mention};
+use crate::rows::RecipeArgument;
 
 /// A longer definition has each argument on a line of its own.
 const MAX_WIDTH: usize = 108;
@@ -21,30 +22,30 @@ pub struct Construction {
 
 impl Construction {
     /// Outside a definition's own lambda there are no parameters to read, and Koin finds passed values by `get()`.
-    pub fn new(knowledge: &Knowledge, recipe: Name, has_parameters: bool) -> Self {
-        knowledge.mind_obstacles(recipe);
-        let (form, callee) =
-            knowledge.about("recipe", recipe).map(|row| (text(row, 1), text(row, 2))).min().unwrap_or_default();
+    pub fn new(context: &Context, recipe: Name, has_parameters: bool) -> Self {
+        context.report_obstacles(recipe);
+        let (form, callee) = context.recipe(recipe);
         let mut callee = match form {
             "member" => format!("owner.{}", identifier(callee)),
             "written" | "written-object" => callee.to_owned(),
             _ => mention(callee),
         };
-        callee.extend(knowledge.spelling(recipe, "type-arguments").map(|types| format!("<{}>", type_mention(types))));
-        let needs = knowledge.home(recipe).into_iter().collect();
+        callee.extend(context.spelling(recipe, "type-arguments").map(|types| format!("<{}>", type_mention(types))));
+        let needs = context.home(recipe).into_iter().collect();
         let mut construction = Self { callee, arguments: None, reads_parameters: false, needs };
         if !matches!(form, "object" | "written-object" | "value") {
-            construction.arguments = Some(construction.arguments(knowledge, recipe, has_parameters));
+            construction.arguments = Some(construction.arguments(context, recipe, has_parameters));
         }
         construction
     }
 
-    fn arguments(&mut self, knowledge: &Knowledge, recipe: Name, has_parameters: bool) -> Vec<String> {
-        let written = knowledge.in_order("recipe_argument", recipe).into_iter().filter_map(|row| {
-            let (argument, lookup) = (name(row, 2), name(row, 3));
-            let value = self.injected(knowledge, argument, lookup, has_parameters)?;
-            knowledge.mind_obstacles(argument);
-            Some(match knowledge.spelling(argument, "name").filter(|_| !knowledge.is(recipe, "positional")) {
+    fn arguments(&mut self, context: &Context, recipe: Name, has_parameters: bool) -> Vec<String> {
+        let mut rows: Vec<_> = context.db.recipe_argument().with_recipe(recipe).collect();
+        rows.sort_unstable_by_key(|row| row.position);
+        let written = rows.into_iter().filter_map(|RecipeArgument { argument, lookup, .. }| {
+            let value = self.injected(context, argument, lookup, has_parameters)?;
+            context.report_obstacles(argument);
+            Some(match context.spelling(argument, "name").filter(|_| !context.is(recipe, "positional")) {
                 Some(parameter) => format!("{} = {value}", identifier(parameter)),
                 None => value,
             })
@@ -53,32 +54,27 @@ impl Construction {
     }
 
     /// What a parameter becomes, by the `injection` relation. `None` if it is left to its default.
-    fn injected(
-        &mut self,
-        knowledge: &Knowledge,
-        argument: Name,
-        lookup: Name,
-        has_parameters: bool,
-    ) -> Option<String> {
-        let is = |mark| knowledge.about("parameter_mark", lookup).any(|row| text(row, 1) == mark);
+    fn injected(&mut self, context: &Context, argument: Name, lookup: Name, has_parameters: bool) -> Option<String> {
+        let is = |mark| context.db.parameter_mark().with_lookup(lookup).any(|row| row.mark.as_str() == mark);
         let typed = |aspect| {
-            knowledge.spelling(argument, aspect).map_or_else(String::new, |ty| format!("<{}>", type_mention(ty)))
+            context.spelling(argument, aspect).map_or_else(String::new, |ty| format!("<{}>", type_mention(ty)))
         };
         let (whole, element) = (typed("type"), typed("element-type"));
-        let key = string(knowledge.spelling(argument, "key").unwrap_or_default());
-        let qualifier = qualifier(knowledge, argument).unwrap_or_default();
+        let key = string(context.spelling(argument, "key").unwrap_or_default());
+        let qualifier = qualifier(context, argument).unwrap_or_default();
         let or_null = if is("nullable") { "OrNull" } else { "" };
-        Some(match knowledge.value("injection", lookup) {
+        Some(match context.db.injection().with_lookup(lookup).map(|row| row.how.as_str()).min().unwrap_or_default() {
             "left-out" => return None,
             "property" if is("nullable") => format!("getPropertyOrNull{whole}({key})"),
             "property" => {
-                format!("getProperty{whole}({key}{})", self.default_value(knowledge, argument).unwrap_or_default())
+                format!("getProperty{whole}({key}{})", self.default_value(context, argument).unwrap_or_default())
             }
             "scope-id" => format!("getScope({key}).get{whole}()"),
             "injected" if has_parameters => {
                 self.reads_parameters = true;
-                match knowledge.about("injected_position", lookup).next().filter(|_| is("ksp") && !is("nullable")) {
-                    Some(position) => format!("params.get{whole}({})", position[1]),
+                match context.db.injected_position().with_lookup(lookup).next().filter(|_| is("ksp") && !is("nullable"))
+                {
+                    Some(row) => format!("params.get{whole}({})", row.position),
                     None => format!("params.get{or_null}{whole}()"),
                 }
             }
@@ -91,9 +87,9 @@ impl Construction {
     }
 
     /// The last `@PropertyValue` of the argument's key, after a comma.
-    fn default_value(&mut self, knowledge: &Knowledge, argument: Name) -> Option<String> {
-        let values = knowledge.about("argument_default", argument).map(|row| name(row, 1));
-        let value = Self::new(knowledge, values.max_by_key(|&value| knowledge.source_order(value))?, false);
+    fn default_value(&mut self, context: &Context, argument: Name) -> Option<String> {
+        let values = context.db.argument_default().with_argument(argument).map(|row| row.value);
+        let value = Self::new(context, values.max_by_key(|&value| context.source_order(value))?, false);
         self.needs.extend(value.needs);
         Some(format!(", {}", value.callee))
     }
@@ -125,17 +121,17 @@ impl Construction {
     }
 }
 
-pub fn qualifier(knowledge: &Knowledge, subject: Name) -> Option<String> {
+pub fn qualifier(context: &Context, subject: Name) -> Option<String> {
     let named = || mention("org.koin.core.qualifier.named");
     let of_class =
-        knowledge.spelling(subject, "qualifier-class").map(|class| format!("{}<{}>()", named(), mention(class)));
-    of_class.or_else(|| Some(format!("{}({})", named(), string(knowledge.spelling(subject, "qualifier-text")?))))
+        context.spelling(subject, "qualifier-class").map(|class| format!("{}<{}>()", named(), mention(class)));
+    of_class.or_else(|| Some(format!("{}({})", named(), string(context.spelling(subject, "qualifier-text")?))))
 }
 
 /// The function of Koin's that defines this kind, with its arguments in parentheses if it has any.
-pub fn defining_call(knowledge: &Knowledge, recipe: Name, kind: &str, types: &str, is_eager: bool) -> String {
+pub fn defining_call(context: &Context, recipe: Name, kind: &str, types: &str, is_eager: bool) -> String {
     let is_before_4 = || {
-        let project = knowledge.home(recipe).and_then(|home| knowledge.project(home.project));
+        let project = context.home(recipe).and_then(|home| context.project(home.project));
         project.and_then(|project| project.koin.version).is_some_and(|version| version < Version(4, 0, 0))
     };
     let function = match kind {
@@ -145,7 +141,7 @@ pub fn defining_call(knowledge: &Knowledge, recipe: Name, kind: &str, types: &st
         _ => kind.to_owned(),
     };
     let eager = is_eager.then(|| "createdAtStart = true".to_owned());
-    let arguments: Vec<_> = qualifier(knowledge, recipe).into_iter().chain(eager).collect();
+    let arguments: Vec<_> = qualifier(context, recipe).into_iter().chain(eager).collect();
     if arguments.is_empty() { function + types } else { format!("{function}{types}({})", arguments.join(", ")) }
 }
 
@@ -159,27 +155,29 @@ pub struct Registration {
 }
 
 impl Registration {
-    pub fn new(knowledge: &Knowledge, definition: Name) -> Self {
-        let (construction, scope) = (Construction::new(knowledge, definition, true), scope(knowledge, definition));
-        let kind = match knowledge.value("definition", definition) {
+    pub fn new(context: &Context, definition: Name) -> Self {
+        let (construction, scope) = (Construction::new(context, definition, true), scope(context, definition));
+        let kinds = context.db.definition().with_definition(definition).map(|row| row.kind.as_str());
+        let kind = match kinds.min().unwrap_or_default() {
             "single" if scope.is_some() => "scoped",
             kind => kind,
         };
-        let is_eager = kind == "single" && knowledge.about("eager", definition).next().is_some();
-        let call = defining_call(knowledge, definition, kind, "", is_eager);
-        let bound = knowledge.in_order("recipe_binding", definition).into_iter();
-        let bound: Vec<_> = bound.map(|row| mention(text(row, 2)) + "::class").collect();
+        let is_eager = kind == "single" && context.db.eager().with_definition(definition).next().is_some();
+        let call = defining_call(context, definition, kind, "", is_eager);
+        let mut bound: Vec<_> = context.db.recipe_binding().with_recipe(definition).collect();
+        bound.sort_unstable_by_key(|row| row.position);
+        let bound: Vec<_> = bound.iter().map(|row| mention(row.class.as_str()) + "::class").collect();
         let binds = match bound.is_empty() {
             true => String::new(),
             false => format!(" {} arrayOf({})", mention("org.koin.dsl.binds"), bound.join(", ")),
         };
         let code = format!("{call} {}{binds}", construction.lambda(&[&*call, &binds].concat()));
-        Self { scope, code, needs: construction.needs, is_platform_made: knowledge.is(definition, "platform-made") }
+        Self { scope, code, needs: construction.needs, is_platform_made: context.is(definition, "platform-made") }
     }
 }
 
-fn scope(knowledge: &Knowledge, definition: Name) -> Option<String> {
-    let spelling = |aspect| knowledge.spelling(definition, aspect);
+fn scope(context: &Context, definition: Name) -> Option<String> {
+    let spelling = |aspect| context.spelling(definition, aspect);
     let of_archetype = spelling("scope-archetype").map(|block| match block {
         "viewModelScope" => mention("org.koin.viewmodel.scope.viewModelScope"),
         _ => mention(&format!("org.koin.androidx.scope.dsl.{block}")),

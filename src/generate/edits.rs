@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use extractor::syntax::Span;
 use extractor::{FileId, Name};
 
+use super::context::Context;
 use super::definitions::{Construction, defining_call, qualifier};
-use super::knowledge::{Knowledge, name, text};
 use super::kotlin::{mention, string};
 use super::references::ModuleClass;
 
@@ -18,15 +18,15 @@ pub struct Edit {
 }
 
 /// Sorted, and apart from one another.
-pub fn by_file(knowledge: &Knowledge) -> BTreeMap<FileId, Vec<Edit>> {
+pub fn by_file(context: &Context) -> BTreeMap<FileId, Vec<Edit>> {
     let mut found = BTreeMap::<_, Vec<_>>::new();
-    for row in knowledge.all("edit") {
-        let (id, form) = (name(row, 0), text(row, 1));
-        let Some(place) = knowledge.place(id).filter(|it| knowledge.analysis.workspace.is_own(it.file)) else {
+    for row in context.db.edit().iter() {
+        let (id, form) = (row.edit, row.form.as_str());
+        let Some(place) = context.place(id).filter(|it| context.analysis.workspace.is_own(it.file)) else {
             continue;
         };
-        knowledge.mind_obstacles(id);
-        let code = (form != "remove").then(|| replacement(knowledge, id, form, name(row, 2), text(row, 3)));
+        context.report_obstacles(id);
+        let code = (form != "remove").then(|| replacement(context, id, form, row.subject, row.text.as_str()));
         found.entry(place.file).or_default().push((form, id, Edit { span: place.span, code }));
     }
     for edits in found.values_mut() {
@@ -34,64 +34,62 @@ pub fn by_file(knowledge: &Knowledge) -> BTreeMap<FileId, Vec<Edit>> {
         edits.dedup_by(|(.., later), (.., earlier)| later == earlier);
         for [(form, _, earlier), (later_form, id, later)] in edits.array_windows() {
             if later.span.start < earlier.span.end || (form, earlier.span) == (later_form, later.span) {
-                knowledge.stop(*id, "this means different things in different variants, or for different callers");
+                context.refuse(*id, "this means different things in different variants, or for different callers");
             }
         }
     }
     let found: BTreeMap<_, Vec<_>> =
         found.into_iter().map(|(file, edits)| (file, edits.into_iter().map(|(.., edit)| edit).collect())).collect();
-    mind_leftovers(knowledge, &found);
+    report_leftovers(context, &found);
     found
 }
 
-fn mind_leftovers(knowledge: &Knowledge, edits: &BTreeMap<FileId, Vec<Edit>>) {
-    for row in knowledge.all("plugin_use") {
-        let Some(place) = knowledge.place(name(row, 0)).filter(|it| knowledge.analysis.workspace.is_own(it.file))
-        else {
+fn report_leftovers(context: &Context, edits: &BTreeMap<FileId, Vec<Edit>>) {
+    for row in context.db.plugin_use().iter() {
+        let Some(place) = context.place(row.r#use).filter(|it| context.analysis.workspace.is_own(it.file)) else {
             continue;
         };
         let edits = edits.get(&place.file).map_or(&[][..], Vec::as_slice);
         let next = edits.get(edits.partition_point(|edit| edit.span.end <= place.span.start));
         if next.is_none_or(|edit| edit.span.start >= place.span.end) {
-            knowledge
-                .stop(name(row, 0), "this needs the compiler plugin, and cannot be followed; write it out by hand");
+            context.refuse(row.r#use, "this needs the compiler plugin, and cannot be followed; write it out by hand");
         }
     }
 }
 
-fn replacement(knowledge: &Knowledge, edit: Name, form: &str, subject: Name, text: &str) -> String {
-    let construction = |has_parameters| Construction::new(knowledge, subject, has_parameters);
-    let qualifier = || qualifier(knowledge, subject).unwrap_or_default();
+fn replacement(context: &Context, edit: Name, form: &str, subject: Name, text: &str) -> String {
+    let construction = |has_parameters| Construction::new(context, subject, has_parameters);
+    let qualifier = || qualifier(context, subject).unwrap_or_default();
     match form {
         "define" => {
-            let types = format!("<{}>", knowledge.spelling(subject, "written-type").unwrap_or_default());
-            let call = defining_call(knowledge, subject, text, &types, false);
+            let types = format!("<{}>", context.spelling(subject, "written-type").unwrap_or_default());
+            let call = defining_call(context, subject, text, &types, false);
             format!("{call} {}", construction(true).lambda_on_one_line())
         }
         "create" => construction(false).on_one_line(),
         "create-on" => format!("run {}", construction(false).lambda_on_one_line()),
         "qualify-call" => format!("({})", qualifier()),
         "qualify-argument" => format!("qualifier = {}, ", qualifier()),
-        "module" => module_call(knowledge, edit, subject),
-        "load-module" => format!("modules({})", module_call(knowledge, edit, subject)),
-        "trace-open" | "trace-close" => trace(knowledge, subject, form == "trace-open", text),
+        "module" => module_call(context, edit, subject),
+        "load-module" => format!("modules({})", module_call(context, edit, subject)),
+        "trace-open" | "trace-close" => trace(context, subject, form == "trace-open", text),
         "trace-label" => "traced".to_owned(),
         "refused" => String::new(),
-        _ => start(knowledge, form, subject, text),
+        _ => start(context, form, subject, text),
     }
 }
 
-fn module_call(knowledge: &Knowledge, edit: Name, module: Name) -> String {
-    let Some((class, home)) = ModuleClass::of_module(knowledge, module, None).zip(knowledge.home(edit)) else {
-        knowledge.stop(edit, "this class is not a `@Module`");
+fn module_call(context: &Context, edit: Name, module: Name) -> String {
+    let Some((class, home)) = ModuleClass::of_module(context, module, None).zip(context.home(edit)) else {
+        context.refuse(edit, "this class is not a `@Module`");
         return String::new();
     };
-    class.call(knowledge, edit, home.project)
+    class.call(context, edit, home.project)
 }
 
 /// A piece of a typed start. A start loads its modules before its block runs, and a configuration after.
-fn start(knowledge: &Knowledge, form: &str, list: Name, function: &str) -> String {
-    let list = ModuleClass::of_module(knowledge, list, None).map(|class| class.list_call()).unwrap_or_default();
+fn start(context: &Context, form: &str, list: Name, function: &str) -> String {
+    let list = ModuleClass::of_module(context, list, None).map(|class| class.list_call()).unwrap_or_default();
     let (callee, is_first) = match function {
         "startKoin" => (mention("org.koin.core.context.startKoin"), true),
         "koinApplication" => (mention("org.koin.dsl.koinApplication"), true),
@@ -113,12 +111,11 @@ fn start(knowledge: &Knowledge, form: &str, list: Name, function: &str) -> Strin
 }
 
 /// What goes before or after a traced body. A body that returns becomes a local function, so its returns stay right.
-fn trace(knowledge: &Knowledge, function: Name, is_opening: bool, shape: &str) -> String {
-    let (modifier, method) =
-        if knowledge.is(function, "suspend") { ("suspend ", "suspendTrace") } else { ("", "trace") };
-    let label = string(knowledge.spelling(function, "label").unwrap_or_default());
+fn trace(context: &Context, function: Name, is_opening: bool, shape: &str) -> String {
+    let (modifier, method) = if context.is(function, "suspend") { ("suspend ", "suspendTrace") } else { ("", "trace") };
+    let label = string(context.spelling(function, "label").unwrap_or_default());
     let call = format!("{}.getDefaultInstance().{method}({label}, false)", mention("io.kotzilla.sdk.KotzillaCore"));
-    let result = knowledge.spelling(function, "written-type").map(|written| format!(": {written}")).unwrap_or_default();
+    let result = context.spelling(function, "written-type").map(|written| format!(": {written}")).unwrap_or_default();
     match (shape, is_opening) {
         ("expression", true) => format!("{call} {{ "),
         ("expression", false) => " }".to_owned(),

@@ -42,7 +42,12 @@ impl<'a> Difference<'a> {
         self.outdated.is_empty() && self.stale.is_empty()
     }
 
-    pub fn settle(&self) -> anyhow::Result<()> {
+    pub fn summary(&self, files: &GeneratedFiles) -> String {
+        let all = crate::report::counted(files.len(), "generated file");
+        format!("{all}: {} written, {} removed", self.outdated.len(), self.stale.len())
+    }
+
+    pub fn apply(&self) -> anyhow::Result<()> {
         for path in &self.stale {
             std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
         }

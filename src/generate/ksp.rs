@@ -3,28 +3,28 @@
 use extractor::Name;
 use extractor::build::KoinSetup;
 
-use super::knowledge::Knowledge;
+use super::context::Context;
 use super::kotlin::{MODULE, block, mention, qualified};
 use super::placement::{Function, Variant};
 use super::references::ModuleClass;
 
-pub fn package(knowledge: &Knowledge, project: Name) -> &'static str {
-    let chosen = knowledge.project(project).and_then(|project| project.koin.chosen_ksp_package());
+pub fn package(context: &Context, project: Name) -> &'static str {
+    let chosen = context.project(project).and_then(|project| project.koin.chosen_ksp_package());
     chosen.map_or(KoinSetup::KSP_PACKAGE, Name::as_str)
 }
 
 /// `val M.module`, or an application's `startKoin()` and its relatives.
-pub fn accessors(knowledge: &Knowledge, class: ModuleClass, compilation: u32) -> Vec<Function> {
+pub fn accessors(context: &Context, class: ModuleClass, compilation: i32) -> Vec<Function> {
     let accessor = |suffix: &str, signature: String, body: String| Function {
         subject: class.body,
-        package: package(knowledge, class.home.project),
+        package: package(context, class.home.project),
         file: class.class.replace('.', "_") + suffix,
-        is_internal: knowledge.is(class.body, "internal"),
+        is_internal: context.is(class.body, "internal"),
         signature,
         variant: Variant { body, ..Variant::new(compilation, class.home) },
     };
     let receiver = mention(class.class);
-    if !knowledge.is(class.body, "application") {
+    if !context.is(class.body, "application") {
         let getter = format!("\n    get() = {}()", mention(&qualified(class.package, "module")));
         return vec![accessor("", format!("val {receiver}.module: {MODULE}"), getter)];
     }
@@ -54,14 +54,8 @@ pub fn default_module_file(project: Name) -> String {
 }
 
 /// `val defaultModule`, and the `defaultModule()` that loads it.
-pub fn default_module(
-    knowledge: &Knowledge,
-    subject: Name,
-    file: String,
-    module: &str,
-    variant: Variant,
-) -> Vec<Function> {
-    let package = package(knowledge, variant.home.project);
+pub fn default_module(context: &Context, subject: Name, file: String, module: &str, variant: Variant) -> Vec<Function> {
+    let package = package(context, variant.home.project);
     let function =
         |file, signature, variant| Function { subject, package, file, is_internal: false, signature, variant };
     let application = mention("org.koin.core.KoinApplication");

@@ -2,12 +2,13 @@
 //!
 //! It reads facts, derived facts and descriptions, and never a syntax tree.
 
+mod context;
 mod copy;
 mod definitions;
 mod edits;
 mod folder;
+mod gradle;
 mod imports;
-mod knowledge;
 pub mod kotlin;
 mod ksp;
 mod modules;
@@ -15,58 +16,73 @@ mod patch;
 mod placement;
 mod references;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::bail;
+use extractor::build::ProjectId;
 
 pub use copy::{Selection, SourceCopy};
 pub use edits::Edit;
 pub use folder::Difference;
+pub use gradle::write_for_gradle;
 pub use patch::{Lines, RewrittenFile, apply};
 pub use placement::Folders;
 
 use crate::analysis::{Analysis, Derive, Settings};
-use knowledge::Knowledge;
+use crate::rows::Relation;
+use context::{Context, Problem};
 
-const RELATIONS: [&str; 6] =
-    ["injection", "generates", "generated_definition", "generated_include", "generated_bridge", "argument_default"];
+const RELATIONS: [Relation; 6] = [
+    Relation::Injection,
+    Relation::Generates,
+    Relation::GeneratedDefinition,
+    Relation::GeneratedInclude,
+    Relation::GeneratedBridge,
+    Relation::ArgumentDefault,
+];
 
 /// Each generated file's text, by its relative path.
 pub type GeneratedFiles = BTreeMap<String, String>;
 
-/// Makes an analysis derive what the generator reads, besides what it derives already.
-pub fn extend(settings: &mut Settings) {
-    settings.workspace.generates = true;
-    if let Derive::Verdict(named) | Derive::Only(named) = &mut settings.derive {
-        named.extend(RELATIONS.map(String::from));
-    }
-}
-
 /// Makes an analysis derive only what the generator reads.
 pub fn prepare(settings: &mut Settings) {
-    settings.derive = Derive::Only(Vec::new());
-    extend(settings);
+    settings.workspace.generates = true;
+    settings.derive = Derive::Only(RELATIONS.map(|it| it.name().to_owned()).into());
 }
 
 /// The module bodies. Fails, with every place and reason, if any cannot be written for certain.
 pub fn bodies(analysis: &Analysis, folders: Folders) -> anyhow::Result<GeneratedFiles> {
-    unless_stopped(analysis, |knowledge| placement::lay_out(knowledge, modules::functions(knowledge), folders))
+    let (files, problems) =
+        attempt(analysis, |context| placement::lay_out(context, modules::functions(context), folders));
+    ensure_none(problems.iter()).map(|()| files)
 }
 
-/// The files that use the compiler plugin, as they are without it. Fails as [`bodies`] does.
-pub fn rewrites(analysis: &Analysis, lines: Lines) -> anyhow::Result<Vec<RewrittenFile>> {
-    unless_stopped(analysis, |knowledge| {
-        let files = edits::by_file(knowledge).into_iter();
-        files.map(|(file, edits)| patch::apply(&analysis.workspace, file, edits, lines)).collect()
-    })
+/// The files that use the compiler plugin, as they are without it: all, or one project's. Fails as [`bodies`] does.
+pub fn rewrites(analysis: &Analysis, lines: Lines, project: Option<&str>) -> anyhow::Result<Vec<RewrittenFile>> {
+    let workspace = &analysis.workspace;
+    let folder = |id: ProjectId| &workspace.layout().projects[id.0 as usize].folder;
+    let named = workspace.layout().projects.iter().find(|it| Some(it.name.as_str()) == project);
+    let is_wanted = |path: &str| named.is_none_or(|it| project_of(analysis, path).map(folder) == Some(&it.folder));
+    let (edits, problems) = attempt(analysis, edits::by_file);
+    ensure_none(problems.iter().filter(|problem| is_wanted(&problem.file)))?;
+    let files = edits.into_iter().filter(|(file, _)| is_wanted(workspace.path(*file)));
+    Ok(files.map(|(file, edits)| patch::apply(workspace, file, edits, lines)).collect())
 }
 
-fn unless_stopped<T>(analysis: &Analysis, work: impl FnOnce(&Knowledge) -> T) -> anyhow::Result<T> {
-    let knowledge = Knowledge::new(analysis);
-    let result = work(&knowledge);
-    let stops = knowledge.into_stops();
-    if !stops.is_empty() {
-        bail!("{}\nnothing was written", stops.join("\n"));
+fn project_of(analysis: &Analysis, path: &str) -> Option<ProjectId> {
+    let layout = analysis.workspace.layout();
+    layout.source_set_of(path).map(|set| layout.source_sets[set.0 as usize].project)
+}
+
+fn attempt<T>(analysis: &Analysis, work: impl FnOnce(&Context) -> T) -> (T, BTreeSet<Problem>) {
+    let context = Context::new(analysis);
+    (work(&context), context.into_problems())
+}
+
+fn ensure_none<'a>(problems: impl Iterator<Item = &'a Problem>) -> anyhow::Result<()> {
+    let lines: String = problems.map(|problem| format!("{problem}\n")).collect();
+    if !lines.is_empty() {
+        bail!("{lines}nothing was written");
     }
-    Ok(result)
+    Ok(())
 }

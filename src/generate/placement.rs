@@ -6,8 +6,8 @@ use extractor::build::{Layout, ProjectId, SourceSet};
 use extractor::{GENERATED_HEADER, Name};
 
 use super::GeneratedFiles;
+use super::context::{Context, Home};
 use super::imports::{Imports, Surroundings};
-use super::knowledge::{Home, Knowledge};
 use super::kotlin;
 
 const SHARED_SET: &str = "commonMain";
@@ -35,7 +35,7 @@ pub struct Function {
 }
 
 pub struct Variant {
-    pub compilation: u32,
+    pub compilation: i32,
     /// The source set whose code calls it.
     pub home: Home,
     /// What follows the signature.
@@ -49,7 +49,7 @@ pub struct Variant {
 }
 
 impl Variant {
-    pub fn new(compilation: u32, home: Home) -> Self {
+    pub fn new(compilation: i32, home: Home) -> Self {
         Self { compilation, home, body: String::new(), parts: Vec::new(), needs: Vec::new(), is_platform_made: false }
     }
 }
@@ -78,15 +78,15 @@ impl Chain<'_> {
 }
 
 struct Writer<'a> {
-    knowledge: &'a Knowledge<'a>,
+    context: &'a Context<'a>,
     layout: &'a Layout,
     folders: Folders,
     roots: BTreeMap<(ProjectId, &'a str), String>,
     files: GeneratedFiles,
 }
 
-pub fn lay_out(knowledge: &Knowledge, functions: Vec<Function>, folders: Folders) -> GeneratedFiles {
-    let layout = knowledge.analysis.workspace.layout();
+pub fn lay_out(context: &Context, functions: Vec<Function>, folders: Folders) -> GeneratedFiles {
+    let layout = context.analysis.workspace.layout();
     let mut alike = BTreeMap::<_, Vec<_>>::new();
     for function in &functions {
         let project = layout.compilations[function.variant.compilation as usize].project;
@@ -95,7 +95,7 @@ pub fn lay_out(knowledge: &Knowledge, functions: Vec<Function>, folders: Folders
             .or_default()
             .push(function);
     }
-    let mut writer = Writer { knowledge, layout, folders, roots: BTreeMap::new(), files: GeneratedFiles::new() };
+    let mut writer = Writer { context, layout, folders, roots: BTreeMap::new(), files: GeneratedFiles::new() };
     for ((project, .., home), functions) in alike {
         writer.place(project, home, &functions);
     }
@@ -109,7 +109,7 @@ impl<'a> Writer<'a> {
             let mut own = functions.iter().copied().filter(|function| function.variant.compilation == number);
             let function = own.next();
             for other in own {
-                self.knowledge.stop(other.subject, "the function for this would have the name of another one");
+                self.context.refuse(other.subject, "the function for this would have the name of another one");
             }
             chains.extend(compilation.set_names.iter().map(|sets| Chain { sets, function }));
         }
@@ -139,8 +139,8 @@ impl<'a> Writer<'a> {
             let served = |set: &str| chains.iter().filter(|other| other.position(set).is_some()).count();
             let Some(set) = sets.min_by_key(|set| (*set != home, std::cmp::Reverse(served(set)))) else {
                 return self
-                    .knowledge
-                    .stop(function.subject, "no source set sees all that the function for this needs");
+                    .context
+                    .refuse(function.subject, "no source set sees all that the function for this needs");
             };
             let is_actual = set != home && chain.position(SHARED_SET).is_some();
             if is_actual && chosen.is_empty() {
@@ -160,7 +160,7 @@ impl<'a> Writer<'a> {
     }
 
     fn root(&self, project: ProjectId, set: &str) -> String {
-        let workspace = &self.knowledge.analysis.workspace;
+        let workspace = &self.context.analysis.workspace;
         let conventional = join(&self.layout.projects[project.0 as usize].folder, &format!("src/{set}/kotlin"));
         let known = self.source_set(project, set).filter(|_| self.folders == Folders::AmongSources);
         let folders = known.into_iter().flat_map(|set| &set.folders);
@@ -182,7 +182,7 @@ impl<'a> Writer<'a> {
         let folder = names.fold(self.roots[&(project, set)].clone(), |folder, name| join(&folder, &name));
         let path = join(&folder, &format!("{}.koinlint.kt", file_name(file)));
         if self.files.insert(path, file_text(function.package, code)).is_some() {
-            self.knowledge.stop(function.subject, "the file for this would have the name of another one");
+            self.context.refuse(function.subject, "the file for this would have the name of another one");
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use extractor::{MODULE_BRIDGE, MODULE_LIST, Name, flat_name};
 
-use super::knowledge::{Home, Knowledge, name, text};
+use super::context::{Context, Home};
 use super::kotlin::{mention, qualified};
+use crate::rows::CompilationUnit;
 
 /// A `@Module` class, or the class of a typed start.
 #[derive(Clone, Copy)]
@@ -15,20 +16,19 @@ pub struct ModuleClass {
 }
 
 impl ModuleClass {
-    pub fn of_body(knowledge: &Knowledge, body: Name) -> Option<Self> {
-        let row = knowledge.about("module_class", body).next()?;
-        Some(Self { body, class: text(row, 1), package: text(row, 2), home: knowledge.home(body)? })
+    pub fn of_body(context: &Context, body: Name) -> Option<Self> {
+        let row = context.db.module_class().with_body(body).next()?;
+        Some(Self { body, class: row.class.as_str(), package: row.package.as_str(), home: context.home(body)? })
     }
 
     /// The class of a module, as one compilation has it or as any does.
-    pub fn of_module(knowledge: &Knowledge, module: Name, compilation: Option<u32>) -> Option<Self> {
-        let derivation = &knowledge.analysis.derivation;
+    pub fn of_module(context: &Context, module: Name, compilation: Option<i32>) -> Option<Self> {
         let is_seen = |unit| {
             compilation
-                .is_none_or(|it| derivation.engine.contains(derivation.relation("compilation_unit"), &[it, unit]))
+                .is_none_or(|compilation| context.db.compilation_unit().contains(CompilationUnit { compilation, unit }))
         };
-        let rows = derivation.rows_where("module", 1, module).filter(|row| is_seen(row[2]));
-        rows.filter_map(|row| Self::of_body(knowledge, name(row, 0))).min_by_key(|class| class.body.as_str())
+        let rows = context.db.module().with_name(module).filter(|row| is_seen(row.unit));
+        rows.filter_map(|row| Self::of_body(context, row.body)).min_by_key(|class| class.body.as_str())
     }
 
     pub fn flat_name(&self) -> String {
@@ -49,14 +49,14 @@ impl ModuleClass {
     }
 
     /// The expression that makes the module, for `user`, which is written in a project.
-    pub fn call(&self, knowledge: &Knowledge, user: Name, project: Name) -> String {
-        if knowledge.is(self.body, "needs-arguments") {
-            knowledge.stop(user, &format!("`{}` has no constructor that can be called without arguments", self.class));
+    pub fn call(&self, context: &Context, user: Name, project: Name) -> String {
+        if context.is(self.body, "needs-arguments") {
+            context.refuse(user, &format!("`{}` has no constructor that can be called without arguments", self.class));
         }
-        if knowledge.is(self.body, "internal") && project != self.home.project {
+        if context.is(self.body, "internal") && project != self.home.project {
             return mention(&qualified(self.package, &self.bridge_name())) + "()";
         }
-        let parentheses = if knowledge.is(self.body, "object") { "" } else { "()" };
+        let parentheses = if context.is(self.body, "object") { "" } else { "()" };
         format!("{}{parentheses}.{}()", mention(self.class), mention(&qualified(self.package, "module")))
     }
 }

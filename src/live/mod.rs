@@ -1,5 +1,6 @@
 //! An analysis that follows the disk, an editor's buffers, and its own settings.
 
+mod generator;
 mod mirror;
 mod watcher;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use anyhow::anyhow;
 
+pub use generator::Generator;
 pub use watcher::{Batch, DiskEvent, Watcher};
 
 use crate::analysis::{Analysis, Root, Settings};
@@ -17,7 +19,7 @@ pub(crate) use crate::files::resolved;
 use crate::verdict::Verdict;
 use mirror::Mirror;
 
-type LoadSettings = Box<dyn Fn(&Root) -> anyhow::Result<Settings>>;
+pub type LoadSettings = Box<dyn Fn(&Root) -> anyhow::Result<Settings>>;
 
 pub struct Live {
     root: Root,
@@ -71,7 +73,7 @@ impl Live {
     }
 
     /// Makes the watcher report when one of these files, or a folder that holds it, changes or goes.
-    pub fn watch_files(&self, files: &[PathBuf]) {
+    fn watch_files(&self, files: &[PathBuf]) {
         self.watcher.iter().for_each(|watcher| watcher.watch_files(files));
     }
 

@@ -221,3 +221,16 @@ fn a_linked_source_follows_its_target() {
     watch.project.write("../shared/Pricing.kt", watch.without_taxes());
     assert_eq!(watch.settle(), [MISSING_TAXES]);
 }
+
+#[test]
+fn generating_changes_no_verdict() {
+    let project = Project::empty();
+    let module = "@Module @ComponentScan class Shop\n@Single class Rate(val tax: Long)";
+    let main = "fun main() { org.koin.core.context.startKoin { modules(Shop().module()) } }";
+    project
+        .write("src/main/kotlin/Shop.kt", format!("package shop\nimport org.koin.core.annotation.*\n{module}\n{main}"));
+    let watch = Watch::with(project, &["watch", "--format", "json", "--generate", "."]);
+    watch.log.until(|line| line.contains("generated file"));
+    assert_eq!(serde_json::from_str::<Value>(&watch.out.next()).unwrap(), watch.project.verdict());
+    assert!(findings(&watch.project.verdict()).contains(&"missing-binding kotlin.Long".to_owned()));
+}
