@@ -9,6 +9,18 @@ use std::marker::PhantomData;
 use datalog::{Engine, RelationId, Row, Value};
 use extractor::{Column, Name};
 
+/// Begins the id of something that a whole file declares, such as a program or an included project.
+const FILE_PREFIX: &str = "file:";
+
+pub fn file_id(path: &str) -> Name {
+    Name::new(&format!("{FILE_PREFIX}{path}"))
+}
+
+/// The path in an id that [`file_id`] made.
+pub fn declaring_file(id: Name) -> std::option::Option<&'static str> {
+    id.as_str().strip_prefix(FILE_PREFIX)
+}
+
 /// A row of one relation, with a field for each column.
 pub trait TypedRow: Copy + 'static {
     const RELATION: Relation;

@@ -1,7 +1,10 @@
 //! The folder or file that is analysed, and which of its files count.
 
+mod enclosing_build;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
 use anyhow::{Context, ensure};
@@ -16,10 +19,14 @@ const BUILD_SCRIPTS: [&str; 5] =
 const OUTPUT_FOLDERS: [&str; 4] = ["build", "target", "out", "bin"];
 type FolderHook = Arc<dyn Fn(&Path) + Send + Sync>;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Root {
     folder: PathBuf,
     only_file: Option<String>,
+    /// The relative path of the folder that was asked for, if the root is the build around it.
+    subfolder: String,
+    /// The projects that builds include from folders that a walk skips.
+    included: Arc<Mutex<BTreeSet<PathBuf>>>,
     enter: Option<FolderHook>,
 }
 
@@ -42,11 +49,11 @@ impl Root {
     pub fn new(path: &Path) -> anyhow::Result<Self> {
         let whole = fs::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
         if whole.is_dir() {
-            return Ok(Self { folder: whole, only_file: None, enter: None });
+            return Ok(Self { folder: whole, ..Self::default() });
         }
         let name = whole.file_name().unwrap_or_default().to_string_lossy().into_owned();
         ensure!(name.ends_with(".kt"), "{} is neither a folder nor a Kotlin file", path.display());
-        Ok(Self { folder: whole.parent().unwrap_or(&whole).to_owned(), only_file: Some(name), enter: None })
+        Ok(Self { folder: whole.parent().unwrap_or(&whole).to_owned(), only_file: Some(name), ..Self::default() })
     }
 
     /// The absolute folder that paths are relative to.
@@ -54,12 +61,27 @@ impl Root {
         &self.folder
     }
 
-    /// The Gradle build that the root is only a part of, within the same repository.
-    pub fn outer_build(&self) -> Option<&Path> {
-        let has = |folder: &Path, name: &str| folder.join(name).exists();
-        let is_build = |folder: &Path| has(folder, "settings.gradle.kts") || has(folder, "settings.gradle");
-        let top = self.folder.ancestors().find(|folder| is_build(folder) || has(folder, ".git"))?;
-        (top != self.folder && is_build(top)).then_some(top)
+    /// The build that this root is a part of, or else this root.
+    pub fn with_enclosing_build(self) -> Self {
+        match self.only_file.is_none().then(|| enclosing_build::find(&self)).flatten() {
+            Some((folder, subfolder)) => Self { folder, subfolder, ..self },
+            None => self,
+        }
+    }
+
+    /// The relative path of the folder that was asked for. Empty for the root itself.
+    pub fn subfolder(&self) -> &str {
+        &self.subfolder
+    }
+
+    /// The folder that was asked for, and each one above it up to the root.
+    pub fn folders_above(&self) -> impl Iterator<Item = PathBuf> {
+        Path::new(&self.subfolder).ancestors().map(|folder| self.folder.iter().chain(folder).collect())
+    }
+
+    /// The root as a path under it spells it, with any links that the path goes through.
+    pub fn as_spelled_in<'a>(&'a self, path: &'a Path) -> &'a Path {
+        path.ancestors().find(|it| fs::canonicalize(it).is_ok_and(|it| it == self.folder)).unwrap_or(&self.folder)
     }
 
     /// An absolute path as the analysis spells it, if it is inside the root.
@@ -84,16 +106,54 @@ impl Root {
 
     /// Whether a walk of the whole would come to this relative path.
     pub fn covers(&self, path: &str) -> bool {
-        let whole = self.folder.join(path);
-        let mut folders = whole.ancestors().skip(usize::from(!whole.is_dir())).take_while(|it| *it != self.folder);
+        let (whole, included) = (self.folder.join(path), self.included());
+        let folders = whole.ancestors().skip(usize::from(!whole.is_dir()));
+        let mut folders = folders.take_while(|it| *it != self.folder && !included.contains(*it));
         match &self.only_file {
             Some(file) => file == path,
             None => path.is_empty() || !folders.any(skips_folder),
         }
     }
 
-    /// Reads the inputs at or under a relative path, on as many threads as rayon has.
+    fn included(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.included.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Reads the inputs at or under a relative path, and the projects that settings scripts among them include.
     pub fn read_under(&self, path: &str) -> Reading {
+        let start = self.folder.join(path);
+        let (mut reading, mut next) = (Reading::default(), vec![path.to_owned()]);
+        let known = self.included().clone().into_iter().filter(|it| it.starts_with(&start) && it.is_dir());
+        next.extend(known.filter_map(|folder| self.relative(&folder)));
+        while let Some(path) = next.pop() {
+            let found = self.walk(&path);
+            next.extend(self.include_skipped_projects(&found.files));
+            reading.files.extend(found.files);
+            reading.troubles.extend(found.troubles);
+        }
+        reading.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        reading.files.dedup_by(|a, b| a.path == b.path);
+        reading.troubles.sort();
+        reading.troubles.dedup();
+        reading
+    }
+
+    /// A project may lie in a folder such as `bin` or `out`. Gives those that were not known to.
+    fn include_skipped_projects(&self, files: &[FileChange]) -> Vec<String> {
+        let mut folders = extractor::build::included_folders(&build_files(files));
+        folders.sort_unstable();
+        folders.retain(|folder| {
+            let whole = self.folder.join(folder);
+            folder.split('/').any(may_be_skipped)
+                && whole.is_dir()
+                && !self.covers(folder)
+                && self.included().insert(whole)
+        });
+        folders
+    }
+
+    /// Reads on as many threads as rayon has.
+    fn walk(&self, path: &str) -> Reading {
         let start = self.folder.join(path);
         let reading = Mutex::new(Reading::default());
         let add = |entry| {
@@ -111,16 +171,15 @@ impl Root {
         } else {
             self.walker(&start).build().for_each(|entry| _ = add(entry));
         }
-        let mut reading = reading.into_inner().unwrap_or_else(PoisonError::into_inner);
-        reading.files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        reading.troubles.sort();
-        reading
+        reading.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The relative path of every file that a walk comes to, input or not.
     pub fn list_files(&self) -> anyhow::Result<Vec<String>> {
         let mut paths = Vec::new();
-        for entry in self.walker(&self.folder.join(self.whole())).build() {
+        let mut walker = self.walker(&self.folder.join(self.whole()));
+        self.included().iter().for_each(|folder| _ = walker.add(folder));
+        for entry in walker.build() {
             match entry {
                 Ok(entry) => paths.extend(self.relative(entry.path()).filter(|_| entry.path().is_file())),
                 Err(error) => ensure!(self.walk_trouble(&error).is_none(), error),
@@ -193,6 +252,17 @@ fn skips_folder(folder: &Path) -> bool {
         || name == "node_modules"
         || (name == TEST_FOLDER && is_among_rules())
         || (OUTPUT_FOLDERS.contains(&&*name) && is_output())
+}
+
+/// Whether [`skips_folder`] can hold for a folder of this name.
+fn may_be_skipped(name: &str) -> bool {
+    name.starts_with('.') || name == TEST_FOLDER || OUTPUT_FOLDERS.contains(&name)
+}
+
+/// The path and text of each build file among these.
+fn build_files(files: &[FileChange]) -> Vec<(&str, &str)> {
+    let files = files.iter().filter(|file| extractor::build::is_build_file(&file.path));
+    files.filter_map(|file| Some((file.path.as_str(), file.text.as_deref()?))).collect()
 }
 
 /// Whether the coming or going of something with this name can change which folders are build output.

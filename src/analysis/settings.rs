@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::config::{Baseline, Config};
+use crate::config::{Baseline, Config, Filter};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub workspace: extractor::Options,
+    pub filter: Filter,
     /// JARs, AARs, folders of classes and hint files.
     pub class_path: Vec<PathBuf>,
     /// The absolute folder that paths are relative to.
@@ -34,19 +35,35 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Whether some applications are left out, so that what is not found may still exist.
+    /// Whether some applications are not analysed, so that what is not found may still exist.
+    pub fn skips_applications(&self) -> bool {
+        self.is_one_file || self.workspace.module.is_some()
+    }
+
+    /// Whether a verdict may lack some findings of the build.
     pub fn is_partial(&self) -> bool {
-        self.is_one_file
-            || self.workspace.project.is_some()
-            || self.workspace.module.is_some()
-            || !self.workspace.applications.is_empty()
+        self.skips_applications() || !self.filter.is_empty()
     }
 
     /// The extractor's options, with the facts that only custom checks and queries read if there may be any.
     pub(super) fn extraction(&self) -> extractor::Options {
         let is_custom = !self.rule_folders.is_empty() || self.goal.is_some();
         let details = self.workspace.details || is_custom || matches!(self.derive, Derive::Everything);
-        extractor::Options { details, expected: self.config.expected_applications.clone(), ..self.workspace.clone() }
+        let options = extractor::Options {
+            details,
+            expected: self.config.expected_applications.clone(),
+            ..self.workspace.clone()
+        };
+        match self.derive {
+            // `graph` draws every graph that there is.
+            Derive::Verdict(_) if !self.workspace.details => options,
+            // Rows are not findings, and cannot be filtered afterwards.
+            _ => extractor::Options {
+                applications: self.filter.applications.clone(),
+                project: self.filter.project.clone(),
+                ..options
+            },
+        }
     }
 }
 

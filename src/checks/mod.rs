@@ -7,7 +7,7 @@ mod vocabulary;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use datalog::{Diagnostic, Program, RelationId, Source};
 
 pub use declaration::{Chain, Check, Detail, Join, Reporter};
@@ -17,6 +17,7 @@ pub use vocabulary::reference;
 use crate::analysis::Settings;
 use crate::files::{read_script, read_text};
 use crate::report::rule_mistakes;
+pub use crate::text::{closest, did_you_mean};
 
 /// Where the fixtures of custom checks are, beside their `.dl` files.
 pub const TEST_FOLDER: &str = "tests";
@@ -39,8 +40,10 @@ impl Rules {
     pub fn load(folders: &[PathBuf]) -> anyhow::Result<Self> {
         let mut custom = Vec::new();
         for folder in folders {
-            custom
-                .extend(read_folder(folder).with_context(|| format!("cannot read the rules in {}", folder.display()))?);
+            let sources =
+                read_folder(folder).with_context(|| format!("cannot read the rules in {}", folder.display()))?;
+            ensure!(!sources.is_empty(), "there is no `.dl` file in {}, so none of its checks ran", folder.display());
+            custom.extend(sources);
         }
         Self::compile(custom)
     }
@@ -99,15 +102,9 @@ impl Rules {
     }
 }
 
-/// The candidate that a mistyped word most likely stands for.
-pub fn closest<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let distances = candidates.map(|candidate| (strsim::damerau_levenshtein(word, candidate), candidate));
-    distances.min().filter(|(distance, _)| *distance <= word.len().div_ceil(3)).map(|(_, candidate)| candidate)
-}
-
-/// The end of a message about a mistyped word.
-pub fn did_you_mean(meant: Option<&str>) -> String {
-    meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
+/// Whether a folder has rules, or cannot be read, which loading it then reports.
+pub fn may_have_rules(folder: &Path) -> bool {
+    folder.exists() && !read_folder(folder).is_ok_and(|sources| sources.is_empty())
 }
 
 fn read_folder(folder: &Path) -> anyhow::Result<Vec<Source>> {

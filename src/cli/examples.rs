@@ -1,11 +1,13 @@
 //! The examples at the end of each `--help`.
 
 /// The arguments after `koinlint`, and what they do.
-const EXAMPLES: [(&str, &str); 24] = [
+const EXAMPLES: [(&str, &str); 26] = [
     ("check", "Check the repository in this folder"),
     ("check --app release", "Only the release variants"),
     ("check --format github --report sarif:koinlint.sarif", "Annotations, and a file"),
     ("check --diff", "Show what --fix would change"),
+    ("diff main", "What this branch does to the graph"),
+    ("diff origin/main --format markdown > comment.md", "For a pull request"),
     ("baseline", "Accept what is reported today"),
     ("baseline --prune", "Forget what has been fixed"),
     ("watch", "Check again at each save"),

@@ -25,7 +25,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { target, out, check, for_gradle }: Arguments) -> anyhow::Result<Outcome> {
-    let analysis = target.analyse(generate::prepare)?;
+    let analysis = target.confined().analyse(generate::prepare)?;
     if for_gradle {
         return generate::write_for_gradle(&analysis, &out).map(|()| Outcome::Passed);
     }

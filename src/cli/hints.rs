@@ -21,8 +21,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let analysis =
-        arguments.target.analyse(|settings| settings.derive = Derive::Only(vec!["module_summary".into()]))?;
+    let analysis = arguments
+        .target
+        .confined()
+        .analyse(|settings| settings.derive = Derive::Only(vec!["module_summary".into()]))?;
     let mut hints = analysis.export_hints();
     analysis.ensure_whole()?;
     hints.modules = summaries(&analysis, |project| hints.has_project(project));

@@ -4,6 +4,7 @@ mod apps;
 mod baseline;
 mod check;
 mod completions;
+mod diff;
 mod examples;
 mod explain;
 mod facts;
@@ -17,6 +18,7 @@ mod progress;
 mod query;
 mod rewrite;
 mod rule;
+mod stale;
 mod target;
 mod watch;
 mod why;
@@ -56,6 +58,7 @@ macro_rules! commands {
 
 commands! {
     Check => check,
+    Diff => diff,
     Baseline => baseline,
     Watch => watch,
     Lsp => lsp,

@@ -26,6 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { target, write, out, changed_only }: Arguments) -> anyhow::Result<Outcome> {
+    let target = target.confined();
     let (root, analysis) = (target.root()?, target.analyse(generate::prepare)?);
     let mut rewritten = match out {
         Some(_) => generate::rewrites(&analysis, Lines::Kept, None)?,

@@ -53,7 +53,7 @@ pub fn run(Arguments { target, format, timings, generate }: Arguments) -> anyhow
         anyhow::bail!("there are no good rules and settings to start with");
     }
     let mut screen = Screen { format, timings, last: None };
-    let mut generator = generate.map(|folder| open_generator(target, folder)).transpose()?;
+    let mut generator = generate.map(|folder| open_generator(target.confined(), folder)).transpose()?;
     let mut written = BTreeSet::new();
     generator.iter_mut().for_each(|generator| regenerate(generator, &mut written, &live));
     live.refresh(&written);

@@ -21,7 +21,7 @@ pub struct Extra {
 }
 
 impl Extra {
-    fn start(&self, name: &str) -> FileChange {
+    fn start(&self, name: &str, base: &str) -> FileChange {
         let (mut imports, mut modules) = (String::new(), Vec::new());
         for module in &self.modules {
             let (qualified, alias) = (module.trim_end_matches("()"), format!("module{}", modules.len()));
@@ -40,7 +40,7 @@ impl Extra {
         );
         let folder = self.sources.trim_start_matches('.').trim_matches('/');
         FileChange {
-            path: format!("{folder}/{name}{FILE_SUFFIX}").trim_start_matches('/').to_owned(),
+            path: base.to_owned() + format!("{folder}/{name}{FILE_SUFFIX}").trim_start_matches('/'),
             text: Some(text),
         }
     }
@@ -48,7 +48,7 @@ impl Extra {
 
 impl Config {
     pub fn extra_starts(&self) -> impl Iterator<Item = FileChange> {
-        self.extra_application.iter().map(|(name, extra)| extra.start(name))
+        self.extra_application.iter().map(|(name, extra)| extra.start(name, &self.folder))
     }
 
     /// Whether a file is one of those starts, which are on no disk.
@@ -71,7 +71,7 @@ impl Config {
             }
             let holder = Name::new(&format!("{CONFIGURED_PACKAGE}.{name}"));
             let is_found = analysis.workspace.applications().iter().any(|it| it.callers.contains(&holder));
-            let is_folder = analysis.settings.folder.join(&extra.sources).is_dir();
+            let is_folder = analysis.settings.folder.join(&self.folder).join(&extra.sources).is_dir();
             ensure!(
                 is_found && is_folder,
                 "{context} is in `{}`, which is no folder of production sources",

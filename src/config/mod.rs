@@ -2,6 +2,7 @@
 
 mod baseline;
 mod extra;
+mod filter;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use serde::Deserialize;
 
 pub use baseline::{Baseline, DEFAULT_BASELINE, Entry};
 pub use extra::Extra;
+pub use filter::Filter;
 
 use crate::checks::{Rules, closest};
 use crate::files::read_script;
@@ -19,7 +21,7 @@ use crate::verdict::Severity;
 
 pub const CONFIG_FILE: &str = "koinlint.toml";
 
-/// Paths are relative to the checked folder.
+/// Paths are relative to `folder`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
@@ -35,6 +37,9 @@ pub struct Config {
     /// The file, as messages name it.
     #[serde(skip)]
     pub name: String,
+    /// From the root to the folder whose own file this is, with a `/` after each name.
+    #[serde(skip)]
+    pub folder: String,
 }
 
 /// What holds for some applications only.
@@ -107,6 +112,7 @@ impl Config {
     }
 
     pub fn excludes(&self, path: &str, application: Option<&str>) -> bool {
+        let Some(path) = path.strip_prefix(&self.folder) else { return false };
         self.exclude.0.is_match(path) || self.sections(application).any(|section| section.exclude.0.is_match(path))
     }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{CALL_SITE, Diagram, MISSING};
-use crate::report::printable;
+use crate::text::mermaid_label;
 use crate::verdict::Severity;
 
 pub fn write(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()> {
@@ -16,7 +16,7 @@ pub fn write(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()> {
             Some(Severity::Warning) => ":::warning",
             _ => "",
         };
-        writeln!(out, "  n{position}{open}\"{}<br>{}\"{close}{class}", escape(&node.label), node.caption())?;
+        writeln!(out, "  n{position}{open}\"{}<br>{}\"{close}{class}", mermaid_label(&node.label), node.caption())?;
     }
     for edge in &diagram.edges {
         writeln!(out, "  n{} {} n{}", edge.from, if edge.lazy { "-.->" } else { "-->" }, edge.to)?;
@@ -27,14 +27,4 @@ pub fn write(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "  classDef missing fill:none,stroke:#dc2626,color:#dc2626,stroke-dasharray:4")?;
     writeln!(out, "  classDef error fill:#fee2e2,stroke:#dc2626,color:#000")?;
     writeln!(out, "  classDef warning fill:#fef3c7,stroke:#b45309,color:#000")
-}
-
-/// A label may hold HTML and Markdown, so punctuation is written by its number. Formulas and icons are looked for after
-/// that is undone, so a space of no width breaks their markers.
-fn escape(text: &str) -> String {
-    let escape = |it: char| match it.is_ascii_punctuation() && !matches!(it, '.' | '-' | '@') {
-        true => format!("#{};", u32::from(it)),
-        false => it.to_string(),
-    };
-    printable(text).replace('$', "$\u{200b}").replace(":fa-", ":\u{200b}fa-").chars().map(escape).collect()
 }

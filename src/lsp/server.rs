@@ -39,7 +39,7 @@ impl Server {
         let named = [&params["workspaceFolders"][0]["uri"], &params["rootUri"]].into_iter().find_map(Value::as_str);
         target.path = named.and_then(path_of_uri).unwrap_or(std::path::absolute(&target.path)?);
         let root = target.root()?;
-        let uris = Uris::new(if target.path.is_dir() { &target.path } else { root.folder() }, root.folder());
+        let uris = Uris::new(root.as_spelled_in(&target.path), root.folder());
         let watcher = Watcher::new(root.folder(), deliver)?;
         let live = Live::open(root, Some(watcher), move |root| {
             let mut settings = target.settings(root)?;

@@ -9,7 +9,7 @@ use crate::verdict::Severity;
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<checkstyle version=\"4.3\">")?;
     for findings in subject.verdict.findings.chunk_by(|a, b| a.location.file == b.location.file) {
-        writeln!(out, "  <file name=\"{}\">", escape(&subject.path(&findings[0].location)))?;
+        writeln!(out, "  <file name=\"{}\">", escape(&subject.path_from_working_folder(&findings[0].location)))?;
         for finding in findings {
             writeln!(
                 out,

@@ -22,7 +22,7 @@ pub fn write(analysis: &Analysis, verbosity: u8, out: &mut dyn Write) -> io::Res
     for (relation, _, words, id, subject) in LOGGED.into_iter().filter(|(_, least, ..)| verbosity >= *least) {
         for row in analysis.derivation.rows(relation) {
             let location = places.location(Name::from_number(row[id]));
-            lines.extend(location.map(|at| (at.file, at.line, words, Name::from_number(row[subject]).as_str())));
+            lines.extend(location.map(|at| (at.shown_file, at.line, words, Name::from_number(row[subject]).as_str())));
         }
     }
     for (file, line, words, subject) in lines {

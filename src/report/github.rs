@@ -6,13 +6,14 @@ use super::{Subject, printable};
 use crate::verdict::{Location, Severity};
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+    let path = subject.paths_in_repository();
     for finding in &subject.verdict.findings {
         let Location { line, column, end_column, .. } = finding.location;
         writeln!(
             out,
             "::{} file={},line={line},endLine={line},col={column},endColumn={end_column},title={}::{}",
             if finding.severity == Severity::Note { "notice" } else { finding.severity.name() },
-            property(&subject.path(&finding.location)),
+            property(&path(&finding.location)),
             property(&finding.check),
             data(&finding.explanation().join("\n")),
         )?;

@@ -8,6 +8,7 @@ use super::Subject;
 use crate::verdict::{Finding, Severity};
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
+    let path = subject.paths_in_repository();
     let entry = |finding: &Finding| {
         let severity = match finding.severity {
             Severity::Error => "critical",
@@ -19,7 +20,7 @@ pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
             "check_name": finding.check,
             "fingerprint": finding.fingerprint,
             "severity": severity,
-            "location": {"path": subject.path(&finding.location), "lines": {"begin": finding.location.line}},
+            "location": {"path": path(&finding.location), "lines": {"begin": finding.location.line}},
         })
     };
     writeln!(out, "{:#}", subject.verdict.findings.iter().map(entry).collect::<Value>())

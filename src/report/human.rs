@@ -51,7 +51,7 @@ fn excerpt<'a>(analysis: &'a Analysis, group: &[&'a Finding]) -> Excerpt<'a> {
     let first = group[0];
     let mark = |location: &'a Location, message, is_primary| {
         let text = &analysis.workspace.source(analysis.workspace.file_id(&location.file)?).text;
-        Some(Mark { file: &location.file, text, bytes: location.bytes.clone(), message, is_primary })
+        Some(Mark { file: &location.shown_file, text, bytes: location.bytes.clone(), message, is_primary })
     };
     let shown = group.iter().take(SHOWN_FINDINGS);
     let own = shown.filter_map(|finding| mark(&finding.location, finding.label.as_deref().unwrap_or("here"), true));
@@ -64,12 +64,16 @@ fn excerpt<'a>(analysis: &'a Analysis, group: &[&'a Finding]) -> Excerpt<'a> {
     // Each file is shown once, from the top down, where its first mark falls.
     let files: Vec<_> = marks.iter().map(|mark| mark.file).collect();
     marks.sort_by_key(|mark| (files.iter().position(|file| *file == mark.file), mark.bytes.start));
+    let mut footer = footer(group);
+    if marks.is_empty() && first.location != Location::nowhere() {
+        footer.insert(0, ("At", first.location.shown_file.clone()));
+    }
     Excerpt {
         severity: first.severity,
         heading: format!("{}[{}]", first.severity.name(), first.check),
         message: &first.message,
         marks,
-        footer: footer(group),
+        footer,
     }
 }
 
@@ -125,6 +129,9 @@ pub fn summary(verdict: &Verdict, unknown_listed: bool) -> String {
     let stale_words = "stale in the baseline (`koinlint baseline --prune` removes them)";
     for (count, words) in [(*suppressed, "suppressed"), (*baselined, "in the baseline"), (stale.len(), stale_words)] {
         line.extend((count > 0).then(|| format!(" · {} {words}", with_commas(count))));
+    }
+    if verdict.filtered_out > 0 {
+        line += &format!(" · {} elsewhere in the build", counted(verdict.filtered_out, "finding"));
     }
     line
 }

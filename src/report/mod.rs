@@ -15,13 +15,14 @@ pub mod timings;
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use file::ReportFile;
 pub use mistakes::{RuleMistakes, rule_mistakes};
-pub use snippet::printable;
 
 use crate::analysis::Analysis;
+pub use crate::text::{counted, printable, with_commas};
 use crate::verdict::{Location, Verdict};
 
 /// All that a format may draw on.
@@ -33,13 +34,31 @@ pub struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    /// A file as CI servers want it: from the working folder if it is below that, which is where they check out.
-    fn path(&self, location: &Location) -> String {
-        let working = std::env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default();
-        let below = self.analysis.settings.folder.strip_prefix(working).ok().filter(|below| below.is_relative());
-        let folders = below.into_iter().flatten().map(|folder| folder.to_string_lossy() + "/");
-        folders.collect::<String>() + &location.file
+    /// Gives a file's path as code hosts want it: from the root of its repository.
+    fn paths_in_repository(&self) -> impl Fn(&Location) -> String {
+        let root = &self.analysis.settings.folder;
+        let repository = root.ancestors().find(|folder| folder.join(".git").exists());
+        let base = repository.map_or_else(working_folder, Path::to_owned);
+        let prefix = way_down(&base, root).unwrap_or_default();
+        move |location| format!("{prefix}{}", location.file)
     }
+
+    /// A file's path from the working folder if it is below that, and else from the checked folder.
+    fn path_from_working_folder(&self, location: &Location) -> String {
+        let settings = &self.analysis.settings;
+        way_down(&working_folder(), &settings.folder.join(&settings.filter.folder)).unwrap_or_default()
+            + &location.shown_file
+    }
+}
+
+fn working_folder() -> PathBuf {
+    std::env::current_dir().and_then(std::fs::canonicalize).unwrap_or_default()
+}
+
+/// The folders from one to another below it, each followed by `/`.
+fn way_down(above: &Path, below: &Path) -> Option<String> {
+    let way = below.strip_prefix(above).ok().filter(|way| way.is_relative())?;
+    Some(way.iter().map(|folder| folder.to_string_lossy() + "/").collect())
 }
 
 macro_rules! formats {
@@ -90,21 +109,5 @@ pub fn tsv_cell(text: Cow<str>) -> Cow<str> {
     match text.bytes().fold(false, |is_odd, byte| is_odd | (byte == b'\\') | byte.is_ascii_control()) {
         true => text.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r").into(),
         false => text,
-    }
-}
-
-/// `1 error`, `1,868 lookups`.
-pub fn counted(count: usize, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{} {stem}ies", with_commas(count)),
-        _ => format!("{} {noun}s", with_commas(count)),
-    }
-}
-
-pub fn with_commas(number: usize) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
     }
 }

@@ -15,7 +15,8 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     let checks: Vec<_> = subject.analysis.rules().running_checks(&subject.analysis.settings).collect();
     let rules: Vec<_> = checks.iter().map(|check| rule(subject, check)).collect();
-    let results: Vec<_> = subject.verdict.findings.iter().map(|finding| result(subject, &checks, finding)).collect();
+    let path = subject.paths_in_repository();
+    let results: Vec<_> = subject.verdict.findings.iter().map(|finding| result(&path, &checks, finding)).collect();
     let run = json!({
         "tool": {"driver": {"name": "koinlint", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules}},
         "columnKind": "unicodeCodePoints",
@@ -36,16 +37,16 @@ fn rule(subject: &Subject, check: &Check) -> Value {
     })
 }
 
-fn result(subject: &Subject, checks: &[&Check], finding: &Finding) -> Value {
+fn result(path: &impl Fn(&Location) -> String, checks: &[&Check], finding: &Finding) -> Value {
     let related = finding.related.iter().enumerate().map(|(id, related)| {
-        json!({"id": id, "physicalLocation": place(subject, &related.location), "message": message(&related.message)})
+        json!({"id": id, "physicalLocation": place(path, &related.location), "message": message(&related.message)})
     });
     json!({
         "ruleId": finding.check,
         "ruleIndex": checks.iter().position(|check| check.name == finding.check),
         "level": finding.severity,
         "message": message(&finding.explanation().join("\n")),
-        "locations": [{"physicalLocation": place(subject, &finding.location)}],
+        "locations": [{"physicalLocation": place(path, &finding.location)}],
         "relatedLocations": related.collect::<Vec<_>>(),
         "partialFingerprints": {"koinlint/v1": finding.fingerprint},
         "properties": {"applications": finding.applications},
@@ -58,9 +59,9 @@ fn message(text: &str) -> Value {
     json!({"text": text})
 }
 
-fn place(subject: &Subject, location: &Location) -> Value {
+fn place(path: &impl Fn(&Location) -> String, location: &Location) -> Value {
     json!({
-        "artifactLocation": {"uri": utf8_percent_encode(&subject.path(location), ESCAPED).to_string()},
+        "artifactLocation": {"uri": utf8_percent_encode(&path(location), ESCAPED).to_string()},
         "region": {"startLine": location.line, "startColumn": location.column, "endColumn": location.end_column},
     })
 }

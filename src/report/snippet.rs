@@ -8,6 +8,7 @@ use anstyle::AnsiColor;
 use ariadne::{Color, Label, Report, ReportKind, Source};
 use rustc_hash::FxHashMap;
 
+use crate::text::printable;
 use crate::verdict::Severity;
 
 pub struct Excerpt<'a> {
@@ -77,7 +78,7 @@ impl<'a> Excerpts<'a> {
 
 /// ariadne can title a line only `Note` or `Help`, so the footer is put in before its closing corner.
 fn write_with_footer(drawing: &str, footer: &[(&str, String)], out: &mut dyn Write) -> io::Result<()> {
-    let (body, corner) = drawing.trim_end().rsplit_once('\n').unwrap_or((drawing.trim_end(), ""));
+    let (body, corner) = drawing.trim_end().rsplit_once('\n').unwrap_or((drawing.trim_end(), "───╯"));
     let (margin, title_style) = (anstyle::Ansi256Color(246).on_default(), AnsiColor::Green.on_default());
     let indent = corner.matches('─').count();
     writeln!(out, "{body}")?;
@@ -89,9 +90,4 @@ fn write_with_footer(drawing: &str, footer: &[(&str, String)], out: &mut dyn Wri
 
 fn printable_line(line: &str) -> String {
     line.strip_suffix('\r').map_or_else(|| printable(line), |line| printable(line) + "\r")
-}
-
-/// A user's text with each character that would steer a terminal or break a line replaced.
-pub fn printable(text: &str) -> String {
-    text.replace(|c: char| c != '\t' && (c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')), "\u{fffd}")
 }

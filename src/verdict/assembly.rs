@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Context;
 use datalog::{ColumnType, RelationId, Row, Value};
-use extractor::{Name, Place};
+use extractor::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::{split_key, without_version};
 use super::{Finding, Location, Places, Related, Role, Severity, chain, grading};
 use crate::checks::{Check, Detail, Join, Reporter, Template};
+use crate::rows::declaring_file;
 
 /// One row of a `@check` relation.
 pub(super) struct Report<'a> {
@@ -28,24 +30,34 @@ impl Report<'_> {
     }
 }
 
-pub(super) fn findings(places: &Places, check: &Check) -> Vec<Finding> {
-    let mut sites: FxHashMap<(Option<Place>, String), Vec<Report>> = FxHashMap::default();
+pub(super) fn findings(places: &Places, check: &Check) -> anyhow::Result<Vec<Finding>> {
+    let mut sites = FxHashMap::<_, Vec<Report>>::default();
     for reporter in &check.reporters {
         for row in places.analysis.derivation.engine.rows(reporter.relation) {
             let name = |column: usize| Name::from_number(row[column]);
-            let own_severity = reporter.own_severity.and_then(|column| Severity::named(name(column).as_str()));
+            let own_severity = reporter.own_severity.map(|column| severity_in_row(check, name(column))).transpose()?;
             let graph = reporter.graph.map(name);
             let severity = own_severity.or(reporter.severity).unwrap_or(check.severity);
             let applications = graph.map(|graph| places.graph_names(graph)).unwrap_or_default();
             let place = places.place(name(reporter.at)).or_else(|| places.place(graph?));
-            for (severity, applications) in grading::grade(places, check, place, severity, &applications) {
+            let file = place.map(|it| places.analysis.workspace.path(it.file)).or(declaring_file(name(reporter.at)));
+            for (severity, applications) in grading::grade(places, check, file, severity, &applications) {
                 let report = Report { reporter, row, severity, applications };
-                sites.entry((place, subject(places, &report))).or_default().push(report);
+                sites.entry((place, file, subject(places, &report))).or_default().push(report);
             }
         }
     }
-    let finish = |((place, subject), reports): ((_, String), _)| merge(places, check, place, &subject, reports);
-    sites.into_iter().map(finish).collect()
+    let finish = |((place, file, subject), reports): ((Option<_>, Option<_>, String), _)| {
+        let location = place.map(|place| places.locate(place)).or_else(|| Some(places.start_of_file(file?)));
+        merge(places, check, location.unwrap_or_else(Location::nowhere), &subject, reports)
+    };
+    Ok(sites.into_iter().map(finish).collect())
+}
+
+fn severity_in_row(check: &Check, text: Name) -> anyhow::Result<Severity> {
+    Severity::named(text.as_str()).with_context(|| {
+        format!("the check `{}` gives the severity `{text}`; a severity is `error`, `warning` or `note`", check.name)
+    })
 }
 
 /// What tells two findings at one place apart.
@@ -62,7 +74,7 @@ fn subject(places: &Places, report: &Report) -> String {
 }
 
 /// The gravest report of the first application speaks for all. Its copies in that application add their details.
-fn merge(places: &Places, check: &Check, place: Option<Place>, subject: &str, mut reports: Vec<Report>) -> Finding {
+fn merge(places: &Places, check: &Check, location: Location, subject: &str, mut reports: Vec<Report>) -> Finding {
     reports.sort_by_cached_key(|report| {
         let text = row_text(places, report.reporter.relation, report.row);
         (std::cmp::Reverse(report.severity), report.applications.first().copied(), report.reporter.relation, text)
@@ -78,7 +90,7 @@ fn merge(places: &Places, check: &Check, place: Option<Place>, subject: &str, mu
         message: fill(&reporter.message),
         type_name: key.map(|(class, _)| class.to_owned()).filter(|class| class != "?"),
         qualifier: key.and_then(|(_, qualifier)| qualifier.map(str::to_owned)),
-        location: place.map_or_else(Location::nowhere, |place| places.locate(place)),
+        location,
         label: reporter.label.as_ref().map(fill),
         related: Vec::new(),
         chain: None,

@@ -33,8 +33,12 @@ impl Severity {
 /// A place, cut to its first line. Lines and columns start at 1, and columns count characters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Location {
-    /// Relative to the root, with `/`.
+    /// Relative to the root, with `/`. The analysis knows the file by this.
+    #[serde(skip)]
     pub file: String,
+    /// Relative to the folder that was asked for, which may lie below the root.
+    #[serde(rename = "file")]
+    pub shown_file: String,
     pub line: u32,
     pub column: u32,
     /// The column after the last character.
@@ -46,7 +50,7 @@ pub struct Location {
 impl Location {
     /// For a finding about something that stands in no file.
     pub fn nowhere() -> Self {
-        Self { file: ".".to_owned(), line: 1, column: 1, end_column: 1, bytes: 0..0 }
+        Self { file: ".".to_owned(), shown_file: ".".to_owned(), line: 1, column: 1, end_column: 1, bytes: 0..0 }
     }
 
     pub fn order(&self) -> (&str, u32, u32, u32) {
@@ -56,7 +60,7 @@ impl Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}:{}", self.file, self.line, self.column)
+        write!(formatter, "{}:{}:{}", self.shown_file, self.line, self.column)
     }
 }
 

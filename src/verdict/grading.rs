@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use extractor::Place;
-
 use super::{Places, Severity};
 use crate::checks::Check;
 use crate::config::Level;
@@ -12,15 +10,15 @@ use crate::config::Level;
 pub(super) fn grade(
     places: &Places,
     check: &Check,
-    place: Option<Place>,
+    file: Option<&str>,
     severity: Severity,
     applications: &[&'static str],
 ) -> BTreeMap<Severity, Vec<&'static str>> {
     let (settings, workspace) = (&places.analysis.settings, &places.analysis.workspace);
     let is_excluded = |application: Option<&str>| {
         let found = workspace.applications().iter().find(|it| Some(it.name.as_str()) == application);
-        let mut files = [place, found.and_then(|it| places.place(it.start))].into_iter().flatten();
-        files.any(|place| settings.config.excludes(workspace.path(place.file), application))
+        let start = found.and_then(|it| places.place(it.start)).map(|place| workspace.path(place.file));
+        [file, start].into_iter().flatten().any(|file| settings.config.excludes(file, application))
     };
     let in_application = |application| match settings.config.level(&check.name, application) {
         _ if is_excluded(application) => None,

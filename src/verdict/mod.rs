@@ -5,8 +5,11 @@ mod chain;
 mod finding;
 mod grading;
 mod places;
+mod selection;
 mod silencing;
+mod summary;
 mod thing;
+mod unchecked;
 mod unknown;
 
 use anyhow::{bail, ensure};
@@ -15,11 +18,14 @@ use serde::Serialize;
 
 pub use finding::{Finding, Location, Related, Role, Route, Severity};
 pub use places::{Places, full_text, list_applications, readable_key, split_key, starts_of_lines, without_version};
+pub use selection::ensure_filter_matches;
 pub use silencing::Silenced;
+pub use summary::Summary;
 pub use thing::Thing;
 pub use unknown::Unknown;
 
 use crate::analysis::{Analysis, NothingToCheck};
+use selection::Selection;
 
 /// What a verdict reads besides its checks' relations.
 pub const RELATIONS: [&str; 7] =
@@ -34,6 +40,12 @@ pub struct Verdict {
     pub unknown: Vec<Unknown>,
     pub silenced: Silenced,
     pub summary: Summary,
+    /// The findings that the filter leaves out.
+    #[serde(skip)]
+    pub filtered_out: usize,
+    /// Why this verdict must not count as a pass.
+    #[serde(skip)]
+    unchecked: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,53 +57,96 @@ pub struct ApplicationSummary {
     pub definitions: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct Summary {
-    pub files: usize,
-    pub definitions: usize,
-    pub lookups: usize,
-    pub resolved: usize,
-    pub missing: usize,
-    pub unknown: usize,
-    pub unloaded: usize,
-}
-
 impl Verdict {
-    /// Fails where a pass would mean nothing.
+    /// Fails if the sources or the settings allow no verdict. A gate also calls [`Self::ensure_checked`].
     pub fn of(analysis: &Analysis) -> anyhow::Result<Self> {
-        Self::with(analysis, silencing::silence)
+        Ok(Self::whole(analysis)?.filtered(analysis))
     }
 
-    /// With the findings that `@Suppress` or the baseline covers too.
+    /// With what `--app`, `--project` or a subfolder would leave out.
+    pub fn whole(analysis: &Analysis) -> anyhow::Result<Self> {
+        Ok(Self::validated(analysis)?.silenced(analysis))
+    }
+
+    /// A whole verdict on sources that may predate Koin, or what the settings name.
+    pub fn of_earlier_sources(analysis: &Analysis) -> anyhow::Result<Self> {
+        analysis.ensure_whole().or_else(|error| if error.is::<NothingToCheck>() { Ok(()) } else { Err(error) })?;
+        Ok(Self::assemble(analysis)?.silenced(analysis))
+    }
+
+    /// With the findings that `@Suppress` or the baseline covers too, wherever they stand.
     pub fn unsilenced(analysis: &Analysis) -> anyhow::Result<Self> {
-        Self::with(analysis, |_, _| Silenced::default())
+        let (mut verdict, places) = (Self::validated(analysis)?, Places::new(analysis));
+        verdict
+            .findings
+            .retain(|it| it.applications.is_empty() || it.applications.iter().any(|it| places.is_picked(it)));
+        Ok(verdict)
     }
 
-    fn with(analysis: &Analysis, silence: fn(&Places, &mut Vec<Finding>) -> Silenced) -> anyhow::Result<Self> {
-        analysis.ensure_whole()?;
-        let places = Places::new(analysis);
-        let checks = analysis.rules().running_checks(&analysis.settings);
-        let mut findings: Vec<_> = checks.flat_map(|check| assembly::findings(&places, check)).collect();
+    fn silenced(mut self, analysis: &Analysis) -> Self {
+        self.silenced = silencing::suppress(&Places::unfiltered(analysis), &mut self.findings);
+        self.unchecked = unchecked::reason(analysis, &self);
+        silencing::apply_baseline(&analysis.settings, &mut self.findings, &mut self.silenced);
+        self
+    }
+
+    fn assemble(analysis: &Analysis) -> anyhow::Result<Self> {
+        let (places, refusals) = (&Places::unfiltered(analysis), &analysis.workspace.layout().refusals);
+        ensure!(refusals.is_empty(), refusals.join("\n"));
+        let mut findings = Vec::new();
+        for check in analysis.rules().running_checks(&analysis.settings) {
+            findings.extend(assembly::findings(places, check)?);
+        }
         sort(&mut findings);
-        let silenced = silence(&places, &mut findings);
-        let unknown = unknown::list(&places);
-        let summary = summarize(analysis, unknown.len());
-        let verdict = Self {
-            applications: applications(&places),
+        let unknown = unknown::list(places);
+        Ok(Self {
+            applications: applications(places),
             libraries: libraries(analysis),
             findings,
+            summary: Summary::of_all(analysis, unknown.len()),
             unknown,
-            silenced,
-            summary,
-        };
-        verdict.ensure_subject(&analysis.settings.workspace)?;
-        if !analysis.settings.is_partial() {
+            silenced: Silenced::default(),
+            filtered_out: 0,
+            unchecked: None,
+        })
+    }
+
+    fn validated(analysis: &Analysis) -> anyhow::Result<Self> {
+        analysis.ensure_whole()?;
+        let verdict = Self::assemble(analysis)?;
+        verdict.ensure_subject(analysis)?;
+        if !analysis.settings.skips_applications() {
             analysis.settings.config.ensure_extras_start(analysis)?;
             let starters = analysis.workspace.test_starters().iter().map(|name| name.as_str());
             let others: Vec<_> = verdict.libraries.iter().map(String::as_str).chain(starters).collect();
             analysis.settings.config.ensure_applications_exist(&verdict.application_names(), &others)?;
         }
         Ok(verdict)
+    }
+
+    fn filtered(mut self, analysis: &Analysis) -> Self {
+        let Some(selection) = Selection::of(analysis) else { return self };
+        let all = self.findings.len();
+        self.findings.retain(|finding| selection.has_finding(finding));
+        self.filtered_out = all - self.findings.len();
+        self.applications.retain(|application| selection.has_name(&application.name));
+        self.libraries.retain(|library| selection.has_name(library));
+        self.unknown.retain(|unknown| selection.has_file(&unknown.location.file));
+        self.silenced.stale.clear();
+        self.summary = Summary::of_selection(&Places::unfiltered(analysis), &selection, self.unknown.len());
+
+        let (filter, Summary { definitions, lookups, .. }) = (&analysis.settings.filter, self.summary);
+        let starts_here = self.applications.iter().any(|application| !application.file.starts_with("../"));
+        if !filter.folder.is_empty() && definitions + lookups + self.findings.len() == 0 && !starts_here {
+            let reason = NothingToCheck("no use of Koin found in the production sources of this folder");
+            self.unchecked.get_or_insert(reason.to_string());
+        }
+        self
+    }
+
+    /// Fails if there is no error only because nothing could be checked.
+    pub fn ensure_checked(&self) -> anyhow::Result<()> {
+        self.unchecked.as_ref().map_or(Ok(()), |reason| bail!("{reason}"))
     }
 
     pub fn application_names(&self) -> Vec<&str> {
@@ -102,15 +157,12 @@ impl Verdict {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
-    fn ensure_subject(&self, asked: &extractor::Options) -> anyhow::Result<()> {
-        if let Some(module) = &asked.module {
+    fn ensure_subject(&self, analysis: &Analysis) -> anyhow::Result<()> {
+        if let Some(module) = &analysis.settings.workspace.module {
             ensure!(!self.libraries.is_empty(), "no module is named `{module}`, so nothing was checked");
             return Ok(());
         }
-        let matches = |part: &&String| self.applications.iter().any(|application| application.name.contains(*part));
-        if let Some(part) = asked.applications.iter().find(|part| !matches(part)) {
-            bail!("no application has `{part}` in its name; `koinlint apps` lists them");
-        }
+        ensure_filter_matches(analysis)?;
         let found = self.summary.definitions + self.summary.lookups + self.applications.len() + self.findings.len();
         ensure!(found > 0, NothingToCheck("no use of Koin found in the production sources"));
         Ok(())
@@ -131,7 +183,7 @@ pub fn applications(places: &Places) -> Vec<ApplicationSummary> {
         let (modules, definitions) = size.map_or((0, 0), |row| (row[1], row[2]));
         ApplicationSummary {
             name: application.name.to_string(),
-            file: start.file,
+            file: start.shown_file,
             line: start.line,
             modules,
             definitions,
@@ -145,23 +197,4 @@ fn libraries(analysis: &Analysis) -> Vec<String> {
     let is_application = |name| analysis.derivation.rows_where("application", 0, name).next().is_some();
     let names = rows.map(|row| Name::from_number(row[1])).filter(|&name| !is_application(name));
     names.map(Name::as_str).collect::<std::collections::BTreeSet<_>>().into_iter().map(str::to_owned).collect()
-}
-
-fn summarize(analysis: &Analysis, unknown: usize) -> Summary {
-    let counts = analysis.derivation.engine.row_counts();
-    let count = |name| {
-        let relation = analysis.derivation.relation(name);
-        counts.iter().find(|(id, _)| *id == relation).map_or(0, |(_, count)| *count)
-    };
-    let lookups = count("site").saturating_sub(count("no_site"));
-    let (missing, unloaded) = (count("missing_site"), count("unloaded_site"));
-    Summary {
-        files: analysis.file_count(),
-        definitions: count("definition").saturating_sub(count("uncounted_definition")),
-        lookups,
-        resolved: lookups.saturating_sub(missing + unknown + unloaded),
-        missing,
-        unknown,
-        unloaded,
-    }
 }

@@ -4,28 +4,50 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use datalog::{Column, ColumnType, Value};
+use extractor::build::main_function;
 use extractor::{FileId, Name, Place};
 use rustc_hash::FxHashMap;
 
 use super::Location;
+use super::selection::Selection;
 use crate::analysis::Analysis;
 use crate::checks::Form;
+use crate::rows::declaring_file;
 
 /// Good until the analysis is next updated.
 pub struct Places<'a> {
     pub analysis: &'a Analysis,
+    /// `None` where nothing is filtered out.
+    selection: Option<Selection<'a>>,
     line_starts: RefCell<FxHashMap<FileId, Vec<usize>>>,
 }
 
 impl<'a> Places<'a> {
     pub fn new(analysis: &'a Analysis) -> Self {
-        Self { analysis, line_starts: RefCell::default() }
+        Self { selection: Selection::of(analysis), ..Self::unfiltered(analysis) }
+    }
+
+    pub(super) fn unfiltered(analysis: &'a Analysis) -> Self {
+        Self { analysis, selection: None, line_starts: RefCell::default() }
+    }
+
+    pub fn shows_file(&self, path: &str) -> bool {
+        self.selection.as_ref().is_none_or(|selection| selection.has_file(path))
+    }
+
+    pub fn shows_finding(&self, finding: &super::Finding) -> bool {
+        self.selection.as_ref().is_none_or(|selection| selection.has_finding(finding))
+    }
+
+    /// Whether the filter picks the application or library with this name.
+    pub fn is_picked(&self, name: &str) -> bool {
+        self.selection.as_ref().is_none_or(|selection| selection.has_name(name))
     }
 
     pub fn locate(&self, place: Place) -> Location {
         let (workspace, config) = (&self.analysis.workspace, &self.analysis.settings.config);
         if config.made(workspace.path(place.file)) {
-            return Location { file: config.name.clone(), ..Location::nowhere() };
+            return self.start_of_file(&config.name);
         }
         let text = workspace.source(place.file).text.as_str();
         let mut line_starts = self.line_starts.borrow_mut();
@@ -37,6 +59,7 @@ impl<'a> Places<'a> {
         let column = text[starts[line - 1]..start].chars().count() as u32 + 1;
         Location {
             file: workspace.path(place.file).to_owned(),
+            shown_file: self.analysis.settings.filter.shown_path(workspace.path(place.file)),
             line: line as u32,
             column,
             end_column: column + first_line.chars().count() as u32,
@@ -44,25 +67,40 @@ impl<'a> Places<'a> {
         }
     }
 
+    /// For a file that is no source, and so has no places.
+    pub fn start_of_file(&self, path: &str) -> Location {
+        Location {
+            file: path.to_owned(),
+            shown_file: self.analysis.settings.filter.shown_path(path),
+            ..Location::nowhere()
+        }
+    }
+
     /// Where an id stands. A graph stands at its start call.
     pub fn place(&self, id: Name) -> Option<Place> {
         let workspace = &self.analysis.workspace;
         let start = || workspace.applications().iter().find(|application| application.graph == id);
-        workspace.describe(id).or_else(|| workspace.describe(start()?.start)).map(|description| description.place)
+        let main = || {
+            let file = workspace.file_id(declaring_file(id)?)?;
+            Some(Place { file, span: main_function(workspace.source(file))? })
+        };
+        let description = workspace.describe(id).or_else(|| workspace.describe(start()?.start));
+        description.map(|description| description.place).or_else(main)
     }
 
     pub fn location(&self, id: Name) -> Option<Location> {
-        self.place(id).map(|place| self.locate(place))
+        self.place(id).map(|place| self.locate(place)).or_else(|| Some(self.start_of_file(declaring_file(id)?)))
     }
 
     pub fn label(&self, id: Name) -> &'static str {
         self.analysis.workspace.describe(id).map_or(id, |description| description.label).as_str()
     }
 
-    /// The applications, or the library, that a graph stands for. Sorted.
+    /// The applications, or the library, that a graph stands for. Sorted, and empty if the filter picks none.
     pub fn graph_names(&self, graph: Name) -> Vec<&'static str> {
         let rows = self.analysis.derivation.rows_where("graph_name", 0, graph);
         let mut names: Vec<_> = rows.map(|row| Name::from_number(row[1]).as_str()).collect();
+        names.retain(|name| self.is_picked(name));
         names.sort_unstable();
         names
     }

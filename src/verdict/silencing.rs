@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::assembly::stable_hash;
 use super::{Finding, Places, grading};
+use crate::analysis::Settings;
 use crate::checks::Check;
 use crate::config::Entry;
 
@@ -23,27 +24,30 @@ pub struct Silenced {
     pub stale: Vec<Entry>,
 }
 
-pub(super) fn silence(places: &Places, findings: &mut Vec<Finding>) -> Silenced {
+pub(super) fn suppress(places: &Places, findings: &mut Vec<Finding>) -> Silenced {
     let (analysis, settings) = (places.analysis, &places.analysis.settings);
     let running: Vec<_> = analysis.rules().running_checks(settings).collect();
     let mut suppressions = Suppressions { places, by_file: BTreeMap::new(), used: FxHashSet::default() };
     let found = findings.len();
     findings.retain(|finding| !suppressions.cover(finding));
-    let mut silenced = Silenced { suppressed: found - findings.len(), ..Silenced::default() };
+    let silenced = Silenced { suppressed: found - findings.len(), ..Silenced::default() };
 
-    // A suppression or an entry may be there for an application or a check that this run leaves out.
-    if let Some(check) = running.iter().find(|check| check.name == UNUSED_SUPPRESSION && !settings.is_partial()) {
+    // A suppression may be there for an application or a check that this run leaves out.
+    if let Some(check) = running.iter().find(|check| check.name == UNUSED_SUPPRESSION && !settings.skips_applications())
+    {
         let unused = suppressions.unused(check, &running);
         findings.extend(unused.into_iter().filter(|finding| !suppressions.cover(finding)));
         super::sort(findings);
     }
-    if let Some(baseline) = &settings.baseline {
-        let found = findings.len();
-        let spare = baseline.sift(findings).into_iter();
-        let is_stale = |entry: &&Entry| !settings.is_partial() && !settings.disabled.contains(&entry.check);
-        (silenced.stale, silenced.baselined) = (spare.filter(is_stale).cloned().collect(), found - findings.len());
-    }
     silenced
+}
+
+pub(super) fn apply_baseline(settings: &Settings, findings: &mut Vec<Finding>, silenced: &mut Silenced) {
+    let Some(baseline) = &settings.baseline else { return };
+    let found = findings.len();
+    let spare = baseline.sift(findings).into_iter();
+    let is_stale = |entry: &&Entry| !settings.skips_applications() && !settings.disabled.contains(&entry.check);
+    (silenced.stale, silenced.baselined) = (spare.filter(is_stale).cloned().collect(), found - findings.len());
 }
 
 struct Suppressions<'a> {
@@ -88,8 +92,8 @@ impl Suppressions<'_> {
     }
 
     fn finding(&self, check: &Check, place: Place, name: &str, count: usize) -> Option<Finding> {
-        let (severity, _) = grading::grade(self.places, check, Some(place), check.severity, &[]).pop_last()?;
         let location = self.places.locate(place);
+        let (severity, _) = grading::grade(self.places, check, Some(&location.file), check.severity, &[]).pop_last()?;
         Some(Finding {
             check: check.name.clone(),
             severity,

@@ -32,7 +32,7 @@ pub(super) fn list(places: &Places) -> Vec<Unknown> {
 fn explain(places: &Places, row: &Row) -> Unknown {
     let [lookup, reason, cause] = [1, 2, 3].map(|column| Name::from_number(row[column]));
     let wanted = places.label(lookup);
-    let at = || places.location(cause).map(|at| format!(" at {}:{}", at.file, at.line)).unwrap_or_default();
+    let at = || places.location(cause).map(|at| format!(" at {}:{}", at.shown_file, at.line)).unwrap_or_default();
     let (reason, help) = match reason.as_str() {
         "lookup-type" => {
             (cause.to_string(), "give the lookup a type argument, as in `get<Type>()`, or give `--classpath`")

@@ -124,6 +124,13 @@ impl Teller<'_> {
         found
     }
 
+    /// As [`Self::select`], for graphs, of which the filter may leave some out.
+    fn graphs(&self, relation: &str, wanted: usize, known: &[(usize, Name)]) -> Vec<Name> {
+        let mut graphs = self.select(relation, wanted, known);
+        graphs.retain(|&graph| !self.places.graph_names(graph).is_empty());
+        graphs
+    }
+
     fn things(&self, ids: Vec<Name>) -> Vec<Thing> {
         Vec::from_iter(ids.into_iter().map(|id| self.places.thing(id)).collect::<BTreeSet<_>>())
     }
@@ -131,7 +138,7 @@ impl Teller<'_> {
     fn providers(&self) -> Vec<Provider> {
         let mut alike = BTreeMap::<Provider, BTreeSet<_>>::new();
         for definition in self.select("why_definition", 1, &[(0, self.key)]) {
-            let graphs = self.select("why_loaded", 1, &[(0, definition)]);
+            let graphs = self.graphs("why_loaded", 1, &[(0, definition)]);
             if graphs.is_empty() {
                 alike.entry(self.provider(definition)).or_default();
             }
@@ -199,7 +206,7 @@ impl Teller<'_> {
     fn requests(&self, verdict: &Verdict) -> Vec<Request> {
         let mut requests = BTreeMap::<Thing, Request>::new();
         for consumer in self.select("why_request", 1, &[(0, self.key)]) {
-            let graphs = self.select("why_running", 1, &[(0, consumer)]);
+            let graphs = self.graphs("why_running", 1, &[(0, consumer)]);
             for lookup in self.select("why_request", 2, &[(1, consumer), (0, self.key)]) {
                 let at = Thing { name: self.places.label(consumer).to_owned(), location: self.places.location(lookup) };
                 let unplaced = || Request {
@@ -226,7 +233,7 @@ impl Teller<'_> {
     fn failures(&self, verdict: &Verdict) -> Vec<Failure> {
         let errors = || verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);
         let mut chains = FxHashMap::default();
-        for graph in errors().next().into_iter().flat_map(|_| self.select("why_built", 1, &[(0, self.key)])) {
+        for graph in errors().next().into_iter().flat_map(|_| self.graphs("why_built", 1, &[(0, self.key)])) {
             let applications = self.places.graph_names(graph);
             for consumer in self.select("why_built", 2, &[(1, graph), (0, self.key)]) {
                 let lookups = self.select("requires", 1, &[(0, consumer)]);

@@ -190,10 +190,3 @@ fn apps_and_explain_say_what_was_understood() {
     assert!(project.run(&["explain", "dependency-cycle"]).stdout.contains("KOIN-D004"));
     project.run(&["explain", "dependency-cylce"]).assert_refused("did you mean `dependency-cycle`");
 }
-
-#[test]
-fn a_part_of_a_build_gets_a_note() {
-    let (project, note) = (Project::sample(), "note: this is a part of the build in ");
-    assert!(project.run(&["check", "checkout"]).stderr.contains(note));
-    assert!(!project.run(&["check"]).stderr.contains(note));
-}
