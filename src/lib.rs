@@ -9,6 +9,7 @@ pub mod cli;
 pub mod config;
 pub mod diff;
 pub mod files;
+pub mod finding;
 pub mod fix;
 pub mod fixture;
 pub mod generate;

@@ -6,7 +6,7 @@ use datalog::{Attribute, Diagnostic, Program, Relation, RelationId, SourceId};
 
 use super::arguments::{Arguments, Read, symbol_column_named};
 use super::{Template, closest};
-use crate::verdict::Severity;
+use crate::finding::Severity;
 
 const ATTRIBUTES: [&str; 3] = ["check", "detail", "chain"];
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod declaration;
+mod mistakes;
 mod template;
 mod vocabulary;
 
@@ -11,12 +12,12 @@ use anyhow::{Context, anyhow, ensure};
 use datalog::{Diagnostic, Program, RelationId, Source};
 
 pub use declaration::{Chain, Check, Detail, Join, Reporter};
+pub use mistakes::{RuleMistakes, rule_mistakes};
 pub use template::{Form, Template};
 pub use vocabulary::reference;
 
 use crate::analysis::Settings;
 use crate::files::{read_script, read_text};
-use crate::report::rule_mistakes;
 pub use crate::text::{closest, did_you_mean};
 
 /// Where the fixtures of custom checks are, beside their `.dl` files.

@@ -8,6 +8,7 @@ use extractor::build::{Layout, Processor, Project, Version};
 use super::{Outcome, Target, print};
 use crate::analysis::Derive;
 use crate::report::{counted, printable};
+use crate::rows::Relation;
 use crate::verdict::{self, ApplicationSummary, Places};
 
 /// Show the applications and the build as they were understood, and why
@@ -21,7 +22,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let analysis = arguments.target.analyse(|settings| settings.derive = Derive::Only(vec!["graph_size".into()]))?;
+    let analysis =
+        arguments.target.analyse(|settings| settings.derive = Derive::Only(vec![Relation::GraphSize.name().into()]))?;
     let (applications, layout) = (analysis.workspace.applications(), analysis.workspace.layout());
     let summaries = verdict::applications(&Places::new(&analysis));
     let project_of = |application: &Application| layout.compilations[application.compilation.0 as usize].project;

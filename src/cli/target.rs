@@ -159,8 +159,7 @@ impl Target {
         let mut settings = self.settings(&root)?;
         adjust(&mut settings);
         if let Derive::Verdict(named) | Derive::Only(named) = &mut settings.derive {
-            named
-                .extend(found::LOGGED.iter().filter(|_| self.verbose > 0).map(|(relation, ..)| (*relation).to_owned()));
+            named.extend(found::RELATIONS.iter().filter(|_| self.verbose > 0).map(|it| it.name().to_owned()));
         }
         let (analysis, more) = with_progress("Analysing", || open(&root, settings))?;
         let analysis = ManuallyDrop::new(analysis);

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::stands_for;
 use crate::files::read_text;
-use crate::report::printable;
-use crate::verdict::{Finding, Severity};
+use crate::finding::{Finding, Severity};
+use crate::text::printable;
 
 pub const DEFAULT_BASELINE: &str = "koinlint-baseline.tsv";
 const HEADING: &str = "# koinlint baseline, version ";

@@ -1,13 +1,10 @@
-//! Applications that are started out of sight. Each is analysed as the Kotlin that would start it.
+//! Applications that are started outside the sources. Each is analysed as the Kotlin that would start it.
 
-use anyhow::{bail, ensure};
-use extractor::{CONFIGURED_PACKAGE, FileChange, Name};
+use extractor::syntax::spelling;
+use extractor::{CONFIGURED_PACKAGE, FileChange};
 use serde::Deserialize;
 
 use super::Config;
-use crate::analysis::Analysis;
-use crate::checks::{closest, did_you_mean};
-use crate::generate::kotlin;
 
 const FILE_SUFFIX: &str = ".koinlint.toml.kt";
 
@@ -15,9 +12,9 @@ const FILE_SUFFIX: &str = ".koinlint.toml.kt";
 #[serde(deny_unknown_fields)]
 pub struct Extra {
     /// A folder of sources, which gives the application its project and source set.
-    sources: String,
+    pub sources: String,
     /// Full names of properties, of `@Module` classes, or with `()` of functions.
-    modules: Vec<String>,
+    pub modules: Vec<String>,
 }
 
 impl Extra {
@@ -25,8 +22,8 @@ impl Extra {
         let (mut imports, mut modules) = (String::new(), Vec::new());
         for module in &self.modules {
             let (qualified, alias) = (module.trim_end_matches("()"), format!("module{}", modules.len()));
-            imports += &format!("import {} as {alias}\n", kotlin::path(qualified));
-            modules.push(match kotlin::split(qualified).1.starts_with(char::is_uppercase) {
+            imports += &format!("import {} as {alias}\n", spelling::path(qualified));
+            modules.push(match qualified.rsplit('.').next().is_some_and(|name| name.starts_with(char::is_uppercase)) {
                 _ if module.ends_with("()") => format!("{alias}()"),
                 true => format!("{alias}().module"),
                 false => alias,
@@ -35,7 +32,7 @@ impl Extra {
         let text = format!(
             "package {CONFIGURED_PACKAGE}\nimport org.koin.core.context.startKoin\nimport org.koin.ksp.generated.module\n\
              {imports}fun {}() {{ startKoin {{ modules({}) }} }}\n",
-            kotlin::identifier(name),
+            spelling::identifier(name),
             modules.join(", ")
         );
         let folder = self.sources.trim_start_matches('.').trim_matches('/');
@@ -54,30 +51,5 @@ impl Config {
     /// Whether a file is one of those starts, which are on no disk.
     pub fn made(&self, path: &str) -> bool {
         !self.extra_application.is_empty() && path.ends_with(FILE_SUFFIX)
-    }
-
-    pub fn ensure_extras_start(&self, analysis: &Analysis) -> anyhow::Result<()> {
-        let written = || analysis.derivation.rows("written_module").map(|row| Name::from_number(row[1]).as_str());
-        for (name, extra) in &self.extra_application {
-            let context = format!("{}: the extra application `{name}`", self.name);
-            let is_plain = !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
-            ensure!(is_plain, "{context} may have only letters, digits, `-` and `_` in its name");
-            let mut modules = extra.modules.iter().map(|module| module.trim_end_matches("()"));
-            if let Some(module) = modules.find(|module| written().all(|known| known != *module)) {
-                let by_simple_name = || written().filter(|known| kotlin::split(known).1 == module).min();
-                let meant = by_simple_name().or_else(|| closest(module, written()));
-                let hint = did_you_mean(meant);
-                bail!("{context} loads `{module}`, which is no module{hint}");
-            }
-            let holder = Name::new(&format!("{CONFIGURED_PACKAGE}.{name}"));
-            let is_found = analysis.workspace.applications().iter().any(|it| it.callers.contains(&holder));
-            let is_folder = analysis.settings.folder.join(&self.folder).join(&extra.sources).is_dir();
-            ensure!(
-                is_found && is_folder,
-                "{context} is in `{}`, which is no folder of production sources",
-                extra.sources
-            );
-        }
-        Ok(())
     }
 }

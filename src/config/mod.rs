@@ -17,7 +17,7 @@ pub use filter::Filter;
 
 use crate::checks::{Rules, closest};
 use crate::files::read_script;
-use crate::verdict::Severity;
+use crate::finding::Severity;
 
 pub const CONFIG_FILE: &str = "koinlint.toml";
 

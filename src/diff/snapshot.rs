@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use extractor::{Name, Place, name};
+use extractor::{Name, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Definition, Names};
@@ -210,5 +210,5 @@ impl<'a> Reader<'a> {
 
 /// `None` for the root.
 pub(super) fn named_scope(scope: Name) -> Option<&'static str> {
-    (scope != name!("_root_")).then(|| scope.as_str())
+    (scope.as_str() != crate::rows::ROOT).then(|| scope.as_str())
 }

@@ -6,17 +6,16 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::snippet::{Excerpt, Excerpts, Mark};
 use super::{Subject, counted, printable, with_commas};
 use crate::analysis::Analysis;
+pub use crate::finding::ROOT_PROJECT;
+use crate::finding::excerpt::{Excerpt, Excerpts, Mark};
 use crate::verdict::{Finding, Location, Role, Severity, Silenced, Verdict, list_applications};
 
 /// Further findings of one cause are listed without their code.
 const SHOWN_FINDINGS: usize = 3;
 const LISTED_FINDINGS: usize = 20;
 const SHOWN_RELATED: usize = 12;
-/// The name of the one application of a folder without projects, which says nothing.
-pub const ROOT_PROJECT: &str = ":";
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     write_findings(subject.analysis, &subject.verdict.findings, out)?;

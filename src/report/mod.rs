@@ -8,9 +8,7 @@ mod gitlab;
 pub mod html;
 pub mod human;
 mod json;
-mod mistakes;
 mod sarif;
-mod snippet;
 pub mod timings;
 
 use std::borrow::Cow;
@@ -18,8 +16,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use crate::checks::{RuleMistakes, rule_mistakes};
 pub use file::ReportFile;
-pub use mistakes::{RuleMistakes, rule_mistakes};
 
 use crate::analysis::Analysis;
 pub use crate::text::{counted, printable, with_commas};

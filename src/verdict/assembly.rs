@@ -7,8 +7,8 @@ use datalog::{ColumnType, RelationId, Row, Value};
 use extractor::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::places::{split_key, without_version};
 use super::{Finding, Location, Places, Related, Role, Severity, chain, grading};
+use super::{split_key, without_version};
 use crate::checks::{Check, Detail, Join, Reporter, Template};
 use crate::rows::declaring_file;
 
@@ -192,8 +192,7 @@ fn row_text(places: &Places, relation: RelationId, row: &[Value]) -> Vec<String>
 fn fingerprint(places: &Places, check: &Check, subject: &str, reports: &[Report]) -> String {
     let site = |report: &Report| {
         let id = report.name(report.reporter.at);
-        let original =
-            places.analysis.derivation.rows_where("copy_of", 0, id).map(|row| Name::from_number(row[1])).next();
+        let original = places.analysis.db().copy_of().with_lookup(id).map(|row| row.site).next();
         without_version(original.unwrap_or(id).as_str())
     };
     stable_hash(&format!("{}\n{}\n{subject}", check.name, reports.iter().map(site).min().unwrap_or_default()))

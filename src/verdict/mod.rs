@@ -2,7 +2,7 @@
 
 mod assembly;
 mod chain;
-mod finding;
+mod extra_applications;
 mod grading;
 mod places;
 mod selection;
@@ -16,8 +16,7 @@ use anyhow::{bail, ensure};
 use extractor::Name;
 use serde::Serialize;
 
-pub use finding::{Finding, Location, Related, Role, Route, Severity};
-pub use places::{Places, full_text, list_applications, readable_key, split_key, starts_of_lines, without_version};
+pub use places::{Places, full_text, starts_of_lines, without_version};
 pub use selection::ensure_filter_matches;
 pub use silencing::Silenced;
 pub use summary::Summary;
@@ -25,6 +24,9 @@ pub use thing::Thing;
 pub use unknown::Unknown;
 
 use crate::analysis::{Analysis, NothingToCheck};
+pub use crate::finding::{
+    Finding, Location, Related, Role, Route, Severity, list_applications, readable_key, split_key,
+};
 use selection::Selection;
 
 /// What a verdict reads besides its checks' relations.
@@ -116,7 +118,7 @@ impl Verdict {
         let verdict = Self::assemble(analysis)?;
         verdict.ensure_subject(analysis)?;
         if !analysis.settings.skips_applications() {
-            analysis.settings.config.ensure_extras_start(analysis)?;
+            extra_applications::ensure_started(analysis)?;
             let starters = analysis.workspace.test_starters().iter().map(|name| name.as_str());
             let others: Vec<_> = verdict.libraries.iter().map(String::as_str).chain(starters).collect();
             analysis.settings.config.ensure_applications_exist(&verdict.application_names(), &others)?;
@@ -179,8 +181,8 @@ fn sort(findings: &mut [Finding]) {
 pub fn applications(places: &Places) -> Vec<ApplicationSummary> {
     let summary = |application: &extractor::Application| {
         let start = places.location(application.start).unwrap_or_else(Location::nowhere);
-        let size = places.analysis.derivation.rows_where("graph_size", 0, application.graph).next();
-        let (modules, definitions) = size.map_or((0, 0), |row| (row[1], row[2]));
+        let size = places.analysis.db().graph_size().with_graph(application.graph).next();
+        let (modules, definitions) = size.map_or((0, 0), |row| (row.modules as u32, row.definitions as u32));
         ApplicationSummary {
             name: application.name.to_string(),
             file: start.shown_file,
@@ -193,8 +195,8 @@ pub fn applications(places: &Places) -> Vec<ApplicationSummary> {
 }
 
 fn libraries(analysis: &Analysis) -> Vec<String> {
-    let rows = analysis.derivation.rows("graph_name");
-    let is_application = |name| analysis.derivation.rows_where("application", 0, name).next().is_some();
-    let names = rows.map(|row| Name::from_number(row[1])).filter(|&name| !is_application(name));
+    let db = analysis.db();
+    let names =
+        db.graph_name().iter().map(|row| row.name).filter(|&name| db.application().with_name(name).next().is_none());
     names.map(Name::as_str).collect::<std::collections::BTreeSet<_>>().into_iter().map(str::to_owned).collect()
 }

@@ -8,8 +8,8 @@ use extractor::build::main_function;
 use extractor::{FileId, Name, Place};
 use rustc_hash::FxHashMap;
 
-use super::Location;
 use super::selection::Selection;
+use super::{Location, list_applications, readable_key};
 use crate::analysis::Analysis;
 use crate::checks::Form;
 use crate::rows::declaring_file;
@@ -98,8 +98,8 @@ impl<'a> Places<'a> {
 
     /// The applications, or the library, that a graph stands for. Sorted, and empty if the filter picks none.
     pub fn graph_names(&self, graph: Name) -> Vec<&'static str> {
-        let rows = self.analysis.derivation.rows_where("graph_name", 0, graph);
-        let mut names: Vec<_> = rows.map(|row| Name::from_number(row[1]).as_str()).collect();
+        let rows = self.analysis.db().graph_name().with_graph(graph);
+        let mut names: Vec<_> = rows.map(|row| row.name.as_str()).collect();
         names.retain(|name| self.is_picked(name));
         names.sort_unstable();
         names
@@ -132,41 +132,6 @@ pub fn full_text(column: &Column, value: Value) -> Cow<'static, str> {
 pub fn starts_of_lines(text: &str) -> Vec<usize> {
     let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
     [first].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1)).collect()
-}
-
-/// A key's type and qualifier.
-pub fn split_key(key: &str) -> (&str, Option<&str>) {
-    key.split_once(" @").map_or((key, None), |(class, qualifier)| (class, Some(qualifier)))
-}
-
-/// `a.b.Outer.Inner @a.b.Fast` as `Outer.Inner @Fast`.
-pub fn readable_key(key: &str) -> String {
-    match split_key(key) {
-        (class, None) => without_package(class).to_owned(),
-        (class, Some(qualifier)) => format!("{} @{}", without_package(class), without_package(qualifier)),
-    }
-}
-
-fn without_package(name: &str) -> &str {
-    let segments = [0].into_iter().chain(name.match_indices('.').map(|(dot, _)| dot + 1));
-    segments.map(|start| &name[start..]).find(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(name)
-}
-
-/// `:app [debug]` and `:app [release]` as `:app [debug, release]`. The names must be sorted.
-pub fn list_applications(names: &[impl AsRef<str>]) -> String {
-    let parts: Vec<_> = names.iter().map(|name| split_variant(name.as_ref())).collect();
-    let groups = parts.chunk_by(|a, b| a.0 == b.0 && a.1.is_some() && b.1.is_some()).map(|group| {
-        match group.iter().filter_map(|(_, variant)| *variant).collect::<Vec<_>>().join(", ") {
-            variants if variants.is_empty() => group[0].0.to_owned(),
-            variants => format!("{} [{variants}]", group[0].0),
-        }
-    });
-    groups.collect::<Vec<_>>().join(", ")
-}
-
-fn split_variant(name: &str) -> (&str, Option<&str>) {
-    let parts = name.strip_suffix(']').and_then(|name| name.rsplit_once(" ["));
-    parts.map_or((name, None), |(project, variant)| (project, Some(variant)))
 }
 
 /// An id without the `~2` that tells its versions in several variants apart.

@@ -53,11 +53,11 @@ impl Places<'_> {
 
     /// A module's body, instance or copy has no place of its own, and stands for the module that has.
     pub fn original(&self, id: Name) -> Name {
+        let db = self.analysis.db();
         let step = |&id: &Name| {
-            let mut rows = ["module", "instance", "module_copy"].into_iter().flat_map(|relation| {
-                self.analysis.derivation.rows_where(relation, 0, id).map(|row| Name::from_number(row[1]))
-            });
-            rows.find(|&other| other != id)
+            let names = db.module().with_body(id).map(|row| row.name);
+            let names = names.chain(db.instance().with_instance(id).map(|row| row.name));
+            names.chain(db.module_copy().with_copy(id).map(|row| row.original)).find(|&other| other != id)
         };
         let mut candidates = std::iter::successors(Some(id), step).take(4);
         candidates.find(|&id| self.analysis.workspace.describe(id).is_some()).unwrap_or(id)

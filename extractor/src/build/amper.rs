@@ -20,7 +20,7 @@ fn declare(folder: &str, text: &str, files: &Files<'_>) -> Declared {
     let path = format!(":{}", folder.replace('/', ":"));
     let mut project = Declared { path, folder: folder.to_owned(), kind: Kind::Multiplatform, ..Declared::default() };
     // Templates and catalogs are not read.
-    project.gaps.dependencies = true;
+    project.unknowns.dependencies = true;
     project.note(format!("Its build file is {}.", path::join(folder, "module.yaml")));
     project.build_file = Some(path::join(folder, "module.yaml"));
     let mut section = "";

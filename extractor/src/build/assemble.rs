@@ -87,11 +87,11 @@ fn note_what_may_go_unchecked(layout: &mut Layout, projects: &[Declared], files:
 /// One project for each folder, in the order of the folders.
 pub(super) fn declared_projects(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared> {
     let mut projects = gradle::read(files, notes);
-    let taken: FxHashSet<_> = projects.iter().filter(|it| !it.gaps.structure).map(|it| it.folder.clone()).collect();
+    let taken: FxHashSet<_> = projects.iter().filter(|it| !it.unknowns.structure).map(|it| it.folder.clone()).collect();
     projects.extend(maven::read(files, |folder| taken.contains(folder)));
     projects.extend(amper::read(files, |folder| taken.contains(folder)));
     // Of two builds that include one folder, the one that it lies in, and then the nearer, owns it.
-    let rank = |it: &Declared| (path::below(&it.build, &it.folder).is_none(), it.gaps.structure, it.build.len());
+    let rank = |it: &Declared| (path::below(&it.build, &it.folder).is_none(), it.unknowns.structure, it.build.len());
     projects.sort_by(|left, right| left.folder.cmp(&right.folder).then_with(|| rank(left).cmp(&rank(right))));
     projects.dedup_by(|dropped, kept| {
         let is_same = dropped.folder == kept.folder;

@@ -150,7 +150,7 @@ impl<'p> Planner<'p> {
     /// The project's source sets that Gradle certainly has for a plan. Groups exist only in the default hierarchy.
     fn existing_set_names(&self, index: usize, plan: &Plan) -> Vec<String> {
         let project = &self.projects[index];
-        let is_plain = || !project.gaps.structure && project.sets.values().all(|set| set.depends_on.is_empty());
+        let is_plain = || !project.unknowns.structure && project.sets.values().all(|set| set.depends_on.is_empty());
         let has_groups = project.has_default_hierarchy.unwrap_or_else(is_plain);
         let mut names = set_names(project, &self.requests[plan.request].0);
         names.retain(|name| {
@@ -204,8 +204,8 @@ fn set_names(project: &Declared, request: &Request) -> Vec<String> {
         &|it| it.preset == wanted.preset && it.name == wanted.name,
         &|it| it.preset == wanted.preset,
         &|it| it.family() == wanted.family(),
-        // Android takes a JVM library, unless the library's own Android target may be out of sight.
-        &|it| it.preset == "jvm" && wanted.preset == "android" && !project.gaps.structure,
+        // Android takes a JVM library, unless the library's own Android target may be declared by unknown build logic.
+        &|it| it.preset == "jvm" && wanted.preset == "android" && !project.unknowns.structure,
     ];
     let target = tests.iter().find_map(|test| project.targets.iter().find(|it| test(it))).unwrap_or(&wanted);
     let mut names = Vec::new();

@@ -42,14 +42,14 @@ pub struct Declared {
     pub koin_options: Vec<(String, String)>,
     /// The version of Koin's compiler plugin if it is applied, which is empty if the build does not tell it.
     pub koin_plugin: Option<String>,
-    pub gaps: Gaps,
+    pub unknowns: Unknowns,
     pub evidence: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     #[default]
-    Untold,
+    Unknown,
     Jvm,
     Android,
     Multiplatform,
@@ -67,14 +67,14 @@ pub enum Role {
     Loose,
 }
 
-/// What reading could not settle.
+/// What its build files may do beyond what was understood.
 #[derive(Clone, Copy, Default)]
-pub struct Gaps {
+pub struct Unknowns {
     /// A dependency was not understood, or a plugin of unknown effect is applied.
     pub dependencies: bool,
-    /// Build logic that is out of sight may add targets, variants and anything else.
+    /// Build logic that is outside the sources may add targets, variants and anything else.
     pub structure: bool,
-    /// Its build has no settings script in sight.
+    /// Its build has no settings script under the root.
     pub settings: bool,
     /// The repository's own build logic was followed, and may do more than was understood.
     pub followed_logic: bool,
@@ -139,7 +139,7 @@ pub enum Notation {
     Folder(String),
     /// `group:artifact`, perhaps with `:version`. A version that ends in `!!` wins over higher ones, as in Gradle.
     Library(String),
-    /// An alias of a version catalog that is out of sight, in lower case without separators.
+    /// An alias of a version catalog that is outside the sources, in lower case without separators.
     Alias(String),
 }
 

@@ -41,7 +41,7 @@ pub fn find(projects: &mut Vec<Declared>, files: &Files<'_>) -> Found {
     };
     if projects.is_empty() || !is_owned.contains("") && folders.iter().any(is_loose) {
         let mut loose = Declared { path: ":".to_owned(), role: Role::Loose, ..Declared::default() };
-        (loose.gaps.structure, loose.gaps.dependencies) = (true, true);
+        (loose.unknowns.structure, loose.unknowns.dependencies) = (true, true);
         loose.note("No build file accounts for these sources.".to_owned());
         projects.insert(0, loose);
     }

@@ -35,7 +35,7 @@ struct Names<'p> {
     by_folder: FxHashMap<&'p str, usize>,
     /// By composite and artifact name.
     by_artifact: FxHashMap<(&'p str, &'p str), Vec<usize>>,
-    /// Where the root lies in a build whose settings are above it, out of sight: `:feature`.
+    /// Where the root lies in a build whose settings are above it, and so not read: `:feature`.
     root_path: String,
 }
 
@@ -66,7 +66,7 @@ impl<'p> Names<'p> {
     }
 
     fn project(&self, from: &Declared, path: &str) -> Option<usize> {
-        if self.root_path.is_empty() || !from.gaps.settings {
+        if self.root_path.is_empty() || !from.unknowns.settings {
             return self.exact(from, path);
         }
         let path = squash(path);
@@ -77,7 +77,7 @@ impl<'p> Names<'p> {
     /// The one path for the root that explains the most dependencies and makes no project depend on itself.
     fn guess_root_path(&self, projects: &[Declared]) -> String {
         let mut votes = BTreeMap::<String, Option<usize>>::new();
-        for (index, project) in projects.iter().enumerate().filter(|(_, it)| it.gaps.settings) {
+        for (index, project) in projects.iter().enumerate().filter(|(_, it)| it.unknowns.settings) {
             for dependency in &project.dependencies {
                 let Notation::Project(path) = &dependency.notation else { continue };
                 for (root, below) in path.match_indices(':').map(|(at, _)| path.split_at(at)) {

@@ -24,7 +24,7 @@ type Key = (Name, Name, Option<Name>);
 /// A source set that imports what just one other project of its build declares depends on that project.
 pub fn infer(projects: &mut [Declared], graph: &mut Graph, sets: &[SourceSet], sources: &[(SourceSetId, &SourceFile)]) {
     let project_of = |set: SourceSetId| sets[set.0 as usize].project.0 as usize;
-    let is_open = |it: &Declared| it.gaps.structure || it.gaps.dependencies || it.gaps.followed_logic;
+    let is_open = |it: &Declared| it.unknowns.structure || it.unknowns.dependencies || it.unknowns.followed_logic;
     let composites: Vec<_> = projects.iter().map(|it| Name::new(&it.composite)).collect();
     let mut files = vec![Vec::new(); projects.len()];
     // The value is `None` where several projects declare it: they are alternatives.

@@ -161,7 +161,7 @@ pub fn read(projects: &[Declared], sees: &[Vec<usize>]) -> Vec<KoinSetup> {
             processor,
             options: project.koin_options.clone(),
             artifacts: artifacts.into_iter().cloned().collect(),
-            artifacts_complete: sees[index].iter().all(|&it| !projects[it].gaps.dependencies),
+            artifacts_complete: sees[index].iter().all(|&it| !projects[it].unknowns.dependencies),
         }
     };
     projects.iter().enumerate().map(setup).collect()

@@ -51,7 +51,7 @@ pub fn read(files: &Files<'_>, is_taken: impl Fn(&str) -> bool) -> Vec<Declared>
         project.build_file = Some(file.clone());
         match (by_folder.get(project.folder.as_str()), document) {
             (_, Err(error)) => {
-                (project.gaps.structure, project.gaps.dependencies) = (true, true);
+                (project.unknowns.structure, project.unknowns.dependencies) = (true, true);
                 project.note(files.report(&file, &format!("is not well-formed: {error}")));
             }
             (pom, Ok(_)) => {
@@ -87,7 +87,7 @@ fn unread_modules(pom: &Pom<'_>, files: &Files<'_>) -> Vec<Declared> {
 
 type ByArtifact<'m, 'd> = FxHashMap<&'d str, Vec<&'m Pom<'d>>>;
 
-/// A POM, followed by those of its ancestors that are in sight.
+/// A POM, followed by those of its ancestors that are in the repository.
 struct Module<'m, 'd> {
     lineage: Vec<&'m Pom<'d>>,
     by_artifact: &'m ByArtifact<'m, 'd>,
@@ -151,8 +151,8 @@ impl<'m, 'd> Module<'m, 'd> {
         project.artifact = text(self.lineage[0].root, "artifactId").map(|name| self.expand(name));
         project.group = self.expand(self.lineage[0].own_or_parents("groupId").unwrap_or_default());
         self.add_dependencies(project);
-        // A parent that is out of sight may bring dependencies.
-        project.gaps.dependencies |=
+        // A parent that is outside the sources may bring dependencies.
+        project.unknowns.dependencies |=
             self.lineage.last().is_some_and(|pom| children(pom.root, "parent").next().is_some());
         for node in self.sections("build").flat_map(|build| build.descendants()) {
             let is_for_tests = || {

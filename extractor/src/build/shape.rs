@@ -11,7 +11,7 @@ use super::target::Target;
 pub fn complete(project: &mut Declared, sets: &mut BTreeMap<String, FoundSet>, files: &Files<'_>) -> Vec<String> {
     complete_role(project, sets, files);
     let names: Vec<_> = sets.iter().filter(|(_, set)| set.borrowers.is_empty()).map(|(name, _)| name.clone()).collect();
-    if project.kind == Kind::Untold {
+    if project.kind == Kind::Unknown {
         project.kind = if names.iter().any(|name| name.ends_with("Main")) {
             Kind::Multiplatform
         } else if sets.values().any(|set| set.manifest.is_some())
@@ -42,14 +42,21 @@ pub fn complete(project: &mut Declared, sets: &mut BTreeMap<String, FoundSet>, f
     folders
 }
 
-/// A plugin that is out of sight may have made an application of a project that has a screen to launch.
+/// A plugin that is outside the sources may have made an application of a project that has a screen to launch.
 fn complete_role(project: &mut Declared, sets: &BTreeMap<String, FoundSet>, files: &Files<'_>) {
     let mut manifests = sets.values().filter_map(|set| files.text(set.manifest.as_ref()?));
-    let may_be_application = project.gaps.structure && project.role == Role::Library && !project.is_android_library;
-    if may_be_application && manifests.any(|text| text.contains("android.intent.category.LAUNCHER")) {
+    let may_be_application = project.unknowns.structure && project.role == Role::Library && !project.is_android_library;
+    if may_be_application && manifests.any(has_launcher) {
         project.role = Role::AndroidApplication;
         project.note("It is taken as an application, since its manifest has a launcher.".to_owned());
     }
+}
+
+fn has_launcher(manifest: &str) -> bool {
+    let is_launcher = |node: roxmltree::Node| {
+        node.has_tag_name("category") && node.attributes().any(|it| it.value() == "android.intent.category.LAUNCHER")
+    };
+    super::xml::parse(manifest).is_ok_and(|document| document.descendants().any(is_launcher))
 }
 
 fn has_jvm_target(project: &Declared) -> bool {
@@ -57,7 +64,7 @@ fn has_jvm_target(project: &Declared) -> bool {
 }
 
 fn complete_targets(project: &mut Declared, sets: &[String]) {
-    if project.targets.is_empty() || project.gaps.structure {
+    if project.targets.is_empty() || project.unknowns.structure {
         for target in sets.iter().filter_map(|set| Target::named_by(set)) {
             let set = format!("{}Main", target.name);
             if !project.targets.iter().any(|known| known.source_sets(project).contains(&set)) {
@@ -85,7 +92,7 @@ fn complete_targets(project: &mut Declared, sets: &[String]) {
 
 /// Hangs a shared source set that nothing was seen to depend on above the targets that its name speaks of.
 fn attach_by_name(project: &mut Declared, set: &str) -> bool {
-    let may_be_wired = project.gaps.structure || project.gaps.followed_logic || project.sets.contains_key(set)
+    let may_be_wired = project.unknowns.structure || project.unknowns.followed_logic || project.sets.contains_key(set)
         // It builds on the file systems of macOS and Windows.
         || set.eq_ignore_ascii_case("iosMain");
     let is_shared = set.ends_with("Main") || (set.starts_with("common") && project.sets.contains_key(set));
@@ -117,8 +124,8 @@ fn complete_variants(project: &mut Declared, set: &str, has_sources: bool) -> bo
         return true;
     }
     let may_have_more = variants.is_partial
-        || project.gaps.structure
-        || variants.flavors.is_empty() && (project.gaps.followed_logic || project.gaps.dependencies);
+        || project.unknowns.structure
+        || variants.flavors.is_empty() && (project.unknowns.followed_logic || project.unknowns.dependencies);
     if !may_have_more || !has_sources || set.ends_with("Main") {
         return false;
     }

@@ -72,7 +72,7 @@ fn read<'a>(files: &Files<'a>, logic: &'a Logic<'a>, folder: &'a str, file: &str
     evaluator.is_settings = true;
     evaluator.run_file(file);
     let mut build = Build { folder, settings: evaluator.settings, settings_file: Some(file.to_owned()) };
-    build.settings.is_partial |= evaluator.project.gaps.structure;
+    build.settings.is_partial |= evaluator.project.unknowns.structure;
     let named = build.settings.projects.values_mut().map(|project| &mut project.folder);
     named.chain(&mut build.settings.included_builds).for_each(|folder| files.correct_case(folder));
     build.add(folder);

@@ -69,10 +69,10 @@ impl<'a> Evaluator<'a> {
 
     /// A constraint gives a version, and no classes.
     pub fn constraints_member(&mut self, set: &'a str, message: &Message<'a>) -> Option<Value<'a>> {
-        let (first, gaps) = (self.project.dependencies.len(), self.project.gaps);
+        let (first, unknowns) = (self.project.dependencies.len(), self.project.unknowns);
         let value = self.dependencies_member(set, message);
         self.project.dependencies[first..].iter_mut().for_each(|it| it.usage = Usage::Platform);
-        self.project.gaps.dependencies = gaps.dependencies;
+        self.project.unknowns.dependencies = unknowns.dependencies;
         value
     }
 
@@ -96,7 +96,7 @@ impl<'a> Evaluator<'a> {
         Value::Null
     }
 
-    /// `kapt(…)` and the like add nothing to the class path, but a call with no argument is a function out of sight.
+    /// `kapt(…)` and the like add nothing to the class path, but a call with no argument is an unknown function.
     pub fn unknown_configuration(&mut self, message: &Message<'a>) {
         if message.values().is_empty() {
             self.miss_dependency();
@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn miss_dependency(&mut self) {
-        self.project.gaps.dependencies = true;
+        self.project.unknowns.dependencies = true;
         self.project.note("One of its dependencies could not be read.".to_owned());
     }
 
@@ -180,7 +180,7 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// A further step of an accessor whose catalog is out of sight. Its words still tell something.
+/// A further step of an accessor whose catalog is outside the sources. Its words still tell something.
 pub fn absent_alias<'a>(start: &str, message: &Message<'a>) -> Value<'a> {
     let part = message.text().unwrap_or(message.name);
     Value::computed(&format!("{start}.{part}")).text().map_or(Value::Unknown, Value::Alias)

@@ -181,7 +181,7 @@ impl<'a> Evaluator<'a> {
         };
         let fitting = candidates.into_iter().filter(|node| fits(node, message));
         let node = fitting.min_by_key(|node| extended(node).unwrap_or(receivers.len()))?;
-        self.project.gaps.followed_logic = true;
+        self.project.unknowns.followed_logic = true;
         let Node::Function(function) = node else { return self.use_declaration(node, None, Memory::GLOBALS, message) };
         let receiver = match extended(node) {
             Some(index) => Some(receivers[index]),
@@ -199,7 +199,7 @@ impl<'a> Evaluator<'a> {
         });
         match extensions.min_by_key(|function| !is_of_type(receiver, function.receiver)) {
             Some(function) => {
-                self.project.gaps.followed_logic = true;
+                self.project.unknowns.followed_logic = true;
                 Some(self.invoke(Value::Closure(function, Scope::default()), Some(receiver), &message.arguments))
             }
             // The receiver may be a package.
@@ -355,7 +355,7 @@ fn fits(node: &Node<'_>, message: &Message<'_>) -> bool {
     !message.is_write() && count >= required && (count <= parameters.len() || parameters.iter().any(|it| it.is_vararg))
 }
 
-/// Whether a function of a settings plugin that is out of sight could add projects.
+/// Whether a function of a settings plugin that is outside the sources could add projects.
 fn may_include(message: &Message<'_>) -> bool {
     crate::build::declared::has_word(message.name, &["include", "module", "modules", "projects"])
 }

@@ -74,11 +74,11 @@ impl<'a> Evaluator<'a> {
 
     pub fn run_file(&mut self, file: &str) {
         let Some(script) = self.logic.script(file) else {
-            return self.lose_sight(format!("The script {file} is out of sight."));
+            return self.mark_unknown(format!("The script {file} was not found."));
         };
         if script.is_flawed {
             // Most of it is still read, so folders are not asked: a line being typed must not conjure up variants.
-            (self.project.gaps.dependencies, self.settings.is_partial) = (true, true);
+            (self.project.unknowns.dependencies, self.settings.is_partial) = (true, true);
             self.project.note(
                 self.logic.report(file, "leaves a bracket, string or comment open, nests too deep, or is not text"),
             );
@@ -92,15 +92,15 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Records that the build may do anything more.
-    pub fn lose_sight(&mut self, reason: String) {
-        (self.project.gaps.structure, self.project.gaps.dependencies) = (true, true);
+    pub fn mark_unknown(&mut self, reason: String) {
+        (self.project.unknowns.structure, self.project.unknowns.dependencies) = (true, true);
         self.project.note(reason);
     }
 
     /// False once the fuel is used up.
     pub fn spend(&mut self, steps: usize) -> bool {
         if self.fuel > 0 && self.fuel <= steps {
-            self.lose_sight("Its script is too long to follow to the end.".to_owned());
+            self.mark_unknown("Its script is too long to follow to the end.".to_owned());
         }
         self.fuel = self.fuel.saturating_sub(steps);
         self.fuel > 0
@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn deeper(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
         if self.depth >= MAX_DEPTH || !self.spend(1) {
-            self.project.gaps.dependencies = true;
+            self.project.unknowns.dependencies = true;
             return Value::Unknown;
         }
         self.depth += 1;

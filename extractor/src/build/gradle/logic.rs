@@ -65,10 +65,10 @@ impl<'a> Logic<'a> {
         }
     }
 
-    pub fn add_precompiled_script(&mut self, file: &'a str, text: &str) {
+    pub fn add_precompiled_script(&mut self, file: &'a str) {
         let name = path::file_name(file).trim_end_matches(".kts").trim_end_matches(".gradle");
-        let package = text.lines().find_map(|line| line.strip_prefix("package "));
-        let id = package.map_or(name, |package| super::value::keep(&format!("{}.{name}", package.trim())));
+        let package = self.script(file).and_then(|script| script.package.as_ref());
+        let id = package.map_or(name, |package| super::value::keep(&format!("{package}.{name}")));
         self.precompiled_scripts.entry(id).or_default().push((file, file));
     }
 

@@ -50,9 +50,7 @@ pub fn read(files: &Files<'_>, notes: &mut Vec<String>) -> Vec<Declared> {
                 logic.add_plugin_class(folder, id, class.rsplit('.').next().unwrap_or(class));
             }
         }
-        scripts
-            .filter(|(file, _)| logic::is_script(file))
-            .for_each(|(file, text)| logic.add_precompiled_script(file, text));
+        scripts.filter(|(file, _)| logic::is_script(file)).for_each(|(file, _)| logic.add_precompiled_script(file));
     }
     let is_logic = |folder: &String| publishers.iter().any(|(it, _)| path::below(folder, it).is_some());
     logic.has_included_builds = builds.iter().any(|build| !build.settings.included_builds.iter().all(is_logic));
@@ -82,10 +80,7 @@ fn find_build_logic<'a>(
     let publishers = candidates.filter_map(|(build, (project, descriptor))| {
         let script = descriptor.script(files)?;
         let is_build_src = path::file_name(build.folder) == "buildSrc";
-        let text = files.text(&script)?;
-        if !is_build_src
-            && !["kotlin-dsl", "gradlePlugin", "gradleApi", "gradle-plugin"].iter().any(|sign| text.contains(sign))
-        {
+        if !is_build_src && !logic.script(&script)?.may_publish_plugins {
             return None;
         }
         let mut evaluator = Evaluator::new(logic, build.memory(logic), declare(build, project));
@@ -161,11 +156,11 @@ impl<'r, 'a> Reader<'r, 'a> {
         let mut evaluator = Evaluator::new(self.logic, memory, declared);
         evaluator.run_inherited(&parent.blocks);
         if parent.is_partial {
-            evaluator.lose_sight("A project above it configures projects that could not be told.".to_owned());
+            evaluator.mark_unknown("A project above it configures projects whose paths are unknown.".to_owned());
         }
         if self.build.settings_file.is_none() {
-            evaluator.project.gaps.settings = true;
-            evaluator.lose_sight("The settings of its build are out of sight.".to_owned());
+            evaluator.project.unknowns.settings = true;
+            evaluator.mark_unknown("The settings of its build were not found.".to_owned());
         }
         match self.build.settings.projects.get(project).and_then(|it| it.script(self.files)) {
             Some(script) => {
@@ -173,7 +168,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                 evaluator.run_file(&script);
                 evaluator.project.build_file = Some(script);
             }
-            None if parent.blocks.is_empty() => evaluator.lose_sight("It has no build script.".to_owned()),
+            None if parent.blocks.is_empty() => evaluator.mark_unknown("It has no build script.".to_owned()),
             None => {}
         }
         let blocks = parent.blocks.iter().copied().chain(evaluator.finish()).collect();

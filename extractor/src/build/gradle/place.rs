@@ -228,7 +228,7 @@ impl<'a> Evaluator<'a> {
     pub fn element(&mut self, receiver: Value<'a>, message: &Message<'a>) -> Option<Value<'a>> {
         let Value::Place(container) = receiver else { return None };
         let has_only_block = message.block().is_some() && message.values().is_empty();
-        // A bare name may well be a variable out of sight, which must not become a flavor.
+        // A bare name may well be an unknown variable, which must not become a flavor.
         let is_safe_to_read = matches!(container, Place::SourceSets | Place::Targets)
             || container.is_container() && self.elements(container).iter().any(|it| it.text() == Some(message.name))
             || container == Place::BuildTypes && matches!(message.name, "debug" | "release");

@@ -120,7 +120,7 @@ impl<'a> Evaluator<'a> {
             }
             (Place::PluginManager, "hasPlugin") => {
                 let is_applied = self.plugins.applied.contains(&id()?);
-                return Some((is_applied || !self.project.gaps.structure).then_some(is_applied).into());
+                return Some((is_applied || !self.project.unknowns.structure).then_some(is_applied).into());
             }
             (Place::PluginManager, "withPlugin" | "withId") => self.when_applied(id()?, message),
             (Place::PluginManager, "withType") => self.when_applied(plugin_of_class(message.type_argument)?, message),
@@ -157,7 +157,7 @@ impl<'a> Evaluator<'a> {
         match (message.named("from"), message.type_argument) {
             (Some(file), _) => match file.text() {
                 Some(file) => self.apply_script(&path::join(self.folder, file)),
-                None => self.lose_sight("It applies a script whose name could not be read.".to_owned()),
+                None => self.mark_unknown("It applies a script whose name could not be read.".to_owned()),
             },
             (None, "") => self.apply_plugin(message.argument(0), ""),
             (None, name) => match self.logic.class(name, self.folder) {
@@ -170,14 +170,14 @@ impl<'a> Evaluator<'a> {
 
     fn apply_script(&mut self, file: &str) {
         if self.mark_applied(keep(file)) {
-            self.project.gaps.followed_logic = true;
+            self.project.unknowns.followed_logic = true;
             self.run_file(file);
         }
     }
 
     fn apply_class(&mut self, class: &'a Class<'a>) {
         if self.mark_applied(class.name) {
-            self.project.gaps.followed_logic = true;
+            self.project.unknowns.followed_logic = true;
             let plugin = self.construct(class, &[]);
             let subject = Value::Place(if self.is_settings { Place::Settings } else { Place::Project });
             self.send(plugin, &Message::new("apply", Action::Call, &[subject]));
@@ -195,16 +195,16 @@ impl<'a> Evaluator<'a> {
     fn apply_plugin(&mut self, plugin: Value<'a>, version: &'a str) {
         let text = match plugin {
             Value::Object(class, _) => return self.apply_class(class),
-            Value::Null => return (self.project.gaps.dependencies, self.settings.is_partial) = (true, true),
+            Value::Null => return (self.project.unknowns.dependencies, self.settings.is_partial) = (true, true),
             Value::Alias(alias) => {
-                self.lose_sight("Its version catalog is out of sight.".to_owned());
+                self.mark_unknown("Its version catalog was not found.".to_owned());
                 let words = squash(alias);
                 SYNONYMS.iter().find(|(ending, _)| words.ends_with(ending)).map(|(_, id)| *id)
             }
             _ => plugin.text(),
         };
         let Some(text) = text else {
-            return self.lose_sight("It applies a plugin whose id could not be read.".to_owned());
+            return self.mark_unknown("It applies a plugin whose id could not be read.".to_owned());
         };
         let (id, version) = text.split_once(':').unwrap_or((text, version));
         let id = canonical(id);
@@ -240,7 +240,7 @@ impl<'a> Evaluator<'a> {
             "org.jetbrains.kotlin.multiplatform" => (Kind::Multiplatform, Role::Library),
             "org.jetbrains.kotlin.jvm" | "java" | "java-library" => (Kind::Jvm, Role::Library),
             "application" | "war" | "io.ktor.plugin" | "org.springframework.boot" => {
-                (Kind::Untold, Role::JvmApplication)
+                (Kind::Unknown, Role::JvmApplication)
             }
             "kotlin-dsl" | "org.gradle.kotlin.kotlin-dsl" | "java-gradle-plugin" | "groovy-gradle-plugin" => {
                 (Kind::Jvm, Role::BuildLogic)
@@ -264,11 +264,11 @@ impl<'a> Evaluator<'a> {
         if is_core || HARMLESS.iter().any(|maker| id.starts_with(maker)) {
             return;
         }
-        self.project.gaps.dependencies = true;
+        self.project.unknowns.dependencies = true;
         self.settings.is_partial = true;
         // A plugin with no version may come from the repository's own build logic, which is made to shape it.
         if matches!(version, "" | "unspecified") && self.logic.has_hidden_plugins {
-            self.lose_sight(format!("The plugin `{id}` is out of sight."));
+            self.mark_unknown(format!("The plugin `{id}` was not found in the build logic."));
         }
     }
 }

@@ -206,7 +206,7 @@ impl<'a> Evaluator<'a> {
     pub fn run_inherited(&mut self, blocks: &[(Trigger<'a>, Value<'a>)]) {
         for &(trigger, block) in blocks {
             if !matches!(trigger, Trigger::Project(path) if !squashed(path).eq(squashed(&self.project.path))) {
-                self.project.gaps.followed_logic = true;
+                self.project.unknowns.followed_logic = true;
                 self.configure(Value::Place(Place::Project), Some(block));
             }
         }

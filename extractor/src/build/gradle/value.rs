@@ -26,7 +26,7 @@ pub enum Value<'a> {
     Closure(&'a Function<'a>, Scope),
     Place(Place<'a>),
     Catalog(&'a Catalog),
-    /// The accessor of a catalog entry that is out of sight.
+    /// The accessor of a catalog entry that is outside the sources.
     Alias(&'a str),
     /// A project by its path or accessor.
     Project(&'a str),
@@ -127,7 +127,7 @@ impl<'a> Message<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Items(u32);
 
-/// The innermost binding in sight, counted from one.
+/// The innermost visible binding, counted from one.
 #[derive(Clone, Copy, Default)]
 pub struct Scope(u32);
 

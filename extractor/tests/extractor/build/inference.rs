@@ -101,3 +101,22 @@ fn a_launcher_makes_an_application_only_under_a_plugin_that_is_out_of_sight() {
     assert!(!is_application("id(\"acme.android.app\")", "DEFAULT"));
     assert!(!is_application("id(\"acme.quality\"); id(\"com.android.library\")", "LAUNCHER"));
 }
+
+#[test]
+fn a_comment_decides_nothing() {
+    let is_runnable = |category: &str| {
+        let repository = read(&format!(
+            "--- build.gradle.kts\n--- src/main/kotlin/A.kt\n--- src/main/AndroidManifest.xml\n<manifest>{category}</manifest>\n"
+        ));
+        repository.compilations(":").any(|it| it.is_runnable)
+    };
+    let category = r#"<category name="android.intent.category.LAUNCHER"/>"#;
+    assert_eq!([category, &format!("<!-- {category} -->")].map(is_runnable), [true, false]);
+
+    let repository = read(
+        "--- settings.gradle.kts\n--- buildSrc/build.gradle.kts\n--- buildSrc/src/main/kotlin/app.gradle.kts\n\
+         /*\npackage old\n*/\npackage shop // of conventions\nplugins { application }\n\
+         --- build.gradle.kts\nplugins { id(\"shop.app\") }\n--- src/main/kotlin/A.kt\n",
+    );
+    assert!(repository.compilation(":", "").is_runnable);
+}

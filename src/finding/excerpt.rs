@@ -8,8 +8,8 @@ use anstyle::AnsiColor;
 use ariadne::{Color, Label, Report, ReportKind, Source};
 use rustc_hash::FxHashMap;
 
+use super::Severity;
 use crate::text::printable;
-use crate::verdict::Severity;
 
 pub struct Excerpt<'a> {
     pub severity: Severity,

@@ -1,12 +1,14 @@
 //! A finding as data. Each format is a small renderer of it.
 
+pub mod excerpt;
+mod names;
+
 use std::fmt;
 use std::ops::Range;
 
 use serde::Serialize;
 
-use super::list_applications;
-use crate::report::human::ROOT_PROJECT;
+pub use names::{ROOT_PROJECT, list_applications, readable_key, split_key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]

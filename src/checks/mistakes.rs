@@ -4,8 +4,8 @@ use std::fmt;
 
 use datalog::{Diagnostic, Source, Span};
 
-use super::snippet::{Excerpt, Excerpts, Mark};
-use crate::verdict::Severity;
+use crate::finding::Severity;
+use crate::finding::excerpt::{Excerpt, Excerpts, Mark};
 
 /// Excerpts that are ready to print, with their own headings and colours.
 #[derive(Debug)]
