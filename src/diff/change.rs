@@ -154,7 +154,7 @@ pub struct EdgeChange {
     pub change: Direction,
     pub from: &'static str,
     pub to: &'static str,
-    /// The first lookup that makes the edge: who makes it, the key of what it gets, and its place.
+    /// The first lookup that makes the edge: who makes it, the key that it requests, and its place.
     pub consumer: &'static str,
     pub key: &'static str,
     #[serde(flatten)]

@@ -184,16 +184,21 @@ impl<'a> Reader<'a> {
     }
 
     fn edges(&self, nodes: &[Node], node_ids: &FxHashMap<Name, NodeId>) -> BTreeMap<(&'static str, &'static str), Use> {
-        let workspace = &self.places.analysis.workspace;
+        let (db, workspace) = (self.places.analysis.db(), &self.places.analysis.workspace);
         let (mut first, mut projects) = (FxHashMap::default(), FxHashMap::default());
-        for row in self.places.analysis.db().uses_definition().iter() {
+        for row in db.uses_definition().iter() {
             let places = self.places.place(row.consumer).zip(self.places.place(row.lookup));
             let Some(((consumer, lookup), &node)) = places.zip(node_ids.get(&row.definition)) else { continue };
             let from = *projects.entry(consumer.file).or_insert_with(|| self.project(consumer));
             let provider = &nodes[node].definition;
             if from != provider.project {
-                let order =
-                    (workspace.path(lookup.file), lookup.span.start, provider.key, self.places.label(row.consumer));
+                let requested = db.requires().with_lookup(row.lookup).map(|row| row.key.as_str()).min();
+                let order = (
+                    workspace.path(lookup.file),
+                    lookup.span.start,
+                    requested.unwrap_or(provider.key),
+                    self.places.label(row.consumer),
+                );
                 let known = first.entry((from, provider.project)).or_insert((order, lookup));
                 *known = std::cmp::min_by_key(*known, (order, lookup), |it| it.0);
             }

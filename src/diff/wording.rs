@@ -1,5 +1,7 @@
 //! A change as sections of short lines, which the terminal and Markdown both show.
 
+use std::collections::BTreeMap;
+
 use super::{Change, Definition, DefinitionChange, Delta, Differences, Direction, Names, Reroute};
 use crate::text::counted;
 use crate::verdict::{Finding, Location, Severity, list_applications, readable_key};
@@ -93,7 +95,7 @@ pub(super) fn sections(change: &Change) -> Vec<Section> {
     let sections = [
         ("Applications", applications.collect()),
         ("Answered by another definition", change.rerouted.iter().map(reroute).collect()),
-        ("Definitions", change.definitions.iter().filter_map(definition).collect()),
+        ("Definitions", definitions(&change.definitions)),
         ("Loading", loading(&change.definitions)),
         ("Start-up", start_up(&change.definitions)),
         ("Between projects", edges.collect::<Vec<_>>()),
@@ -114,6 +116,28 @@ fn reroute(Reroute { key, scope, before, after, applications, lookups }: &Rerout
         text = text.words(" in ").code(list_applications(&Vec::from_iter(applications)));
     }
     text.line(Direction::Changed, Some(&after.location))
+}
+
+/// A line for each definition, but one for many whose needs change alike, as when a class is renamed.
+fn definitions(changes: &[DefinitionChange]) -> Vec<Line> {
+    fn only_needs(change: &DefinitionChange) -> Option<&Delta> {
+        let Differences { kind, scope, class, bindings, needs, .. } = &change.changes;
+        (kind.is_none() && scope.is_none() && class.is_none() && bindings.is_empty() && !needs.is_empty())
+            .then_some(needs)
+    }
+    let mut alike = BTreeMap::<_, Vec<_>>::new();
+    changes
+        .iter()
+        .filter_map(|it| only_needs(it).zip(Some(it.definition.key)))
+        .for_each(|(needs, key)| alike.entry(needs).or_default().push(key));
+    alike.retain(|_, keys| keys.len() > 2);
+
+    let single = changes.iter().filter(|it| only_needs(it).is_none_or(|needs| !alike.contains_key(needs)));
+    let shared = alike.iter().map(|(needs, keys)| {
+        let text = Text::default().keys(keys.iter().copied(), &Names::new());
+        text.clauses(["now need", "no longer need"], needs).line(Direction::Changed, None)
+    });
+    single.filter_map(definition).chain(shared).collect()
 }
 
 /// `None` if only its loading or its start-up differs, which is told for many definitions at once.
@@ -167,7 +191,7 @@ fn differences(mut text: Text, Differences { kind, scope, class, bindings, needs
 
 /// One line for all the definitions that the same applications gain or lose.
 fn grouped<'c>(entries: impl Iterator<Item = (Direction, &'c Names, &'c Definition)>, words: [&str; 2]) -> Vec<Line> {
-    let mut groups = std::collections::BTreeMap::<_, Vec<_>>::new();
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (direction, applications, definition) in entries.filter(|(_, applications, _)| !applications.is_empty()) {
         groups.entry((direction, applications)).or_default().push(definition.key);
     }

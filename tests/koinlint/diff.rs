@@ -157,6 +157,16 @@ fn a_module_that_is_no_longer_loaded_is_one_line() {
 }
 
 #[test]
+fn definitions_whose_needs_change_alike_are_one_line() {
+    let project = committed(Project::whole_sample());
+    project.replace(CHECKOUT, "class Basket", "class Basket(val taxes: shop.pricing.Taxes)");
+    project.replace(CHECKOUT, "class CartPresenter(", "class CartPresenter(val taxes: shop.pricing.Taxes, ");
+    project.replace(CHECKOUT, "{ Checkout(get()) }", "{ get<shop.pricing.Taxes>(); Checkout(get()) }");
+    let text = project.run(&["diff", "main"]).stdout;
+    assert!(text.contains("~ Basket, Checkout, CartPresenter: now need Taxes\n"), "{text}");
+}
+
+#[test]
 fn the_base_is_the_merge_base_and_the_working_tree_is_left_alone() {
     let project = committed(Project::whole_sample());
     git(&project, &["branch", "feature"]);
