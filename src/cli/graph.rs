@@ -47,9 +47,13 @@ pub fn run(Arguments { target, format, by, around, depth }: Arguments) -> anyhow
             None => diagram.folded(by),
         },
     );
-    let diagrams: Vec<_> = diagrams.filter(|diagram| !diagram.nodes.is_empty()).collect();
+    let (mut diagrams, empty): (Vec<_>, Vec<_>) = diagrams.partition(|diagram| !diagram.nodes.is_empty());
+    // The viewer lists findings even where there is nothing to draw.
+    if diagrams.is_empty() && format == Format::Html && !verdict.findings.is_empty() {
+        diagrams.push(empty.into_iter().next().unwrap_or_default());
+    }
     ensure!(!diagrams.is_empty(), "no application or library loads anything to draw");
-    print_plain(|out| format.write(&analysis, &diagrams, out))?;
+    print_plain(|out| format.write(&analysis, &verdict.findings, &diagrams, out))?;
     // Freeing them would only delay the exit.
     std::mem::forget(diagrams);
     Ok(Outcome::Passed)

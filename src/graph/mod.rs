@@ -8,6 +8,7 @@ mod reading;
 mod selection;
 mod viewer;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -32,6 +33,12 @@ pub enum Format {
 #[derive(Default, Serialize)]
 pub struct Diagram<'a> {
     pub applications: Vec<&'static str>,
+    /// The projects that those applications are built from.
+    #[serde(skip)]
+    pub projects: BTreeSet<&'static str>,
+    /// Each project with one on its class path.
+    #[serde(skip)]
+    pub project_dependencies: Vec<(&'static str, &'static str)>,
     /// In a stable order.
     pub nodes: Vec<Node<'a>>,
     pub edges: Vec<Edge>,
@@ -43,6 +50,8 @@ pub struct Node<'a> {
     /// A definition's kind, or else one of the constants below, `module` or `project`.
     pub kind: &'static str,
     pub keys: Vec<&'static str>,
+    /// The class that a definition constructs, where that is certain.
+    pub implementation: Option<&'static str>,
     /// Unless it is the root.
     pub scope: Option<&'static str>,
     pub module: Option<Thing>,
@@ -55,6 +64,7 @@ pub struct Node<'a> {
 }
 
 const CALL_SITE: &str = "call site";
+const FRAMEWORK: &str = "framework";
 const MISSING: &str = "missing";
 
 /// From a consumer to its provider, by their positions among the nodes.
@@ -87,9 +97,15 @@ impl Diagram<'_> {
 
 impl Format {
     /// The viewer offers the diagrams to pick from. The other formats print one after another.
-    pub fn write(self, analysis: &Analysis, diagrams: &[Diagram], out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(
+        self,
+        analysis: &Analysis,
+        findings: &[Finding],
+        diagrams: &[Diagram],
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         match self {
-            Self::Html => viewer::write(analysis, diagrams, out),
+            Self::Html => viewer::write(analysis, findings, diagrams, out),
             Self::Dot => diagrams.iter().try_for_each(|diagram| dot::write(diagram, out)),
             Self::Mermaid => diagrams.iter().try_for_each(|diagram| mermaid::write(diagram, out)),
             Self::Json => diagrams.iter().try_for_each(|diagram| writeln!(out, "{}", serde_json::to_string(diagram)?)),

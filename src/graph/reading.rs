@@ -6,10 +6,11 @@ use extractor::Name;
 use rustc_hash::FxHashMap;
 
 use super::{CALL_SITE, Diagram, Edge, MISSING, Node};
-use crate::verdict::{Location, Places, Verdict, readable_key, without_version};
+use crate::verdict::{Location, Places, Verdict, readable_key, split_key, without_version};
 
 /// What a diagram reads, besides the verdict.
-pub const RELATIONS: [&str; 11] = [
+pub const RELATIONS: [&str; 13] = [
+    "application_project",
     "at_home",
     "built_during_start",
     "cycle_step",
@@ -18,6 +19,7 @@ pub const RELATIONS: [&str; 11] = [
     "home_module",
     "in_project",
     "lazy_lookup",
+    "project_depends_on",
     "provides",
     "requires",
     "untyped",
@@ -33,8 +35,13 @@ pub fn graphs(places: &Places) -> Vec<Vec<Name>> {
     named.into_values().map(|graphs| graphs.into_iter().map(Name::new).collect()).collect()
 }
 
-/// Orders the nodes, and makes one of the versions that a definition has in several variants.
-type Identity = (Option<(String, u32, u32)>, String);
+/// Makes one node of the versions that a definition has in several variants, and of the call sites of one class.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Identity {
+    Missing { key: &'static str },
+    Definition { location: Option<(String, u32, u32)>, id: String },
+    CallSites { file: Option<String>, owner: &'static str },
+}
 
 struct Reader<'a, 'v> {
     places: &'a Places<'a>,
@@ -64,15 +71,29 @@ impl<'v> Diagram<'v> {
             reader.read_failures(graph);
         }
         let applications: BTreeSet<_> = graphs.iter().flat_map(|&graph| places.graph_names(graph)).collect();
-        let (mut nodes, mut positions) = (Vec::new(), vec![None; reader.slots.len()]);
-        for slot in reader.slots.into_values() {
-            if let Some(node) = reader.nodes.remove(&slot) {
-                positions[slot] = Some(nodes.len());
-                nodes.push(node);
-            }
+        let projects = graphs.iter().flat_map(|&graph| reader.select("application_project", graph, 1));
+        let projects = projects.map(Name::as_str).collect();
+        let pair = |row: &datalog::Row| (Name::from_number(row[0]).as_str(), Name::from_number(row[1]).as_str());
+        let project_dependencies = places.analysis.derivation.rows("project_depends_on").map(pair).collect();
+
+        let mut nodes: Vec<_> = reader.slots.values().filter_map(|slot| reader.nodes.remove_entry(slot)).collect();
+        nodes.sort_by(|(_, a), (_, b)| a.order().cmp(&b.order()));
+        let mut positions = vec![None; reader.slots.len()];
+        nodes.iter().enumerate().for_each(|(position, (slot, _))| positions[*slot] = Some(position));
+        Self {
+            applications: applications.into_iter().collect(),
+            projects,
+            project_dependencies,
+            nodes: Vec::new(),
+            edges: reader.edges,
         }
-        Self { applications: applications.into_iter().collect(), nodes: Vec::new(), edges: reader.edges }
-            .renumbered(nodes, &positions)
+        .renumbered(nodes.into_iter().map(|(_, node)| node).collect(), &positions)
+    }
+}
+
+impl Node<'_> {
+    fn order(&self) -> impl Ord {
+        self.location.as_ref().map(Location::order)
     }
 }
 
@@ -89,11 +110,22 @@ impl<'a> Reader<'a, '_> {
 
     fn slot_of(&mut self, id: Name) -> usize {
         self.slots_of_ids.get(&id).copied().unwrap_or_else(|| {
-            let place = self.places.location(id).map(|it| (it.file, it.line, it.column));
-            let slot = self.slot((place, without_version(id.as_str())));
+            let location = self.places.location(id).map(|it| (it.file, it.line, it.column));
+            let slot = self.slot(match self.select("definition", id, 1).next() {
+                Some(_) => Identity::Definition { location, id: without_version(id.as_str()) },
+                None => Identity::CallSites { file: location.map(|it| it.0), owner: self.owner(id) },
+            });
             self.slots_of_ids.insert(id, slot);
             slot
         })
+    }
+
+    /// The qualified class that a call site is a member of, or else the name of its top-level declaration.
+    fn owner(&self, caller: Name) -> &'static str {
+        let label = self.places.label(caller);
+        let declaration = caller.as_str().split(['[', '~']).next().and_then(|id| id.rsplit('/').next());
+        let member = declaration.unwrap_or_default();
+        member.rfind(&format!("{label}.")).map_or(label, |start| &member[..start + label.len()])
     }
 
     fn read_consumers(&mut self, graph: Name) {
@@ -105,34 +137,40 @@ impl<'a> Reader<'a, '_> {
         let unknown: FxHashMap<_, _> =
             self.verdict.unknown.iter().map(|it| (&it.location, it.reason.as_str())).collect();
         let early = derivation.relation("built_during_start");
-        for id in self.select("at_home", graph, 1) {
-            let lookups = self.select("requires", id, 1).chain(self.select("untyped", id, 1));
-            let ids = lookups.chain([id]).filter(|_| !findings.is_empty() || !unknown.is_empty());
-            let mut locations: Vec<_> = ids.filter_map(|id| self.places.location(id)).collect();
-            locations.sort_by(|a, b| a.order().cmp(&b.order()));
-            locations.dedup();
+
+        let mut consumers: Vec<_> = self.select("at_home", graph, 1).map(|id| (self.places.location(id), id)).collect();
+        consumers.sort_by(|(a, _), (b, _)| a.as_ref().map(Location::order).cmp(&b.as_ref().map(Location::order)));
+        for (_, id) in consumers {
+            let locations = if findings.is_empty() && unknown.is_empty() { Vec::new() } else { self.locations_in(id) };
             let slot = self.slot_of(id);
             let mut node = self.nodes.remove(&slot).unwrap_or_else(|| self.node(graph, id));
             node.built_at_start |= derivation.engine.contains(early, &[graph.number(), id.number()]);
-            node.unknown = locations.iter().filter_map(|location| unknown.get(location).copied()).collect();
-            for &finding in locations.iter().filter_map(|location| findings.get(location)).flatten() {
-                if !node.findings.contains(&finding) {
-                    node.findings.push(finding);
-                }
-            }
+            add_new(&mut node.unknown, locations.iter().filter_map(|location| unknown.get(location)));
+            add_new(&mut node.findings, locations.iter().filter_map(|location| findings.get(location)).flatten());
             self.nodes.insert(slot, node);
         }
+    }
+
+    /// Where a finding about a definition or a call site can stand.
+    fn locations_in(&self, id: Name) -> Vec<Location> {
+        let reads = ["requires", "untyped", "reads_property", "reads_parameter"].map(|it| self.select(it, id, 1));
+        let creates = self.places.analysis.derivation.rows_where("crowded_create", 1, id);
+        let ids = reads.into_iter().flatten().chain(creates.map(|row| Name::from_number(row[0]))).chain([id]);
+        let mut locations: Vec<_> = ids.filter_map(|id| self.places.location(id)).collect();
+        locations.sort_by(|a, b| a.order().cmp(&b.order()));
+        locations
     }
 
     fn node<'v>(&self, graph: Name, id: Name) -> Node<'v> {
         let homes = self.places.analysis.derivation.rows_where("home_module", 0, id);
         let modules = homes.filter(|row| row[2] == graph.number()).map(|row| Name::from_number(row[1]));
         let keys: BTreeSet<_> = self.select("provides", id, 1).map(Name::as_str).collect();
-        let qualifier = keys.first().and_then(|key| Some(readable_key(key).split_once(" @")?.1.to_owned()));
+        let kind = self.select("definition", id, 1).next().map(Name::as_str);
         Node {
-            label: format!("{}{}", self.places.label(id), qualifier.map(|it| format!(" @{it}")).unwrap_or_default()),
-            kind: self.select("definition", id, 1).next().map_or(CALL_SITE, Name::as_str),
+            label: if kind.is_some() { label(self.places.label(id), &keys) } else { readable_key(self.owner(id)) },
+            kind: kind.unwrap_or(CALL_SITE),
             keys: keys.into_iter().collect(),
+            implementation: self.select("builds", id, 1).map(Name::as_str).min(),
             scope: self.select("scope", id, 1).map(Name::as_str).find(|scope| *scope != "_root_"),
             module: modules.map(|module| self.places.thing(module)).min(),
             project: self.select("in_project", id, 1).map(Name::as_str).min(),
@@ -156,7 +194,7 @@ impl<'a> Reader<'a, '_> {
             let [lookup, key, consumer] = [1, 2, 4].map(|column| Name::from_number(row[column]));
             let node =
                 Node { label: readable_key(key.as_str()), kind: MISSING, keys: vec![key.as_str()], ..Node::default() };
-            let slot = self.slot((None, format!("{MISSING} {key}")));
+            let slot = self.slot(Identity::Missing { key: key.as_str() });
             self.nodes.insert(slot, node);
             self.connect(consumer, lookup, slot, false);
         }
@@ -168,5 +206,23 @@ impl<'a> Reader<'a, '_> {
         let lookups: Vec<Location> = self.places.location(lookup).into_iter().collect();
         let from = self.slot_of(consumer);
         self.edges.push(Edge { from, to, lazy, cycle, lookups });
+    }
+}
+
+/// A definition's own type with the classes around it and its qualifier, as in `Uploader.Factory @fast`.
+fn label(simple_name: &str, keys: &BTreeSet<&str>) -> String {
+    let is_own = |key: &&&str| split_key(key).0.rsplit('.').next() == Some(simple_name);
+    match (keys.iter().find(is_own), keys.first().and_then(|key| split_key(key).1)) {
+        (Some(key), _) => readable_key(key),
+        (None, Some(qualifier)) => readable_key(&format!("{simple_name} @{qualifier}")),
+        (None, None) => simple_name.to_owned(),
+    }
+}
+
+fn add_new<'a, T: Copy + PartialEq + 'a>(list: &mut Vec<T>, items: impl Iterator<Item = &'a T>) {
+    for item in items {
+        if !list.contains(item) {
+            list.push(*item);
+        }
     }
 }

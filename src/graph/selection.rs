@@ -84,11 +84,7 @@ impl<'a> Diagram<'a> {
 
     pub(super) fn renumbered(self, nodes: Vec<Node<'a>>, positions: &[Option<usize>]) -> Self {
         let moved = |edge: Edge| Some(Edge { from: positions[edge.from]?, to: positions[edge.to]?, ..edge });
-        Self {
-            applications: self.applications,
-            nodes,
-            edges: Edge::merged(self.edges.into_iter().filter_map(moved).collect()),
-        }
+        Self { nodes, edges: Edge::merged(self.edges.into_iter().filter_map(moved).collect()), ..self }
     }
 }
 

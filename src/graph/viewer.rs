@@ -1,37 +1,38 @@
-//! The page under `web/viewer`, as one file with its data.
+//! The page under `web/viewer`, as one file with its data. `web/viewer/data.d.ts` describes that to the scripts.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::json;
 
-use super::Diagram;
 use super::boxes::{Group, groups};
+use super::{Diagram, Edge, Node};
 use crate::analysis::Analysis;
 use crate::report::html::{STYLE, lines_around};
-use crate::verdict::list_applications;
+use crate::verdict::{Finding, Location, list_applications};
+
+macro_rules! scripts {
+    ($($name:literal),*) => {
+        [$((concat!("viewer/", $name, ".js"), include_str!(concat!("../../web/viewer/", $name, ".js")))),*]
+    };
+}
 
 const PAGE: &str = include_str!("../../web/viewer/page.html");
 const VIEWER_STYLE: &str = include_str!("../../web/viewer/viewer.css");
-const SCRIPTS: [(&str, &str); 7] = [
-    ("viewer/camera.js", include_str!("../../web/viewer/camera.js")),
-    ("viewer/main.js", include_str!("../../web/viewer/main.js")),
-    ("viewer/packing.js", include_str!("../../web/viewer/packing.js")),
-    ("viewer/paint.js", include_str!("../../web/viewer/paint.js")),
-    ("viewer/panel.js", include_str!("../../web/viewer/panel.js")),
-    ("viewer/routing.js", include_str!("../../web/viewer/routing.js")),
-    ("viewer/scene.js", include_str!("../../web/viewer/scene.js")),
+const SCRIPTS: &[(&str, &str)] = &scripts![
+    "address", "arrows", "camera", "elements", "folding", "geometry", "gestures", "graph", "main", "packing", "paint",
+    "panel", "routing", "scene", "search", "stage"
 ];
 
-/// `web/viewer/data.d.ts` describes this to the scripts.
 #[derive(Serialize)]
 struct Data<'a> {
     title: String,
     applications: Vec<Application<'a>>,
+    findings: &'a [Finding],
     /// The lines that are shown, by file and number.
     sources: BTreeMap<&'a str, BTreeMap<u32, &'a str>>,
 }
@@ -39,24 +40,24 @@ struct Data<'a> {
 #[derive(Serialize)]
 struct Application<'a> {
     name: String,
-    #[serde(flatten)]
-    diagram: &'a Diagram<'a>,
+    nodes: Vec<Node<'a>>,
+    edges: &'a [Edge],
     groups: Vec<Group>,
+    /// The findings that concern it, by their positions, each with the nodes that it stands at.
+    findings: BTreeMap<usize, Vec<usize>>,
 }
 
-pub fn write(analysis: &Analysis, diagrams: &[Diagram], out: &mut dyn Write) -> io::Result<()> {
-    let applications = diagrams.par_iter().map(|diagram| Application {
-        name: list_applications(&diagram.applications),
-        diagram,
-        groups: groups(diagram),
-    });
+pub fn write(analysis: &Analysis, findings: &[Finding], diagrams: &[Diagram], out: &mut dyn Write) -> io::Result<()> {
     let title = analysis.settings.folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let (applications, sources) = rayon::join(|| applications.collect(), || sources(analysis, diagrams));
-    let data = Data { title, applications, sources };
+    let (applications, sources) = rayon::join(
+        || diagrams.par_iter().map(|diagram| application(diagram, findings)).collect(),
+        || sources(analysis, findings, diagrams),
+    );
     // Without a `<`, no text can end the element or open a comment in it.
-    let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
+    let data = serde_json::to_string(&Data { title, applications, findings, sources })?.replace('<', "\\u003c");
+
     let url = |script| format!("data:text/javascript,{}", utf8_percent_encode(script, NON_ALPHANUMERIC));
-    let imports = json!({"imports": BTreeMap::from(SCRIPTS.map(|(name, script)| (name, url(script))))});
+    let imports = json!({"imports": BTreeMap::from_iter(SCRIPTS.iter().map(|(name, script)| (name, url(script))))});
     let (before, after) = PAGE.split_once("<!-- parts -->").expect("the page has a place for its parts");
     write!(
         out,
@@ -65,11 +66,37 @@ pub fn write(analysis: &Analysis, diagrams: &[Diagram], out: &mut dyn Write) -> 
     )
 }
 
-fn sources<'a>(analysis: &'a Analysis, diagrams: &'a [Diagram]) -> BTreeMap<&'a str, BTreeMap<u32, &'a str>> {
+fn application<'a>(diagram: &'a Diagram, findings: &[Finding]) -> Application<'a> {
+    let mut hosts: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (position, node) in diagram.nodes.iter().enumerate() {
+        node.findings.iter().for_each(|finding| hosts.entry(&finding.location).or_default().push(position));
+    }
+    hosts.values_mut().for_each(Vec::dedup);
+    let own = findings.iter().enumerate().filter(|(_, finding)| finding.concerns(&diagram.applications));
+    Application {
+        name: list_applications(&diagram.applications),
+        // A finding is written once, and not with each variant's node.
+        nodes: diagram.nodes.iter().map(|node| Node { findings: Vec::new(), ..node.clone() }).collect(),
+        edges: &diagram.edges,
+        groups: groups(diagram),
+        findings: own.map(|(at, finding)| (at, hosts.get(&finding.location).cloned().unwrap_or_default())).collect(),
+    }
+}
+
+fn sources<'a>(
+    analysis: &'a Analysis,
+    findings: &'a [Finding],
+    diagrams: &'a [Diagram],
+) -> BTreeMap<&'a str, BTreeMap<u32, &'a str>> {
     let mut sources: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-    let locations = diagrams.iter().flat_map(|diagram| &diagram.nodes).filter_map(|node| node.location.as_ref());
-    for location in locations.collect::<FxHashSet<_>>() {
-        sources.entry(location.file.as_str()).or_default().extend(lines_around(analysis, location, 1, 5));
+    let mut add = |location: &'a Location, before, after| {
+        sources.entry(location.file.as_str()).or_default().extend(lines_around(analysis, location, before, after));
+    };
+    let nodes = diagrams.iter().flat_map(|diagram| &diagram.nodes).filter_map(|node| node.location.as_ref());
+    nodes.collect::<FxHashSet<_>>().into_iter().for_each(|location| add(location, 1, 5));
+    for finding in findings {
+        add(&finding.location, 2, 2);
+        finding.related.iter().for_each(|related| add(&related.location, 0, 0));
     }
     sources
 }

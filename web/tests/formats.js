@@ -78,10 +78,3 @@ test("an XML parser reads the Checkstyle report", async () => {
   assert.deepEqual([read.isBroken, read.file, read.messages.length], [false, FILE, 2]);
   assert.ok(read.messages[1]?.includes(QUALIFIER));
 });
-
-test("the HTML report shows names and code as text", async () => {
-  const { page, errors } = await open(koinlint(awkward, "check", "--format", "html"));
-  assert.equal(await page.locator("article").count(), 2);
-  assert.ok((await page.locator("h2").last().textContent())?.includes(QUALIFIER.replaceAll("`", "")));
-  assert.deepEqual([await page.locator("#x, script").count(), errors], [0, []]);
-});

@@ -4,11 +4,12 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { after } from "node:test";
+import { after, afterEach } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-export const SAMPLE = fileURLToPath(new URL("../../fixtures/sample", import.meta.url));
+export const FIXTURES = fileURLToPath(new URL("../../fixtures", import.meta.url));
+export const SAMPLE = join(FIXTURES, "sample");
 const BINARY = process.env.KOINLINT ?? fileURLToPath(new URL("../../target/debug/koinlint", import.meta.url));
 
 /** What must stay text in every format. */
@@ -18,6 +19,7 @@ export const FILE = `a, b::c "d" <e>&%0A\n.kt`;
 const scratch = mkdtempSync(join(tmpdir(), "koinlint-"));
 const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 after(async () => {
   await browser.close();
   rmSync(scratch, { recursive: true });
@@ -65,14 +67,21 @@ export function koinlint(folder, ...words) {
 }
 
 /** Opens a page from a file, offline. `errors` gathers what its scripts throw or log, and what it tries to fetch.
- * @param {string} html */
-export async function open(html) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, offline: true });
+ * @param {string} html
+ * @param {import("playwright-core").BrowserContextOptions} [options] */
+export async function open(html, options) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, offline: true, ...options });
   /** @type {string[]} */
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("requestfailed", (request) => errors.push(request.url()));
-  await page.goto(pathToFileURL(join(project({ "page.html": html }), "page.html")).href);
+  await page.goto(saved(html));
   return { page, errors };
+}
+
+/** Gives the address of a file with this page.
+ * @param {string} html */
+export function saved(html) {
+  return pathToFileURL(join(project({ "page.html": html }), "page.html")).href;
 }

@@ -3,6 +3,8 @@
 export interface Location {
   file: string;
   line: number;
+  column: number;
+  end_column: number;
 }
 
 export type Severity = "error" | "warning" | "note";
@@ -11,19 +13,25 @@ export interface Finding extends Location {
   check: string;
   severity: Severity;
   message: string;
+  label: string | null;
+  related: (Location & { message: string })[];
+  chain: { title: string; names: string[] } | null;
+  notes: string[];
   help: string | null;
+  applications: string[];
+  fingerprint: string;
 }
 
 export interface GraphNode {
   label: string;
   kind: string;
   keys: string[];
+  implementation: string | null;
   scope: string | null;
   module: { name: string } | null;
   project: string | null;
   location: Location | null;
   built_at_start: boolean;
-  findings: Finding[];
   unknown: string[];
 }
 
@@ -35,11 +43,12 @@ export interface Edge {
   lookups: Location[];
 }
 
-export interface Group extends Partial<Location> {
-  kind: "root" | "folder" | "project" | "module";
+export interface Group {
+  kind: "root" | "folder" | "project" | "module" | "framework";
   name: string;
-  rows: number[][];
-  skeleton: [number, number][];
+  location: Location | null;
+  /** Positions among the nodes, which the groups follow. */
+  layers: number[][];
 }
 
 export interface Application {
@@ -47,10 +56,13 @@ export interface Application {
   nodes: GraphNode[];
   edges: Edge[];
   groups: Group[];
+  /** The nodes that each of its findings stands at, by the finding's position. */
+  findings: Record<number, number[]>;
 }
 
 export interface Data {
   title: string;
   applications: Application[];
+  findings: Finding[];
   sources: Record<string, Record<number, string>>;
 }

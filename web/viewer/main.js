@@ -1,194 +1,209 @@
-// What the controls, the pointer and the keys do.
+// Each control changes the view in the address, and `render` shows that view.
 
-import { Camera } from "viewer/camera.js";
-import { Painter } from "viewer/paint.js";
+import { readView, writeView } from "viewer/address.js";
+import { counted } from "viewer/elements.js";
+import { fold, withOnlyChildren } from "viewer/folding.js";
+import { moveByKey, Pointers } from "viewer/gestures.js";
+import { Graph } from "viewer/graph.js";
 import { Panel } from "viewer/panel.js";
-import { counted, Scene } from "viewer/scene.js";
+import { Scene } from "viewer/scene.js";
+import { find } from "viewer/search.js";
+import { Stage } from "viewer/stage.js";
 
-/** @import { Box } from "viewer/scene.js" */
-/** @import { Application, Data } from "./data.js" */
+/** @import { View } from "viewer/address.js" */
+/** @import { Box } from "viewer/graph.js" */
+/** @import { Application, Data, Finding } from "./data.js" */
 
-/** A pointer that moves less than this, in pixels, clicks and does not drag. */
-const CLICK_SLOP = 4;
+const NO_SELECTION = { box: "", finding: "", search: "" };
+const NO_CLICKS = { open: [], folded: [] };
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const isPressed = (/** @type {string} */ id) => byId(id).ariaPressed === "true";
-const canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const picker = /** @type {HTMLSelectElement} */ (byId("application"));
-const levels = [...document.querySelectorAll("nav button")];
+const levels = /** @type {HTMLButtonElement[]} */ ([...document.querySelectorAll("nav button")]);
 /** @type {Data} */
 const data = JSON.parse(byId("data").textContent ?? "");
-const [camera, painter] = [new Camera(canvas), new Painter(canvas)];
-const panel = new Panel(byId("panel"), data.sources, goTo);
+export const stage = new Stage(/** @type {HTMLCanvasElement} */ (byId("canvas")));
+const panel = new Panel(byId("panel"), data, { box: goToBox, finding: goToFinding });
+/** @type {Map<Application, Graph>} */
+const graphs = new Map();
 
-let scene = pickedScene();
-/** @type {Box | undefined} */ let selected;
-/** @type {Box | undefined} */ let hovered;
-/** @type {Box[] | undefined} What the search or the start-up button picks out. */ let matches;
-/** @type {Set<Box> | undefined} Those, and the boxes around them. */ let lit;
-/** @type {{ x: number, y: number, distance: number } | undefined} */ let drag;
-let isPaintDue = false;
+let view = readView();
+/** What the scene was made from. */
+let sceneRecipe = "";
 
-function pickedScene() {
-  const application = /** @type {Application} */ (data.applications[Math.max(0, picker.selectedIndex)]);
-  return new Scene(application, (box) => painter.closedWidth(box));
+/** @param {string} name */
+function graphNamed(name) {
+  const application = /** @type {Application} */ (
+    data.applications.find((it) => it.name === name) ?? data.applications[0]
+  );
+  let graph = graphs.get(application);
+  if (!graph) {
+    graph = new Graph(application, data.findings);
+    for (const box of graph.boxes) box.closedWidth = stage.painter.closedWidth(box);
+    graphs.set(application, graph);
+  }
+  return graph;
 }
 
-function repaint() {
-  if (isPaintDue) return;
-  isPaintDue = true;
-  requestAnimationFrame(() => {
-    isPaintDue = false;
-    const isLit = lit && ((/** @type {Box} */ box) => Boolean(lit?.has(box)));
-    painter.paint(scene, camera, { focus: hovered ?? selected, selected, isLit });
+function render() {
+  const graph = graphNamed(view.app);
+  const selected = graph.byId.get(view.box);
+  const finding = data.findings.find(({ fingerprint }) => fingerprint === view.finding);
+  const query = view.search.trim();
+  const atStart = view.startup ? graph.boxes.filter((box) => box.node?.built_at_start) : undefined;
+  const matches = query ? find(graph, query) : atStart;
+
+  const scene = arrange(graph, selected);
+  Object.assign(stage, {
+    selected,
+    hovered: undefined,
+    lit: matches && new Set(matches.flatMap((it) => it.ancestry())),
   });
+  stage.repaint();
+  if (matches && (query || !(selected || finding))) panel.showList(query ? "Matches" : "Built at start-up", matches);
+  else if (finding) panel.showFinding(finding, graph.findings.get(finding) ?? []);
+  else if (selected) panel.showBox(selected);
+  else panel.showSummary(graph);
+
+  const absent = [view.app !== graph.name && view.app, !selected && view.box, !finding && view.finding].find(Boolean);
+  byId("status").textContent = absent ? `This page has no “${absent}”.` : scene.describe();
+  picker.value = graph.name;
+  search.value = view.search;
+  byId("neighbours").ariaPressed = String(view.neighbours);
+  byId("startup").ariaPressed = String(view.startup);
+  for (const button of levels) button.ariaPressed = String(button.value === view.level);
 }
 
-function refresh() {
-  const startup = isPressed("startup") ? scene.boxes.filter((box) => box.node?.built_at_start) : undefined;
-  matches = search.value.trim() ? find(search.value.trim().toLowerCase()) : startup;
-  lit = matches && new Set(matches.flatMap((box) => [box, ...box.ancestors()]));
-  if (selected) panel.showBox(scene, selected);
-  else if (matches) panel.showList(search.value.trim() ? "Matches" : "Built at start-up", matches);
-  else panel.showSummary(scene);
-  const boxes = counted(scene.shown.filter((box) => !box.isOpen).length, "box");
-  const hint = scene.background === scene.arrows ? "" : ". The main ones are drawn: point at a box for all of its own";
-  byId("status").textContent = `${boxes}, ${counted(scene.arrows.length, "arrow")}${hint}`;
-  repaint();
+/**
+ * @param {Graph} graph
+ * @param {Box | undefined} selected
+ */
+function arrange(graph, selected) {
+  const { room } = stage.camera;
+  const walked = view.neighbours && selected?.node ? selected : undefined;
+  const recipe = JSON.stringify([graph.name, room, walked?.id ?? [view.level, view.open, view.folded]]);
+  if (stage.scene && recipe === sceneRecipe && (!selected || stage.scene.shown.includes(selected))) return stage.scene;
+  sceneRecipe = recipe;
+  fold(graph, view.level, room);
+  for (const box of graph.boxes.filter((box) => !box.node && box.parent)) {
+    box.isOpen = view.open.includes(box.id) || (box.isOpen && !view.folded.includes(box.id));
+  }
+  for (const box of selected?.parent?.ancestry() ?? []) box.isOpen = true;
+  stage.scene = walked ? Scene.around(walked, room) : Scene.of(graph, room);
+  return stage.scene;
 }
 
-/** The nearest match comes first.
- * @param {string} text */
-function find(text) {
-  const has = (/** @type {string} */ name) => name.toLowerCase().includes(text);
-  const rank = (/** @type {Box} */ box) =>
-    (has(box.label) ? box.label.length : 1000) + Number(box.kind === "call site") / 2;
-  const found = scene.boxes.filter((box) => has(box.label) || box.node?.keys.some(has));
-  return found.sort((a, b) => rank(a) - rank(b));
+/** @param {Partial<View>} changes */
+function change(changes, isStep = true) {
+  view = { ...view, ...changes };
+  writeView(view, isStep);
+  stage.beginGlide();
+  render();
 }
 
-/** @param {string} level */
-function fold(level) {
-  scene.fold(level);
-  [selected, hovered] = [undefined, undefined];
-  markLevel(level);
-  camera.fit(scene.root);
-  refresh();
-}
-
-/** @param {string} [level] */
-function markLevel(level) {
-  for (const button of levels) button.ariaPressed = String(button.getAttribute("data-level") === level);
+/**
+ * @param {Box[]} boxes
+ * @param {boolean} isOpen
+ */
+function setOpen(boxes, isOpen) {
+  const ids = boxes.filter((box) => box.parent).map((box) => box.id);
+  const [open, folded] = [view.open, view.folded].map((list) => list.filter((id) => !ids.includes(id)));
+  (isOpen ? open : folded)?.push(...ids);
+  return { open, folded };
 }
 
 /** @param {Box} box */
-function goTo(box) {
-  const isolates = box.node && isPressed("neighbours");
-  scene.reveal(box);
-  if (isolates) scene.isolate(box);
-  [selected, hovered] = [box, undefined];
-  markLevel();
-  if (isolates) camera.fit(scene.frame);
-  else camera.fit(box, Math.max(camera.scale, 0.9));
-  refresh();
+function goToBox(box) {
+  change({ ...NO_SELECTION, box: box.id, ...(view.neighbours ? {} : setOpen(box.ancestry().slice(1), true)) });
+  stage.focus();
 }
 
-/** A box that opens or closes stays where it was, unless it no longer fits.
- * @param {Box | undefined} box */
+/** @param {Finding} finding */
+function goToFinding(finding) {
+  const position = data.findings.indexOf(finding);
+  const home = data.applications.find((application) => position in application.findings);
+  const isElsewhere = home && !graphNamed(view.app).findings.has(finding);
+  const [host] = graphNamed(isElsewhere ? home.name : view.app).findings.get(finding) ?? [];
+  const place = isElsewhere ? { app: home.name, ...NO_CLICKS } : {};
+  change({ ...NO_SELECTION, ...place, box: host?.id ?? "", finding: finding.fingerprint });
+  stage.focus();
+}
+
+/** @param {Box | undefined} box */
 function click(box) {
-  if (box?.node && isPressed("neighbours")) return goTo(box);
-  if (scene.frame !== scene.root) {
-    scene.arrange();
-    camera.fit(scene.root);
-  }
-  [selected, hovered] = [box, undefined];
-  if (box?.group) {
-    const [x, y] = [box.x + box.width / 2, box.y];
-    box.isOpen = !box.isOpen;
-    scene.arrange();
-    camera.x += box.x + box.width / 2 - x;
-    camera.y += box.y - y;
-    if (!camera.holds(box)) camera.fit(box, camera.scale);
-    markLevel();
-  }
-  refresh();
+  const isWalking = view.neighbours && stage.selected?.node;
+  if (box?.node && view.neighbours) return goToBox(box);
+  if (!box) return isWalking || change(NO_SELECTION);
+  if (box.node) return change({ ...NO_SELECTION, box: box.id });
+  change({ ...NO_SELECTION, box: box.id, ...setOpen(box.isOpen ? [box] : withOnlyChildren(box), !box.isOpen) });
+  stage.follow(box);
 }
 
-/** @param {PointerEvent} event */
-function move(event) {
-  if (drag) {
-    const [across, down] = [event.clientX - drag.x, event.clientY - drag.y];
-    drag = { x: event.clientX, y: event.clientY, distance: drag.distance + Math.hypot(across, down) };
-    camera.x -= across / camera.scale;
-    camera.y -= down / camera.scale;
-    return repaint();
-  }
-  const box = scene.boxAt(camera.pointAt(event));
-  if (box === hovered) return;
-  hovered = box;
-  canvas.title = box?.label ?? "";
-  canvas.style.cursor = box ? "pointer" : "grab";
-  repaint();
+/** Gives whether the key has a meaning where the focus is.
+ * @param {KeyboardEvent} event */
+function press({ key, target }) {
+  const inPanel = target instanceof Node && panel.element.contains(target);
+  if (key === "Escape") {
+    const before = stage.scene;
+    change(NO_SELECTION);
+    if (stage.scene !== before) stage.focus();
+  } else if (key === "ArrowDown" && (inPanel || target === search)) panel.moveFocus(1);
+  else if (key === "ArrowUp" && inPanel) panel.moveFocus(-1) || search.focus();
+  else if (target === search || target === picker) return false;
+  else if (key === "/") search.select();
+  else return moveByKey(stage, key);
+  return true;
 }
 
-canvas.addEventListener("pointermove", move);
-canvas.addEventListener("pointerdown", (event) => {
-  drag = { x: event.clientX, y: event.clientY, distance: 0 };
-  canvas.setPointerCapture(event.pointerId);
-});
-canvas.addEventListener("pointerup", (event) => {
-  if (drag && drag.distance < CLICK_SLOP) click(scene.boxAt(camera.pointAt(event)));
-  drag = undefined;
-});
-canvas.addEventListener("pointerleave", () => {
-  [hovered, drag] = [undefined, undefined];
-  repaint();
-});
-canvas.addEventListener("wheel", (event) => {
-  event.preventDefault();
-  camera.zoom(event);
-  repaint();
-});
-search.addEventListener("input", () => click(undefined));
-search.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && matches?.[0]) goTo(matches[0]);
+/** @type {(id: string, type: string, changes: () => Partial<View>) => void} */
+function onControl(id, type, changes) {
+  byId(id).addEventListener(type, () => {
+    change(changes());
+    stage.focus();
+  });
+}
+
+/** @param {Application} application */
+function pickerOption({ name, findings }) {
+  const errors = data.findings.filter(({ severity }, position) => severity === "error" && position in findings).length;
+  return new Option(errors ? `✖ ${counted(errors, "error")} · ${name}` : name, name);
+}
+
+new Pointers(stage, click);
+onControl("application", "change", () => ({ app: picker.value, ...NO_CLICKS, box: "", finding: "" }));
+onControl("neighbours", "click", () => ({ neighbours: !view.neighbours }));
+onControl("startup", "click", () => ({ startup: !view.startup, ...NO_SELECTION }));
+for (const { id, value } of levels) onControl(id, "click", () => ({ level: value, ...NO_CLICKS, ...NO_SELECTION }));
+for (const button of byId("zoom").querySelectorAll("button")) {
+  button.addEventListener("click", () => moveByKey(stage, button.value));
+}
+search.addEventListener("input", () => change({ search: search.value }, !view.search));
+search.addEventListener("keydown", ({ key }) => {
+  const [best] = key === "Enter" && view.search.trim() ? find(graphNamed(view.app), view.search.trim()) : [];
+  if (best) goToBox(best);
 });
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") {
-    search.value = "";
-    click(undefined);
-  } else if (event.key === "/" && event.target !== search) {
-    event.preventDefault();
-    search.select();
-  }
+  if (!event.ctrlKey && !event.metaKey && !event.altKey && press(event)) event.preventDefault();
 });
-picker.addEventListener("change", () => {
-  scene = pickedScene();
-  fold("overview");
+addEventListener("popstate", () => {
+  view = readView();
+  stage.beginGlide();
+  render();
+  stage.focus();
 });
-byId("startup").addEventListener("click", () => {
-  byId("startup").ariaPressed = String(!isPressed("startup"));
-  search.value = "";
-  click(undefined);
-});
-byId("neighbours").addEventListener("click", () => {
-  byId("neighbours").ariaPressed = String(!isPressed("neighbours"));
-  if (selected) goTo(selected);
-});
-byId("fit").addEventListener("click", () => {
-  camera.fit(scene.frame);
-  repaint();
-});
-for (const button of levels) button.addEventListener("click", () => fold(button.getAttribute("data-level") ?? ""));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-  painter.colors = painter.readColors();
-  repaint();
+  stage.painter.colors.clear();
+  stage.repaint();
 });
-new ResizeObserver(repaint).observe(canvas);
+new ResizeObserver(() => {
+  render();
+  stage.focus();
+}).observe(stage.canvas);
 
 document.title = `${data.title} · koinlint`;
 byId("title").textContent = data.title;
-picker.append(...data.applications.map(({ name }) => new Option(name)));
+picker.append(...data.applications.map(pickerOption));
 picker.hidden = data.applications.length < 2;
-fold("overview");
+render();
+stage.focus();

@@ -1,104 +1,107 @@
-// Turns the rows of each open box into pixels.
+// Turns the layers of each open box into lines of pixels. No box stands between two lines, so arrows can turn there.
 
-/** @import { Box } from "viewer/scene.js" */
-/** @typedef {"width" | "height"} Side */
+/** @import { Size } from "viewer/geometry.js" */
+/** @import { Box } from "viewer/graph.js" */
+/** @typedef {{ frame: Box, boxes: Box[], top: number, height: number }} Line */
 
-export const HEADING_HEIGHT = 34;
-const CLOSED_HEIGHT = 48;
+export const HEADING_HEIGHT = 30;
+const CLOSED_HEIGHT = 40;
 const PADDING = 16;
-const GAP = 14;
-const ROW_GAP = 42;
-/** The window's usual shape, as width over height. */
-const WINDOW = 1.4;
-/** Wide boxes stack well, and tall ones stand well side by side. */
-const SHAPES = [WINDOW, 3, 6, 0.7];
+const BOX_GAP = 22;
+const WIDEST_BOX_GAP = 60;
+/** Between the lines of one layer, and between layers. */
+const INNER_GAPS = { line: 20, layer: 36 };
+const OUTER_GAPS = { line: 30, layer: 46 };
 
-/** The shape for inner boxes with which a frame fills the window best.
- * @param {Box} frame */
-export function bestShape(frame) {
-  const rooms = SHAPES.map((shape) => {
-    measure(frame, shape);
-    return roomNeeded(frame, WINDOW);
-  });
-  return SHAPES[rooms.indexOf(Math.min(...rooms))] ?? WINDOW;
-}
-
-/** Sizes a box, and puts its children where they stand from its corner.
+/** Sizes a box and all that is in it, and sets its children's places from its corner.
  * @param {Box} box
- * @param {number} innerShape */
-export function measure(box, innerShape) {
-  Object.assign(box, { width: box.closedWidth, height: CLOSED_HEIGHT });
+ * @param {Size} room What the window shows at a readable scale. */
+export function measure(box, room) {
+  Object.assign(box, { width: box.closedWidth, height: CLOSED_HEIGHT, lines: [] });
   if (!box.isOpen) return;
-  for (const child of box.rows.flat()) measure(child, innerShape);
-  const shape = box.parent ? innerShape : WINDOW;
-  const roomIf = (/** @type {boolean} */ isSideways) => {
-    pack(box, isSideways, shape);
-    return roomNeeded(box, shape);
-  };
-  // Downwards reads best, so it has to be clearly worse to lose.
-  pack(box, roomIf(true) * 1.15 < roomIf(false), shape);
-}
+  // Arrows that pass a wide box need lanes beside it.
+  const margin = box.parent ? PADDING : Math.max(PADDING, room.width * 0.05);
+  const inside = { width: room.width - 2 * margin, height: room.height };
+  for (const child of box.children) measure(child, inside);
 
-/**
- * @param {Box} box
- * @param {number} shape
- */
-function roomNeeded(box, shape) {
-  return Math.max(box.width / shape, box.height);
-}
-
-/**
- * @param {Box} box
- * @param {boolean} isSideways
- * @param {number} shape
- */
-function pack(box, isSideways, shape) {
-  /** @type {[Side, Side]} */
-  const [along, across] = isSideways ? ["height", "width"] : ["width", "height"];
-  const area = box.rows.flat().reduce((sum, child) => sum + (child.width + ROW_GAP) * (child.height + ROW_GAP), 0);
-  const limit = Math.max(isSideways ? 300 : 520, Math.sqrt(isSideways ? area / shape : area * shape) * 1.2);
-  const rows = box.rows.map((row) => wrap(row, along, limit));
-  const longest = Math.max(...rows.flat().map((line) => length(line, along)));
-  let depth = -ROW_GAP;
-  for (const lines of rows) {
-    depth += ROW_GAP - GAP;
-    for (const line of lines) {
-      const thickness = Math.max(...line.map((child) => child[across]));
-      let offset = (longest - length(line, along)) / 2;
-      for (const child of line) {
-        const inset = depth + GAP + (thickness - child[across]) / 2;
-        const [x, y] = isSideways ? [inset, offset] : [offset, inset];
-        Object.assign(child, { x: x + PADDING, y: y + HEADING_HEIGHT });
-        offset += child[along] + GAP;
-      }
-      depth += thickness + GAP;
-    }
+  const limit = longestLine(box.children, inside);
+  const layers = box.layers.map((layer) => wrapEvenly(layer, limit));
+  box.width = Math.max(box.closedWidth, ...layers.flat().map(length)) + 2 * margin;
+  if (!box.parent) box.width = Math.max(box.width, Math.min(box.width * 1.2, room.width));
+  const gaps = box.parent ? INNER_GAPS : OUTER_GAPS;
+  let top = box.parent ? HEADING_HEIGHT : PADDING;
+  for (const [index, layer] of layers.entries()) {
+    if (index) top += gaps.layer - gaps.line;
+    for (const boxes of layer) top += addLine(box, boxes, top, margin).height + gaps.line;
   }
-  const [width, height] = isSideways ? [depth, longest] : [longest, depth];
-  Object.assign(box, { isSideways, width: Math.max(width, box.closedWidth) + 2 * PADDING });
-  box.height = height + HEADING_HEIGHT + PADDING;
+  box.height = top - gaps.line + PADDING;
+}
+
+/** Moves a measured box to a point of the scene, with all that is in it.
+ * @param {Box} box
+ * @param {number} x
+ * @param {number} y
+ * @returns {Box[]} What is shown in it. Outer boxes come first. */
+export function place(box, x, y) {
+  Object.assign(box, { x, y });
+  for (const line of box.lines) line.top += y;
+  const children = box.lines.flatMap((line) => line.boxes);
+  return children.flatMap((child) => [child, ...place(child, x + child.x, y + child.y)]);
+}
+
+/** The window's width. What fills several windows takes the window's shape instead.
+ * @param {Box[]} boxes
+ * @param {Size} room */
+function longestLine(boxes, room) {
+  const area = boxes.reduce((sum, box) => sum + (box.width + BOX_GAP) * (box.height + INNER_GAPS.line), 0);
+  const windows = area / (room.width * room.height);
+  return windows > 3 ? room.width * Math.sqrt(windows) * 1.3 : room.width;
+}
+
+/** Spare width goes into the gaps, which arrows pass through.
+ * @param {Box} frame
+ * @param {Box[]} boxes
+ * @param {number} top
+ * @param {number} margin
+ */
+function addLine(frame, boxes, top, margin) {
+  const line = { frame, boxes, top, height: Math.max(...boxes.map((box) => box.height)) };
+  const extra = Math.min(WIDEST_BOX_GAP - BOX_GAP, (frame.width - 2 * margin - length(boxes)) / boxes.length);
+  let x = (frame.width - length(boxes) - extra * (boxes.length - 1)) / 2;
+  for (const box of boxes) {
+    Object.assign(box, { x, y: top + (line.height - box.height) / 2, line });
+    x += box.width + BOX_GAP + extra;
+  }
+  frame.lines.push(line);
+  return line;
+}
+
+/** Into as few lines as the limit allows, of about one length.
+ * @param {Box[]} layer
+ * @param {number} limit */
+function wrapEvenly(layer, limit) {
+  const { length: count } = wrap(layer, limit);
+  let even = length(layer) / count;
+  while (even < limit && wrap(layer, even).length > count) even *= 1.05;
+  return wrap(layer, Math.min(even, limit));
 }
 
 /**
- * @param {Box[]} row
- * @param {Side} along
+ * @param {Box[]} layer
  * @param {number} limit
  */
-function wrap(row, along, limit) {
+function wrap(layer, limit) {
   /** @type {Box[][]} */
   const lines = [];
-  for (const box of row) {
+  for (const box of layer) {
     const line = lines.at(-1);
-    if (line && length([...line, box], along) <= limit) line.push(box);
+    if (line && length([...line, box]) <= limit) line.push(box);
     else lines.push([box]);
   }
   return lines;
 }
 
-/**
- * @param {Box[]} line
- * @param {Side} along
- */
-function length(line, along) {
-  return line.reduce((sum, box) => sum + box[along] + GAP, -GAP);
+/** @param {Box[]} boxes */
+function length(boxes) {
+  return boxes.reduce((sum, box) => sum + box.width + BOX_GAP, -BOX_GAP);
 }

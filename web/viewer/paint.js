@@ -1,231 +1,245 @@
 // Draws what the camera sees. What is out of sight or too small to read is skipped, which keeps large graphs smooth.
 
+import { isFaulty, weight } from "viewer/arrows.js";
+import { overlaps } from "viewer/geometry.js";
 import { HEADING_HEIGHT } from "viewer/packing.js";
-import { route } from "viewer/routing.js";
+import { HEAD_LENGTH, pointOn } from "viewer/routing.js";
 
-/** @import { Camera } from "viewer/camera.js" */
-/** @import { Area, Arrow, Box, Scene } from "viewer/scene.js" */
-/** @typedef {{ focus: Box | undefined, selected: Box | undefined, isLit: ((box: Box) => boolean) | undefined }} Emphasis */
+/** @import { Area } from "viewer/geometry.js" */
+/** @import { Box } from "viewer/graph.js" */
+/** @import { Route } from "viewer/routing.js" */
+/** @import { Scene } from "viewer/scene.js" */
+/** @typedef {{ focus: Box | undefined, selected: Box | undefined, lit: Set<Box> | undefined }} Emphasis */
 
-const LABEL_FONT = "600 13px system-ui, Inter, sans-serif";
-const CAPTION_FONT = "11px system-ui, Inter, sans-serif";
-const LONGEST_LABEL = 44;
-const READABLE_SCALE = 0.3;
+const LABEL_FONT = "600 13px Inter, system-ui, sans-serif";
+const CAPTION_FONT = "11px Inter, system-ui, sans-serif";
+const LONGEST_LABEL = 40;
+/** Below this scale a box is a speck, and only landmarks are named. */
+const DETAIL_SCALE = 0.45;
 /** Curves are what is slow to draw. From afar, more than this are only a haze. */
-const MOST_CURVES = 600;
+const MOST_ROUTES = 400;
 /** @type {Record<string, string>} */
-const KIND_COLORS = { single: "#6366f1", factory: "#0d9488", scoped: "#c026d3", viewModel: "#0284c7" };
+const KIND_COLORS = { single: "single", factory: "factory", scoped: "scoped", viewModel: "view-model" };
 
 export class Painter {
+  scale = 1;
+  /** @type {Map<string, string>} */ colors = new Map();
+
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.colors = this.readColors();
   }
 
-  readColors() {
-    const read = (/** @type {string} */ name) => {
+  /** @param {string} name Of a variable in the style sheet. */
+  color(name) {
+    if (!this.colors.has(name)) {
       this.canvas.style.color = `var(--${name})`;
-      return getComputedStyle(this.canvas).color;
-    };
-    const [card, line, text, faint] = [read("card"), read("line"), read("text"), read("faint")];
-    return { card, line, text, faint, accent: read("accent"), error: read("error"), warning: read("warning") };
+      this.colors.set(name, getComputedStyle(this.canvas).color);
+    }
+    return /** @type {string} */ (this.colors.get(name));
   }
 
   /** @param {Box} box */
   closedWidth(box) {
-    this.context.font = LABEL_FONT;
-    return Math.max(this.context.measureText(shortened(box.label)).width + (box.group ? 14 : 0), 104) + 28;
+    const text = Math.max(this.textWidth(heading(box), LABEL_FONT), this.textWidth(box.caption(), CAPTION_FONT));
+    // Many arrows need room to leave and arrive.
+    return Math.max(text + 24, Math.min(210, 16 * Math.sqrt(box.needs.length + box.neededBy.length)));
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} font
+   */
+  textWidth(text, font) {
+    this.context.font = font;
+    return this.context.measureText(text).width;
   }
 
   /**
    * @param {Scene} scene
-   * @param {Camera} camera
+   * @param {Area} sight
    * @param {Emphasis} emphasis
+   * @param {(box: Box) => Area} [moving] Where each box is on its way. Arrows are drawn once they have arrived.
    */
-  paint(scene, camera, { focus, selected, isLit }) {
-    const { context, colors } = this;
-    const sight = this.clear(camera);
-    const own = focus?.isOpen ? [] : scene.arrows.filter((arrow) => arrow.from === focus || arrow.to === focus);
-    const near = new Set(own.flatMap((arrow) => [arrow.from, arrow.to]));
-    const lights = own.length ? (/** @type {Box} */ box) => near.has(box) : isLit;
-    const boxes = scene.shown.filter((box) => overlaps(box, sight));
-    for (const box of boxes) if (box.isOpen) this.paintOpen(box, camera.scale);
+  paint(scene, sight, { focus, selected, lit }, moving) {
+    const areaOf = moving ?? ((/** @type {Box} */ box) => box);
+    const own = focus ? scene.routesOf(focus) : [];
+    const bright = own.length ? new Set(own.flatMap(({ arrow }) => [arrow.from, arrow.to])) : lit;
+    const boxes = scene.shown.filter((box) => overlaps(areaOf(box), sight));
+    const frames = boxes.filter((box) => box.isOpen);
+    const inSight = (/** @type {Route[]} */ routes) => routes.filter(({ area }) => !moving && overlaps(area, sight));
 
-    const seen = scene.background.filter((arrow) => overlaps(span(arrow), sight));
-    const plain = seen.filter((arrow) => !arrow.faulty);
-    const faulty = (/** @type {Arrow[]} */ arrows) => arrows.filter((arrow) => arrow.faulty);
-    context.globalAlpha = lights ? 0.22 : 0.5;
-    this.paintArrows(scene, plain.length > MOST_CURVES ? [] : plain, colors.faint, 1.2);
-    context.globalAlpha = lights ? 0.4 : 1;
-    this.paintArrows(scene, faulty(seen), colors.error, Math.max(2, 1.5 / camera.scale));
-    context.globalAlpha = 1;
-    this.paintArrows(scene, own, colors.accent, Math.max(1.6, 1 / camera.scale));
-    this.paintArrows(scene, faulty(own), colors.error, Math.max(2, 1.5 / camera.scale));
+    this.clear(sight);
+    for (const box of frames) this.paintFrame(areaOf(box), box === selected);
+    this.paintRoutes(inSight(scene.routes), "arrow", bright ? 0.15 : 1);
+    this.paintRoutes(inSight(own), "accent", 1);
     for (const box of boxes.filter((box) => !box.isOpen)) {
-      context.globalAlpha = !lights || lights(box) ? 1 : 0.5;
-      if (camera.scale < READABLE_SCALE) this.paintSpeck(box, camera.scale);
-      else this.paintClosed(box, box === selected);
+      this.context.globalAlpha = !bright || bright.has(box) ? 1 : 0.45;
+      if (this.scale < DETAIL_SCALE) this.paintSpeck(box, areaOf(box));
+      else this.paintCard(box, areaOf(box), box === selected);
     }
-    if (camera.scale < READABLE_SCALE) this.paintLandmarks(boxes, camera.scale);
+    this.context.globalAlpha = 1;
+    if (this.scale < DETAIL_SCALE) return this.paintLandmarks(moving ? [] : boxes);
+    for (const box of frames) this.paintName(heading(box), areaOf(box).x + 12, areaOf(box).y + HEADING_HEIGHT - 11);
+    this.paintWeights(inSight(bright ? own : scene.routes), boxes, bright ? "accent" : "text");
   }
 
-  /** From afar, names the open boxes in a size that can be read, as a map does. Outer ones come first.
-   * @param {Box[]} boxes
-   * @param {number} scale */
-  paintLandmarks(boxes, scale) {
-    const { context, colors } = this;
-    Object.assign(context, { font: LABEL_FONT, globalAlpha: 1, fillStyle: colors.text, strokeStyle: colors.card });
-    Object.assign(context, { lineWidth: 4, lineJoin: "round" }).scale(1 / scale, 1 / scale);
-    /** @type {Area[]} */
-    const taken = [];
-    for (const box of boxes.filter((box) => box.group && box.width * scale > box.closedWidth * 0.6)) {
-      const area = { x: box.x * scale, y: box.y * scale, width: box.closedWidth - 20, height: 20 };
-      if (taken.some((other) => overlaps(area, other))) continue;
-      taken.push(area);
-      context.strokeText(shortened(box.label), area.x + 2, area.y + 10);
-      context.fillText(shortened(box.label), area.x + 2, area.y + 10);
-    }
-  }
-
-  /** @param {Camera} camera */
-  clear({ x, y, width, height, scale }) {
+  /** @param {Area} sight */
+  clear(sight) {
     const { canvas, context } = this;
-    const [across, down] = [width, height].map((size) => Math.round(size * scale * devicePixelRatio));
-    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((it) => Math.round(it * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.scale = canvas.clientWidth / sight.width;
     context.reset();
-    context.scale(scale * devicePixelRatio, scale * devicePixelRatio);
-    context.translate(-x, -y);
-    return { x, y, width, height };
-  }
-
-  /** @param {Box} box */
-  alarm({ kind, totals }) {
-    if (totals.errors || kind === "missing") return this.colors.error;
-    return totals.warnings ? this.colors.warning : undefined;
-  }
-
-  /**
-   * @param {Box} box
-   * @param {number} scale
-   */
-  paintOpen(box, scale) {
-    const { context, colors } = this;
-    context.fillStyle = box.kind === "module" ? "#6366f112" : "#64748b10";
-    if (scale < READABLE_SCALE) return context.fillRect(box.x, box.y, box.width, box.height);
-    this.outline(box, 12);
-    context.fill();
-    Object.assign(context, { strokeStyle: colors.line, lineWidth: 1, fillStyle: colors.faint, font: LABEL_FONT });
-    context.stroke();
-    context.fillText(`− ${shortened(box.label)}`, box.x + 14, box.y + HEADING_HEIGHT - 12);
-  }
-
-  /**
-   * @param {Box} box
-   * @param {number} scale
-   */
-  paintSpeck(box, scale) {
-    const alarm = this.alarm(box);
-    const halo = alarm ? 2 / scale : 0;
-    this.context.fillStyle = alarm ?? `${KIND_COLORS[box.kind] ?? "#64748b"}99`;
-    this.context.fillRect(box.x - halo, box.y - halo, box.width + 2 * halo, box.height + 2 * halo);
-  }
-
-  /**
-   * @param {Box} box
-   * @param {boolean} isSelected
-   */
-  paintClosed(box, isSelected) {
-    const { context, colors } = this;
-    const [alarm, hue] = [this.alarm(box), KIND_COLORS[box.kind]];
-    Object.assign(context, { fillStyle: colors.card, lineWidth: alarm || isSelected ? 2 : 1 });
-    context.strokeStyle = alarm ?? (isSelected ? colors.accent : (hue ?? colors.faint));
-    context.setLineDash(box.kind === "missing" ? [5, 4] : []);
-    // A second card behind a folded box says that there is more in it.
-    for (const shift of box.group ? [4, 0] : [0]) {
-      this.outline({ ...box, x: box.x + shift, y: box.y + shift }, box.kind === "call site" ? 20 : 8);
-      context.fill();
-      context.stroke();
-    }
-    context.setLineDash([]);
-    Object.assign(context, { font: LABEL_FONT, fillStyle: box.kind === "missing" ? colors.error : colors.text });
-    context.fillText(`${box.group ? "+ " : ""}${shortened(box.label)}`, box.x + 14, box.y + 21);
-    Object.assign(context, { font: CAPTION_FONT, fillStyle: hue ?? colors.faint });
-    context.fillText(box.caption(), box.x + 14, box.y + 37);
-    const count = box.totals.errors || box.totals.warnings;
-    if (alarm && count) this.paintBadge(box, String(count), alarm);
-  }
-
-  /**
-   * @param {Box} box
-   * @param {string} text
-   * @param {string} color
-   */
-  paintBadge(box, text, color) {
-    const { context } = this;
-    const width = context.measureText(text).width + 12;
-    this.outline({ x: box.x + box.width - width + 7, y: box.y - 8, width, height: 18 }, 9);
-    context.fillStyle = color;
-    context.fill();
-    context.fillStyle = this.colors.card;
-    context.fillText(text, box.x + box.width - width + 13, box.y + 5);
+    context.scale(this.scale * devicePixelRatio, this.scale * devicePixelRatio);
+    context.translate(-sight.x, -sight.y);
   }
 
   /**
    * @param {Area} area
    * @param {number} radius
+   * @param {string} fill
+   * @param {string} stroke
    */
-  outline({ x, y, width, height }, radius) {
-    this.context.beginPath();
-    this.context.roundRect(x, y, width, height, radius);
+  paintShape({ x, y, width, height }, radius, fill, stroke) {
+    const context = Object.assign(this.context, { fillStyle: this.color(fill), strokeStyle: this.color(stroke) });
+    context.beginPath();
+    context.roundRect(x, y, width, height, radius);
+    context.fill();
+    context.stroke();
   }
 
-  /**
-   * @param {Scene} scene
-   * @param {Arrow[]} arrows
-   * @param {string} color
-   * @param {number} lineWidth
-   */
-  paintArrows(scene, arrows, color, lineWidth) {
+  /** @type {(text: string, x: number, y: number, font: string, color: string) => void} */
+  paintText(text, x, y, font, color) {
+    Object.assign(this.context, { font, fillStyle: this.color(color) }).fillText(text, x, y);
+  }
+
+  /** With a halo, since arrows may pass under it.
+   * @type {(text: string, x: number, y: number) => void} */
+  paintName(text, x, y) {
+    Object.assign(this.context, { font: LABEL_FONT, strokeStyle: this.color("page"), lineWidth: 4, lineJoin: "round" });
+    this.context.strokeText(text, x, y);
+    this.paintText(text, x, y, LABEL_FONT, "text");
+  }
+
+  /** @type {(area: Area, isSelected: boolean) => void} */
+  paintFrame(area, isSelected) {
+    this.context.lineWidth = isSelected ? 2 : 1;
+    this.paintShape(area, 12, "frame", isSelected ? "accent" : "line");
+  }
+
+  /** @type {(box: Box, area: Area) => void} */
+  paintSpeck(box, { x, y, width, height }) {
+    const halo = box.alarm() ? 2 / this.scale : 0;
+    this.context.fillStyle = this.color(box.alarm() ?? KIND_COLORS[box.kind] ?? "arrow");
+    this.context.fillRect(x - halo, y - halo, width + 2 * halo, height + 2 * halo);
+  }
+
+  /** @type {(box: Box, area: Area, isSelected: boolean) => void} */
+  paintCard(box, area, isSelected) {
     const { context } = this;
-    Object.assign(context, { strokeStyle: color, fillStyle: color, lineWidth });
-    for (const arrow of arrows) {
-      const [start, out, into, end] = route(arrow, scene.runsSideways(arrow));
-      context.setLineDash(arrow.lazy ? [5, 4] : []);
-      context.beginPath();
-      context.moveTo(start.x, start.y);
-      context.bezierCurveTo(out.x, out.y, into.x, into.y, end.x, end.y);
-      context.stroke();
-      const [x, y] = [Math.sign(end.x - into.x), Math.sign(end.y - into.y)];
-      context.beginPath();
-      context.moveTo(end.x, end.y);
-      for (const side of [-4, 4]) context.lineTo(end.x - 8 * x + side * y, end.y - 8 * y + side * x);
-      context.fill();
-    }
+    const [alarm, hue, isMissing] = [box.alarm(), KIND_COLORS[box.kind] ?? "faint", box.kind === "missing"];
+    const stroke = alarm ?? (isSelected ? "accent" : hue);
+    context.lineWidth = alarm || isSelected ? 2 : 1;
+    context.setLineDash(isMissing ? [5, 4] : []);
+    this.paintShape(area, box.kind === "call site" ? 18 : 7, isSelected ? "selected" : "card", stroke);
     context.setLineDash([]);
+    this.paintText(heading(box), area.x + 12, area.y + 18, LABEL_FONT, isMissing ? "error" : "text");
+    this.paintText(box.caption(), area.x + 12, area.y + 32, CAPTION_FONT, hue);
+
+    const count = box.totals.errors || box.totals.warnings;
+    if (alarm && count) this.paintPill(this.pill(count, area.x + area.width - 4, area.y), count, alarm, "card");
+  }
+
+  /** @type {(count: number, x: number, y: number) => Area} */
+  pill(count, x, y) {
+    const width = this.textWidth(String(count), CAPTION_FONT) + 10;
+    return { x: x - width / 2, y: y - 8, width, height: 16 };
+  }
+
+  /** @type {(area: Area, count: number, fill: string, ink: string) => void} */
+  paintPill(area, count, fill, ink) {
+    this.context.lineWidth = 1;
+    this.paintShape(area, 8, fill, "line");
+    this.paintText(String(count), area.x + 5, area.y + 12, CAPTION_FONT, ink);
+  }
+
+  /** From afar, names the groups in a size that can be read, as a map does. Outer ones come first.
+   * @param {Box[]} boxes */
+  paintLandmarks(boxes) {
+    const { scale } = this;
+    this.context.scale(1 / scale, 1 / scale);
+    /** @type {Area[]} */
+    const taken = [];
+    for (const box of boxes.filter((box) => !box.node)) {
+      const name = shortened(box.shortLabel());
+      const area = { x: box.x * scale, y: box.y * scale, width: this.textWidth(name, LABEL_FONT) + 8, height: 18 };
+      if (area.width > 2 * box.width * scale || taken.some((other) => overlaps(area, other))) continue;
+      taken.push(area);
+      this.paintName(name, area.x + 2, area.y + 10);
+    }
+  }
+
+  /** @type {(routes: Route[], color: string, alpha: number) => void} */
+  paintRoutes(routes, color, alpha) {
+    const sound = routes.filter(({ arrow }) => !isFaulty(arrow));
+    this.context.globalAlpha = alpha;
+    for (const route of sound.length > MOST_ROUTES ? [] : sound) this.paintRoute(route, color, route.width);
+    for (const route of routes.filter(({ arrow }) => isFaulty(arrow))) {
+      this.paintRoute(route, "error", Math.max(route.width, 1.8 / this.scale));
+    }
+  }
+
+  /** @type {(route: Route, color: string, lineWidth: number) => void} */
+  paintRoute({ arrow, start, turns, end }, color, lineWidth) {
+    const { context } = this;
+    const isLazy = arrow.dependencies.length === 1 && arrow.dependencies[0]?.lazy;
+    Object.assign(context, { strokeStyle: this.color(color), fillStyle: this.color(color), lineWidth });
+    context.setLineDash(isLazy ? [5, 4] : []);
+    context.beginPath();
+    context.moveTo(start.x, start.y);
+    for (const [from, out, into, to] of turns) {
+      context.lineTo(from.x, from.y);
+      context.bezierCurveTo(out.x, out.y, into.x, into.y, to.x, to.y);
+    }
+    const neck = end.y + (end.y === arrow.to.y ? -HEAD_LENGTH : HEAD_LENGTH);
+    context.lineTo(end.x, neck);
+    context.stroke();
+    context.setLineDash([]);
+
+    context.beginPath();
+    context.moveTo(end.x, end.y);
+    for (const side of [-1, 1]) context.lineTo(end.x + side * (3.5 + lineWidth * 0.6), neck);
+    context.fill();
+  }
+
+  /** Writes on each arrow how many dependencies it stands for, if that is more than one. The heaviest choose first.
+   * @type {(routes: Route[], boxes: Box[], ink: string) => void} */
+  paintWeights(routes, boxes, ink) {
+    /** @type {Area[]} */
+    const taken = boxes.filter((box) => !box.isOpen);
+    const heavy = routes.filter(({ arrow }) => weight(arrow) > 1).sort((a, b) => weight(b.arrow) - weight(a.arrow));
+    for (const { arrow, turns } of heavy) {
+      // Arrows cross only where they turn, so a number on an upright part is the clearest.
+      const upright = turns.slice(1).map(([{ x, y }], index) => ({ x, y: (y + (turns[index]?.[3].y ?? y)) / 2 }));
+      const points = [...upright, ...[0.5, 0.3, 0.7].flatMap((share) => turns.map((turn) => pointOn(turn, share)))];
+      const areas = points.map(({ x, y }) => this.pill(weight(arrow), x, y));
+      const free = areas.find((area) => !taken.some((other) => overlaps(area, other)));
+      if (!free) continue;
+      taken.push(free);
+      this.paintPill(free, weight(arrow), "card", isFaulty(arrow) ? "error" : ink);
+    }
   }
 }
 
-/** @param {Arrow} arrow */
-function span({ from, to }) {
-  const [x, y] = [Math.min(from.x, to.x), Math.min(from.y, to.y)];
-  const [right, bottom] = [
-    Math.max(from.x + from.width, to.x + to.width),
-    Math.max(from.y + from.height, to.y + to.height),
-  ];
-  return { x, y, width: right - x, height: bottom - y };
+/** @param {Box} box */
+function heading(box) {
+  return box.node ? shortened(box.label) : `${box.isOpen ? "−" : "+"} ${shortened(box.shortLabel())}`;
 }
 
-/**
- * @param {Area} a
- * @param {Area} b
- */
-function overlaps(a, b) {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
-
-/** @param {string} label */
+/** The end of a name tells most, so a long one loses its middle.
+ * @param {string} label */
 function shortened(label) {
-  return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label;
+  return label.length > LONGEST_LABEL ? `${label.slice(0, 14)}…${label.slice(15 - LONGEST_LABEL)}` : label;
 }

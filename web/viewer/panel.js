@@ -1,51 +1,69 @@
-// The side panel. Names go in as text nodes only, never as markup.
+// The side panel.
 
-import { counted } from "viewer/scene.js";
+import { gather, siblingsAround, weight } from "viewer/arrows.js";
+import { counted, entry, excerpt, findingCard, make, prose, section, shortPlace } from "viewer/elements.js";
 
-/** @import { Box, Scene } from "viewer/scene.js" */
-/** @import { Data, Edge, Finding, Location } from "./data.js" */
+/** @import { Part } from "viewer/elements.js" */
+/** @import { Box, Dependency, Graph } from "viewer/graph.js" */
+/** @import { Data, Finding } from "./data.js" */
 
-const MOST_ENTRIES = 100;
+const SEVERITIES = ["error", "warning", "note"];
+const LEGEND = [
+  "An arrow leads to what is needed, and its number counts the dependencies that it stands for.",
+  "It is dashed if it is one lazy lookup, and red on a cycle or to a missing key.",
+  "Projects stand in the build's order, so an arrow that points up leads to a binding that a higher one supplies.",
+  "Point at a box to see all of its arrows. Click it to open it, and its heading to fold it.",
+];
 
 export class Panel {
   /**
    * @param {HTMLElement} element
-   * @param {Data["sources"]} sources
-   * @param {(box: Box) => void} goTo
+   * @param {Data} data
+   * @param {{ box: (box: Box) => void, finding: (finding: Finding) => void }} goTo
    */
-  constructor(element, sources, goTo) {
+  constructor(element, data, goTo) {
     this.element = element;
-    this.sources = sources;
+    this.data = data;
     this.goTo = goTo;
   }
 
-  /** @param {(Node | false | null | undefined)[]} parts */
+  /** @param {Part[]} parts */
   show(...parts) {
-    this.element.replaceChildren(...parts.filter((part) => part instanceof Node));
+    if (this.element.contains(document.activeElement)) this.element.focus();
+    this.element.replaceChildren(make("div", "", ...parts));
     this.element.scrollTop = 0;
   }
 
-  /** @param {Scene} scene */
-  showSummary(scene) {
-    const { definitions, callSites } = scene.root.totals;
-    const faulty = scene.boxes.filter((box) => box.node?.findings.length);
-    faulty.sort((a, b) => b.totals.errors - a.totals.errors);
-    const atStart = scene.boxes.filter((box) => box.node?.built_at_start);
-    const popular = scene.boxes.filter((box) => box.neededBy.length > 1);
+  /** Moves the keyboard's focus to the next or the previous entry. Gives whether there is one.
+   * @param {number} step */
+  moveFocus(step) {
+    const stops = [...this.element.querySelectorAll("details[open] .entry, details:not([open]) > summary")];
+    const next = stops[stops.indexOf(/** @type {Element} */ (document.activeElement)) + step];
+    if (next instanceof HTMLElement) next.focus();
+    return Boolean(next);
+  }
+
+  /** @param {Graph} graph */
+  showSummary(graph) {
+    const [name = "", variants] = graph.name.split(/ \[([^[]*)\]$/);
+    const nodes = graph.boxes.filter((box) => box.node);
+    const elsewhere = this.data.findings.filter((finding) => !graph.findings.has(finding));
+    const unknown = nodes.flatMap((box) => box.node?.unknown.map((reason) => ({ box, reason })) ?? []);
+    const atStart = nodes.filter((box) => box.node?.built_at_start);
+    const popular = nodes.filter((box) => box.neededBy.length > 1 && box.kind !== "framework");
     popular.sort((a, b) => b.neededBy.length - a.neededBy.length);
     this.show(
-      make("h2", "", scene.application.name === ":" ? "Application" : scene.application.name),
-      make("p", "faint", `${counted(definitions, "definition")} · ${counted(callSites, "call site")}`),
-      this.list("Findings", faulty, (box) => this.entry(box, box.node?.findings[0]?.message)),
-      this.list("Built at start-up", atStart),
-      this.list("Most needed", popular.slice(0, 8), (box) => this.entry(box, counted(box.neededBy.length, "consumer"))),
-      make("h3", "", "Reading the graph"),
-      make(
-        "p",
-        "faint",
-        "An arrow leads to what is needed. It is dashed if that is lazy, and red on a cycle or to what is missing.",
+      make("h2", "", name.length > 1 ? name : this.data.title),
+      make("p", "faint", variants),
+      make("p", "faint", contents(graph.root)),
+      this.findingList("Findings", [...graph.findings.keys()]),
+      this.findingList("Findings in other applications", elsewhere, false),
+      section("Unknown lookups", unknown, ({ box, reason }) => this.boxEntry(box, reason), false),
+      section("Built at start-up", atStart, (box) => this.boxEntry(box), atStart.length <= 8),
+      section("Most needed", popular.slice(0, 8), (box) =>
+        this.boxEntry(box, counted(box.neededBy.length, "consumer")),
       ),
-      make("p", "faint", "Click a box to open it, and its heading to fold it. Drag to move, and scroll to zoom."),
+      make("p", "legend faint", LEGEND.join(" ")),
     );
   }
 
@@ -54,108 +72,117 @@ export class Panel {
    * @param {Box[]} boxes
    */
   showList(title, boxes) {
-    this.show(this.list(title, boxes) ?? make("h3", "", `${title}: none`));
+    this.show(section(title, boxes, (box) => this.boxEntry(box)) ?? make("p", "faint", `${title}: none`));
   }
 
   /**
-   * @param {Scene} scene
-   * @param {Box} box
+   * @param {Finding} finding
+   * @param {Box[]} hosts
    */
-  showBox(scene, box) {
-    const { node, group } = box;
-    const location = node?.location ?? (group?.file && group.line ? { file: group.file, line: group.line } : undefined);
-    const link = (/** @type {"from" | "to"} */ end) => (/** @type {Edge} */ edge) => {
-      const marks = [edge.lazy && "lazy", edge.cycle && "on a cycle", ...edge.lookups.slice(0, 3).map(shortPlace)];
-      return this.entry(scene.box(edge[end]), [scene.box(edge[end]).kind, ...marks].filter(Boolean).join(" · "));
-    };
+  showFinding(finding, hosts) {
     this.show(
-      make("p", "tag", group ? `${box.kind} · ${box.caption()}` : box.caption()),
-      make("h2", "", box.label),
-      make("p", "faint", [node?.scope && `in the scope ${node.scope}`, home(box)].filter(Boolean).join(" · ")),
-      ...(node?.keys ?? []).map((key) => make("p", "", make("code", "", key))),
-      ...(node?.findings ?? []).map(describeFinding),
-      ...(node?.unknown ?? []).map((reason) => make("p", "finding", "Unknown: ", ...prose(reason))),
-      location && make("p", "place", `${location.file}:${location.line}`),
-      node?.location && this.excerpt(node.location),
-      this.list("Needs", box.needs, link("to")),
-      this.list("Needed by", box.neededBy, link("from")),
-      this.list("Holds", box.rows.flat()),
+      findingCard(this.data.sources, finding),
+      section("Found in", hosts, (box) => this.boxEntry(box)),
     );
   }
 
-  /** @param {Location} location */
-  excerpt({ file, line }) {
-    const lines = Object.entries(this.sources[file] ?? {}).filter(
-      ([number]) => Math.abs(Number(number) - line - 2) <= 3,
+  /** @param {Box} box */
+  showBox(box) {
+    const { node } = box;
+    const implementation = !node?.keys.includes(node.implementation ?? "") && node?.implementation;
+    this.show(
+      make("p", "tag", node ? box.caption() : dotted(box.kind, contents(box))),
+      make("h2", "", box.label),
+      make("p", "faint", dotted(node?.scope && `in the scope ${node.scope}`, home(box))),
+      ...(node?.keys ?? []).map((key) => make("p", "", make("code", "", key))),
+      implementation && make("p", "faint", "Implemented by ", make("code", "", implementation)),
+      box.location && excerpt(this.data.sources, box.location, 1, 5),
+      ...(node?.unknown ?? []).map((reason) => make("p", "finding", "Unknown: ", ...prose(reason))),
+      ...(node ? this.nodeLists(box) : this.groupLists(box)),
     );
-    const indent = Math.min(...lines.map(([, text]) => text.search(/\S/)).filter((column) => column >= 0));
-    const parts = lines.flatMap(([number, text]) => [
-      make("span", "number", number),
-      make(Number(number) === line ? "mark" : "span", "", `${text.slice(indent)}\n`),
-    ]);
-    return lines.length ? make("pre", "", ...parts) : undefined;
+  }
+
+  /** @param {Box} box */
+  nodeLists(box) {
+    const link = (/** @type {"from" | "to"} */ end) => (/** @type {Dependency} */ dependency) => {
+      const { lazy, cycle, lookups } = dependency;
+      const places = lookups.slice(0, 3).map(shortPlace);
+      return this.boxEntry(
+        dependency[end],
+        dotted(dependency[end].kind, lazy && "lazy", cycle && "on a cycle", ...places),
+      );
+    };
+    return [
+      ...[...box.findings].map((finding) => findingCard(this.data.sources, finding)),
+      section("Needs", box.needs, link("to")),
+      section("Needed by", box.neededBy, link("from")),
+    ];
+  }
+
+  /** @param {Box} group */
+  groupLists(group) {
+    return [
+      this.findingList("Findings", [...group.findings]),
+      this.peerList("Needs", group, group.needs, "to"),
+      this.peerList("Needed by", group, group.neededBy, "from"),
+      section("Contains", group.children, (box) => this.boxEntry(box)),
+    ];
+  }
+
+  /** The far ends of a group's dependencies: modules for a module, and projects for a project.
+   * @param {string} title
+   * @param {Box} group
+   * @param {Dependency[]} dependencies
+   * @param {"from" | "to"} end */
+  peerList(title, group, dependencies, end) {
+    const peer = (/** @type {Dependency} */ dependency) => {
+      const alike = group.kind !== "folder" && dependency[end].ancestry().find((box) => box.kind === group.kind);
+      return alike || siblingsAround(dependency)[end === "from" ? 0 : 1];
+    };
+    const arrows = gather(dependencies, (dependency) => [group, peer(dependency)]);
+    arrows.sort((a, b) => weight(b) - weight(a));
+    return section(title, arrows, (arrow) => {
+      const needed = new Set(arrow.dependencies.map(({ to }) => to.label));
+      const caption = `${counted(weight(arrow), "dependency")} on ${[...needed].join(", ")}`;
+      return this.boxEntry(arrow.to, dotted(home(arrow.to), caption));
+    });
   }
 
   /**
-   * @template T
    * @param {string} title
-   * @param {T[]} items Boxes, unless there is a function to render them.
-   * @param {(item: T) => Node} [render]
+   * @param {Finding[]} findings
    */
-  list(title, items, render = (box) => this.entry(/** @type {Box} */ (box))) {
-    if (!items.length) return undefined;
-    const rest = items.length > MOST_ENTRIES ? `and ${items.length - MOST_ENTRIES} more` : "";
-    const heading = make("h3", "", `${title} (${items.length})`);
-    const entries = items.slice(0, MOST_ENTRIES).map((item) => render(item));
-    return make("section", "", heading, ...entries, make("p", "faint", rest));
+  findingList(title, findings, isOpen = true) {
+    const render = (/** @type {Finding} */ finding) => {
+      const caption = dotted(finding.severity, finding.check, shortPlace(finding));
+      return entry(finding.severity, prose(finding.message), [caption], () => this.goTo.finding(finding));
+    };
+    const gravestFirst = findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+    return section(title, gravestFirst, render, isOpen);
   }
 
   /**
    * @param {Box} box
    * @param {string} [caption]
    */
-  entry(box, caption = [box.caption(), home(box)].filter(Boolean).join(" · ")) {
-    const tone = box.totals.errors || box.kind === "missing" ? "error" : box.totals.warnings ? "warning" : "";
-    const button = make(
-      "button",
-      `entry ${tone}`,
-      make("span", "name", box.label),
-      make("span", "faint", ...prose(caption)),
-    );
-    button.addEventListener("click", () => this.goTo(box));
-    return button;
+  boxEntry(box, caption = dotted(box.caption(), home(box))) {
+    return entry(box.alarm() ?? "", [box.label], prose(caption), () => this.goTo.box(box));
   }
 }
 
-/** @param {Box} box */
-function home({ node }) {
-  return [node?.module?.name, node?.project === ":" ? "" : node?.project].filter(Boolean).join(" · ");
+/** @param {(string | false | null | undefined)[]} parts */
+function dotted(...parts) {
+  return parts.filter(Boolean).join(" · ");
 }
 
-/** @param {Location} location */
-function shortPlace({ file, line }) {
-  return `${file.slice(file.lastIndexOf("/") + 1)}:${line}`;
+/** @param {Box} group */
+function contents({ totals: { definitions, callSites } }) {
+  return dotted(counted(definitions, "definition"), callSites > 0 && counted(callSites, "call site"));
 }
 
-/** @param {Finding} finding */
-function describeFinding({ severity, check, message, help }) {
-  const parts = [make("p", "tag", `${severity} · ${check}`), make("p", "", ...prose(message))];
-  return make("div", `finding ${severity}`, ...parts, make("p", "faint", ...prose(help ?? "")));
-}
-
-/** What stands between backticks is code.
- * @param {string} text */
-function prose(text) {
-  return text.split("`").map((piece, index) => (index % 2 ? make("code", "", piece) : piece));
-}
-
-/**
- * @param {string} tag
- * @param {string} className
- * @param {(Node | string)[]} children
- */
-function make(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), { className });
-  element.append(...children);
-  return element;
+/** The module and the project that a box is in.
+ * @param {Box} box */
+function home({ node, parent }) {
+  const project = node ? node.project : parent?.ancestry().find((box) => box.kind === "project")?.label;
+  return dotted(node?.module?.name, project !== ":" && project);
 }

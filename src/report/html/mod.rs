@@ -1,15 +1,23 @@
 //! A verdict as one page, with no script.
 
+mod filters;
+mod manual;
+
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use super::{Subject, counted, human};
+use filters::Filters;
+
+use super::{Subject, counted, human, with_commas};
 use crate::analysis::Analysis;
-use crate::verdict::{Finding, Location};
+use crate::verdict::{Finding, Location, Verdict};
 
 /// Shared with the graph's viewer.
-pub const STYLE: &str = include_str!("../../web/page.css");
-const REPORT_STYLE: &str = include_str!("../../web/report.css");
+pub const STYLE: &str = include_str!("../../../web/page.css");
+const REPORT_STYLE: &str = include_str!("../../../web/report.css");
 const MOST_CHARACTERS_OF_LINE: usize = 240;
+/// More findings than this start folded, one line each.
+const MOST_OPEN_FINDINGS: usize = 5;
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     let Subject { analysis, verdict, .. } = subject;
@@ -17,12 +25,29 @@ pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     let summary = escape(&anstream::adapter::strip_str(&human::summary(verdict, true)).to_string());
     writeln!(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
     writeln!(out, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">")?;
-    writeln!(out, "<title>{name} · koinlint</title>\n<style>{STYLE}{REPORT_STYLE}</style>")?;
-    writeln!(out, "<h1>{name}</h1>\n<p class=\"summary\">{summary}</p>")?;
-    let mut findings: Vec<_> = verdict.findings.iter().collect();
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-    findings.into_iter().try_for_each(|finding| write_finding(analysis, finding, out))?;
+    let filters = Filters::new(verdict);
+    writeln!(out, "<title>{name} · koinlint</title>\n<style>{STYLE}{REPORT_STYLE}{}</style>", filters.style())?;
+    writeln!(out, "<header><h1>{name}</h1>\n<p class=\"summary\">{summary}</p></header>")?;
+    filters.write(out)?;
 
+    writeln!(out, "<main>")?;
+    let mut findings: Vec<_> = verdict.findings.iter().collect();
+    findings.sort_by_key(|finding| (Reverse(finding.severity), &finding.check, &finding.message));
+    let open = if findings.len() <= MOST_OPEN_FINDINGS { " open" } else { "" };
+    for finding in &findings {
+        writeln!(out, "<details class=\"finding {} {}\"{open}>", finding.severity.name(), filters.classes(finding))?;
+        write_finding(analysis, finding, out)?;
+        writeln!(out, "</details>")?;
+    }
+    if !findings.is_empty() {
+        writeln!(out, "<p class=\"shown faint\"> of {} shown</p>", with_commas(findings.len()))?;
+    }
+    manual::write(analysis.rules(), &verdict.findings, out)?;
+    write_tables(verdict, out)?;
+    writeln!(out, "</main>")
+}
+
+fn write_tables(verdict: &Verdict, out: &mut dyn Write) -> io::Result<()> {
     let applications = verdict.applications.iter().map(|it| {
         let sizes = [(it.modules, "module"), (it.definitions, "definition")].map(|it| counted(it.0 as usize, it.1));
         [it.name.clone(), sizes.join(", "), format!("{}:{}", it.file, it.line)]
@@ -34,8 +59,13 @@ pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
 
 fn write_finding(analysis: &Analysis, finding: &Finding, out: &mut dyn Write) -> io::Result<()> {
     let (severity, check) = (finding.severity.name(), escape(&finding.check));
-    writeln!(out, "<article class=\"finding {severity}\">")?;
-    writeln!(out, "<p class=\"tag\">{severity} · {check}</p><h2>{}</h2>", prose(&finding.message))?;
+    let Location { file, line, .. } = &finding.location;
+    let (file_name, fingerprint) = (escape(file.rsplit('/').next().unwrap_or(file)), escape(&finding.fingerprint));
+    write!(out, "<summary><span class=\"tag\">{severity}</span><h2>{}</h2>", prose(&finding.message))?;
+    writeln!(out, "<span class=\"place\">{file_name}:{line}</span></summary>")?;
+    // A browser unfolds the elements around the target of a link.
+    write!(out, "<div id=\"{fingerprint}\"><p><a href=\"#check-{check}\">{check}</a> · ")?;
+    writeln!(out, "<a href=\"#{fingerprint}\">Link to this finding</a></p>")?;
     write_excerpt(analysis, &finding.location, finding.label.as_deref().unwrap_or_default(), 2, out)?;
     finding.explanation()[1..].iter().try_for_each(|line| writeln!(out, "<p>{}</p>", prose(line)))?;
     if !finding.related.is_empty() {
@@ -43,7 +73,7 @@ fn write_finding(analysis: &Analysis, finding: &Finding, out: &mut dyn Write) ->
         finding.related.iter().try_for_each(|it| write_excerpt(analysis, &it.location, &it.message, 0, out))?;
         writeln!(out, "</details>")?;
     }
-    writeln!(out, "</article>")
+    writeln!(out, "</div>")
 }
 
 fn write_excerpt(analysis: &Analysis, at: &Location, label: &str, context: u32, out: &mut dyn Write) -> io::Result<()> {
