@@ -34,7 +34,7 @@ pub fn run(Arguments { target, format, by, around, depth }: Arguments) -> anyhow
         "the viewer has its own buttons to fold, so drop `--by`"
     );
     let analysis = target.analyse(|settings| {
-        settings.derive = Derive::Verdict(graph::RELATIONS.map(String::from).into());
+        settings.derive = Derive::Verdict(graph::RELATIONS.map(|relation| relation.name().to_owned()).into());
         settings.workspace.details = true;
     })?;
     let (verdict, places) = (Verdict::of(&analysis)?, Places::new(&analysis));

@@ -6,30 +6,32 @@ use extractor::Name;
 use rustc_hash::FxHashMap;
 
 use super::{CALL_SITE, Diagram, Edge, MISSING, Node};
+use crate::rows::{BuiltDuringStart, Database, LazyLookup, ROOT, Relation};
 use crate::verdict::{Location, Places, Verdict, readable_key, split_key, without_version};
 
 /// What a diagram reads, besides the verdict.
-pub const RELATIONS: [&str; 13] = [
-    "application_project",
-    "at_home",
-    "built_during_start",
-    "cycle_step",
-    "depends_on",
-    "failure",
-    "home_module",
-    "in_project",
-    "lazy_lookup",
-    "project_depends_on",
-    "provides",
-    "requires",
-    "untyped",
+pub const RELATIONS: [Relation; 13] = [
+    Relation::Active,
+    Relation::ApplicationProject,
+    Relation::BuiltDuringStart,
+    Relation::CycleStep,
+    Relation::DependsOn,
+    Relation::Failure,
+    Relation::HomeModule,
+    Relation::InProject,
+    Relation::LazyLookup,
+    Relation::ProjectDependsOn,
+    Relation::Provides,
+    Relation::Requires,
+    Relation::Untyped,
 ];
 
 /// The graphs, gathered by the names that they go by. Applications come before libraries.
 pub fn graphs(places: &Places) -> Vec<Vec<Name>> {
+    let db = places.analysis.db();
     let mut named: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for graph in places.analysis.derivation.rows("graph_name").map(|row| Name::from_number(row[0])) {
-        let is_library = places.analysis.derivation.rows_where("application", 1, graph).next().is_none();
+    for graph in db.graph_name().iter().map(|row| row.graph) {
+        let is_library = db.application().with_graph(graph).next().is_none();
         named.entry((is_library, places.graph_names(graph))).or_default().insert(graph.as_str());
     }
     named.into_values().map(|graphs| graphs.into_iter().map(Name::new).collect()).collect()
@@ -45,6 +47,7 @@ enum Identity {
 
 struct Reader<'a, 'v> {
     places: &'a Places<'a>,
+    db: Database<'a>,
     verdict: &'v Verdict,
     /// A number for each identity, in the order in which they were met.
     slots: BTreeMap<Identity, usize>,
@@ -57,8 +60,10 @@ struct Reader<'a, 'v> {
 impl<'v> Diagram<'v> {
     /// These graphs, laid over one another.
     pub fn of(places: &Places, verdict: &'v Verdict, graphs: &[Name]) -> Self {
+        let db = places.analysis.db();
         let mut reader = Reader {
             places,
+            db,
             verdict,
             slots: BTreeMap::new(),
             slots_of_ids: FxHashMap::default(),
@@ -71,10 +76,10 @@ impl<'v> Diagram<'v> {
             reader.read_failures(graph);
         }
         let applications: BTreeSet<_> = graphs.iter().flat_map(|&graph| places.graph_names(graph)).collect();
-        let projects = graphs.iter().flat_map(|&graph| reader.select("application_project", graph, 1));
-        let projects = projects.map(Name::as_str).collect();
-        let pair = |row: &datalog::Row| (Name::from_number(row[0]).as_str(), Name::from_number(row[1]).as_str());
-        let project_dependencies = places.analysis.derivation.rows("project_depends_on").map(pair).collect();
+        let projects = graphs.iter().flat_map(|&graph| db.application_project().with_graph(graph));
+        let projects = projects.map(|row| row.project.as_str()).collect();
+        let project_dependencies =
+            db.project_depends_on().iter().map(|row| (row.project.as_str(), row.other.as_str())).collect();
 
         let mut nodes: Vec<_> = reader.slots.values().filter_map(|slot| reader.nodes.remove_entry(slot)).collect();
         nodes.sort_by(|(_, a), (_, b)| a.order().cmp(&b.order()));
@@ -97,12 +102,7 @@ impl Node<'_> {
     }
 }
 
-impl<'a> Reader<'a, '_> {
-    /// One column of the rows that have an id in their first.
-    fn select(&self, relation: &'static str, id: Name, column: usize) -> impl Iterator<Item = Name> + use<'a> {
-        self.places.analysis.derivation.rows_where(relation, 0, id).map(move |row| Name::from_number(row[column]))
-    }
-
+impl Reader<'_, '_> {
     fn slot(&mut self, identity: Identity) -> usize {
         let next = self.slots.len();
         *self.slots.entry(identity).or_insert(next)
@@ -111,7 +111,7 @@ impl<'a> Reader<'a, '_> {
     fn slot_of(&mut self, id: Name) -> usize {
         self.slots_of_ids.get(&id).copied().unwrap_or_else(|| {
             let location = self.places.location(id).map(|it| (it.file, it.line, it.column));
-            let slot = self.slot(match self.select("definition", id, 1).next() {
+            let slot = self.slot(match self.db.definition().with_definition(id).next() {
                 Some(_) => Identity::Definition { location, id: without_version(id.as_str()) },
                 None => Identity::CallSites { file: location.map(|it| it.0), owner: self.owner(id) },
             });
@@ -129,22 +129,22 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn read_consumers(&mut self, graph: Name) {
-        let (derivation, names) = (&self.places.analysis.derivation, self.places.graph_names(graph));
+        let names = self.places.graph_names(graph);
         let mut findings: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for finding in self.verdict.findings.iter().filter(|finding| finding.concerns(&names)) {
             findings.entry(&finding.location).or_default().push(finding);
         }
         let unknown: FxHashMap<_, _> =
             self.verdict.unknown.iter().map(|it| (&it.location, it.reason.as_str())).collect();
-        let early = derivation.relation("built_during_start");
 
-        let mut consumers: Vec<_> = self.select("at_home", graph, 1).map(|id| (self.places.location(id), id)).collect();
+        let mut consumers: Vec<_> =
+            self.db.active().with_graph(graph).map(|row| (self.places.location(row.consumer), row.consumer)).collect();
         consumers.sort_by(|(a, _), (b, _)| a.as_ref().map(Location::order).cmp(&b.as_ref().map(Location::order)));
         for (_, id) in consumers {
             let locations = if findings.is_empty() && unknown.is_empty() { Vec::new() } else { self.locations_in(id) };
             let slot = self.slot_of(id);
             let mut node = self.nodes.remove(&slot).unwrap_or_else(|| self.node(graph, id));
-            node.built_at_start |= derivation.engine.contains(early, &[graph.number(), id.number()]);
+            node.built_at_start |= self.db.built_during_start().contains(BuiltDuringStart { graph, definition: id });
             add_new(&mut node.unknown, locations.iter().filter_map(|location| unknown.get(location)));
             add_new(&mut node.findings, locations.iter().filter_map(|location| findings.get(location)).flatten());
             self.nodes.insert(slot, node);
@@ -153,56 +153,59 @@ impl<'a> Reader<'a, '_> {
 
     /// Where a finding about a definition or a call site can stand.
     fn locations_in(&self, id: Name) -> Vec<Location> {
-        let reads = ["requires", "untyped", "reads_property", "reads_parameter"].map(|it| self.select(it, id, 1));
-        let creates = self.places.analysis.derivation.rows_where("crowded_create", 1, id);
-        let ids = reads.into_iter().flatten().chain(creates.map(|row| Name::from_number(row[0]))).chain([id]);
+        let db = self.db;
+        let ids = (db.requires().with_consumer(id).map(|row| row.lookup))
+            .chain(db.untyped().with_consumer(id).map(|row| row.lookup))
+            .chain(db.reads_property().with_consumer(id).map(|row| row.read))
+            .chain(db.reads_parameter().with_definition(id).map(|row| row.read))
+            .chain(db.crowded_create().with_definition(id).map(|row| row.call))
+            .chain([id]);
         let mut locations: Vec<_> = ids.filter_map(|id| self.places.location(id)).collect();
         locations.sort_by(|a, b| a.order().cmp(&b.order()));
         locations
     }
 
     fn node<'v>(&self, graph: Name, id: Name) -> Node<'v> {
-        let homes = self.places.analysis.derivation.rows_where("home_module", 0, id);
-        let modules = homes.filter(|row| row[2] == graph.number()).map(|row| Name::from_number(row[1]));
-        let keys: BTreeSet<_> = self.select("provides", id, 1).map(Name::as_str).collect();
-        let kind = self.select("definition", id, 1).next().map(Name::as_str);
+        let db = self.db;
+        let modules = db.home_module().with_definition(id).filter(|row| row.graph == graph).map(|row| row.name);
+        let keys: BTreeSet<_> = db.provides().with_definition(id).map(|row| row.key.as_str()).collect();
+        let kind = db.definition().with_definition(id).next().map(|row| row.kind.as_str());
         Node {
             label: if kind.is_some() { label(self.places.label(id), &keys) } else { readable_key(self.owner(id)) },
             kind: kind.unwrap_or(CALL_SITE),
             keys: keys.into_iter().collect(),
-            implementation: self.select("builds", id, 1).map(Name::as_str).min(),
-            scope: self.select("scope", id, 1).map(Name::as_str).find(|scope| *scope != "_root_"),
+            implementation: db.builds().with_definition(id).map(|row| row.r#type.as_str()).min(),
+            scope: db.scope().with_definition(id).map(|row| row.scope.as_str()).find(|scope| *scope != ROOT),
             module: modules.map(|module| self.places.thing(module)).min(),
-            project: self.select("in_project", id, 1).map(Name::as_str).min(),
+            project: db.in_project().with_thing(id).map(|row| row.project.as_str()).min(),
             location: self.places.location(id),
             ..Node::default()
         }
     }
 
     fn read_dependencies(&mut self, graph: Name) {
-        for (relation, first) in [("depends_on", 1), ("cycle_step", 2)] {
-            for row in self.places.analysis.derivation.rows_where(relation, 0, graph) {
-                let [consumer, lookup, provider] = [0, 1, 2].map(|column| Name::from_number(row[first + column]));
-                let provider = self.slot_of(provider);
-                self.connect(consumer, lookup, provider, relation == "cycle_step");
-            }
+        for row in self.db.depends_on().with_graph(graph) {
+            let provider = self.slot_of(row.definition);
+            self.connect(row.consumer, row.lookup, provider, false);
+        }
+        for row in self.db.cycle_step().with_graph(graph) {
+            let provider = self.slot_of(row.definition);
+            self.connect(row.consumer, row.lookup, provider, true);
         }
     }
 
     fn read_failures(&mut self, graph: Name) {
-        for row in self.places.analysis.derivation.rows_where("failure", 0, graph) {
-            let [lookup, key, consumer] = [1, 2, 4].map(|column| Name::from_number(row[column]));
-            let node =
-                Node { label: readable_key(key.as_str()), kind: MISSING, keys: vec![key.as_str()], ..Node::default() };
-            let slot = self.slot(Identity::Missing { key: key.as_str() });
-            self.nodes.insert(slot, node);
-            self.connect(consumer, lookup, slot, false);
+        for row in self.db.failure().with_graph(graph) {
+            let key = row.key.as_str();
+            let slot = self.slot(Identity::Missing { key });
+            self.nodes
+                .insert(slot, Node { label: readable_key(key), kind: MISSING, keys: vec![key], ..Node::default() });
+            self.connect(row.consumer, row.lookup, slot, false);
         }
     }
 
     fn connect(&mut self, consumer: Name, lookup: Name, to: usize, cycle: bool) {
-        let derivation = &self.places.analysis.derivation;
-        let lazy = derivation.engine.contains(derivation.relation("lazy_lookup"), &[lookup.number()]);
+        let lazy = self.db.lazy_lookup().contains(LazyLookup { lookup });
         let lookups: Vec<Location> = self.places.location(lookup).into_iter().collect();
         let from = self.slot_of(consumer);
         self.edges.push(Edge { from, to, lazy, cycle, lookups });
