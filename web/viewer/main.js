@@ -82,14 +82,19 @@ function render() {
 function arrange(graph, selected) {
   const { room } = stage.camera;
   const walked = view.neighbours && selected?.node ? selected : undefined;
-  const recipe = JSON.stringify([graph.name, room, walked?.id ?? [view.level, view.open, view.folded]]);
-  if (stage.scene && recipe === sceneRecipe && (!selected || stage.scene.shown.includes(selected))) return stage.scene;
-  sceneRecipe = recipe;
+  const recipe = () => JSON.stringify([graph.name, room, walked?.id ?? [view.level, view.open, view.folded]]);
+  if (stage.scene && recipe() === sceneRecipe && (!selected || stage.scene.shown.includes(selected)))
+    return stage.scene;
+
   fold(graph, view.level, room);
   for (const box of graph.boxes.filter((box) => !box.node && box.parent)) {
     box.isOpen = view.open.includes(box.id) || (box.isOpen && !view.folded.includes(box.id));
   }
-  for (const box of selected?.parent?.ancestry() ?? []) box.isOpen = true;
+  // The boxes around the selected one open, and stay so when the selection moves on.
+  const hiding = walked ? [] : (selected?.parent?.ancestry().filter((box) => !box.isOpen) ?? []);
+  for (const box of hiding) box.isOpen = true;
+  view = { ...view, ...setOpen(hiding, true) };
+  sceneRecipe = recipe();
   stage.scene = walked ? Scene.around(walked, room) : Scene.of(graph, room);
   return stage.scene;
 }
@@ -97,9 +102,9 @@ function arrange(graph, selected) {
 /** @param {Partial<View>} changes */
 function change(changes, isStep = true) {
   view = { ...view, ...changes };
-  writeView(view, isStep);
   stage.beginGlide();
   render();
+  writeView(view, isStep);
 }
 
 /**
@@ -107,15 +112,16 @@ function change(changes, isStep = true) {
  * @param {boolean} isOpen
  */
 function setOpen(boxes, isOpen) {
-  const ids = boxes.filter((box) => box.parent).map((box) => box.id);
-  const [open, folded] = [view.open, view.folded].map((list) => list.filter((id) => !ids.includes(id)));
-  (isOpen ? open : folded)?.push(...ids);
+  const ids = boxes.map((box) => box.id);
+  const others = (/** @type {string[]} */ list) => list.filter((id) => !ids.includes(id));
+  const [open, folded] = [others(view.open), others(view.folded)];
+  (isOpen ? open : folded).push(...ids);
   return { open, folded };
 }
 
 /** @param {Box} box */
 function goToBox(box) {
-  change({ ...NO_SELECTION, box: box.id, ...(view.neighbours ? {} : setOpen(box.ancestry().slice(1), true)) });
+  change({ ...NO_SELECTION, box: box.id });
   stage.focus();
 }
 
