@@ -1,11 +1,14 @@
 // Which arrows stand for the dependencies between the shown boxes.
 
+import { clamp } from "viewer/geometry.js";
+
 /** @import { Box, Dependency } from "viewer/graph.js" */
 /** @typedef {{ from: Box, to: Box, dependencies: Dependency[] }} Arrow */
 
 /** Up to this many dependencies are all drawn, each between the innermost boxes that are shown. */
 const MOST_DIRECT_DEPENDENCIES = 40;
-const ARROWS_PER_BOX = 1.5;
+/** How many arrows an open box may have between its children. */
+const [ARROWS_PER_BOX, FEWEST_ARROWS, MOST_ARROWS] = [1.5, 6, 36];
 
 /** @type {(arrow: Arrow) => number} */
 export const weight = (arrow) => arrow.dependencies.length;
@@ -48,7 +51,8 @@ export function mainArrows(direct) {
   /** @type {Map<Box | undefined, number>} */
   const budgets = new Map();
   const heaviest = bundles.filter(({ from: { parent } }) => {
-    const budget = budgets.get(parent) ?? Math.max(4, parent?.children.length ?? 0) * ARROWS_PER_BOX;
+    const budget =
+      budgets.get(parent) ?? clamp((parent?.children.length ?? 0) * ARROWS_PER_BOX, FEWEST_ARROWS, MOST_ARROWS);
     budgets.set(parent, budget - 1);
     return budget > 0;
   });

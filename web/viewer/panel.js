@@ -45,7 +45,7 @@ export class Panel {
 
   /** @param {Graph} graph */
   showSummary(graph) {
-    const [name = "", variants] = graph.name.split(/ \[([^[]*)\]$/);
+    const [name = ""] = graph.name.split(/ \[|, /);
     const nodes = graph.boxes.filter((box) => box.node);
     const elsewhere = this.data.findings.filter((finding) => !graph.findings.has(finding));
     const unknown = nodes.flatMap((box) => box.node?.unknown.map((reason) => ({ box, reason })) ?? []);
@@ -54,7 +54,7 @@ export class Panel {
     popular.sort((a, b) => b.neededBy.length - a.neededBy.length);
     this.show(
       make("h2", "", name.length > 1 ? name : this.data.title),
-      make("p", "faint", variants),
+      name !== graph.name && make("p", "faint", graph.name.slice(name.length)),
       make("p", "faint", contents(graph.root)),
       this.findingList("Findings", [...graph.findings.keys()]),
       this.findingList("Findings in other applications", elsewhere, false),
