@@ -24,10 +24,13 @@ pub struct Arguments {
 
 pub fn run(Arguments { base, target, format, no_merge_base, fail_on }: Arguments) -> anyhow::Result<Outcome> {
     let find = if no_merge_base { Revision::exact } else { Revision::merge_base };
-    let (analysis, (revision, base)) = target.analyse_with(diff::prepare, |root, settings| {
-        let revision = find(root.folder(), &base)?;
-        diff::analyse(root, &revision, settings).map(|(analysis, base)| (analysis, (revision, base)))
-    })?;
+    let (analysis, (revision, base)) = target.analyse_with(
+        |settings| format.prepare(settings),
+        |root, settings| {
+            let revision = find(root.folder(), &base)?;
+            diff::analyse(root, &revision, settings).map(|(analysis, base)| (analysis, (revision, base)))
+        },
+    )?;
     stale::ensure_generated_is_current(&target, &analysis)?;
     let verdict = Verdict::whole(&analysis)?;
     verdict.ensure_checked()?;

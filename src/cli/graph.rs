@@ -41,12 +41,13 @@ pub fn run(Arguments { target, format, by, around, depth }: Arguments) -> anyhow
     let keys = around.map(|name| keys_named(&analysis, &name)).transpose()?;
     let graphs = graph::graphs(&places);
     let graphs = if format == Format::Html { graphs } else { vec![graphs.concat()] };
-    let diagrams = graphs.par_iter().map(|graphs| Diagram::of(&Places::new(&analysis), &verdict, graphs)).map(
-        |diagram| match &keys {
+    let diagrams = graphs
+        .par_iter()
+        .map(|graphs| Diagram::of(&Places::new(&analysis), &verdict.findings, &verdict.unknown, graphs))
+        .map(|diagram| match &keys {
             Some((keys, _)) => diagram.around(keys, depth).folded(by),
             None => diagram.folded(by),
-        },
-    );
+        });
     let (mut diagrams, empty): (Vec<_>, Vec<_>) = diagrams.partition(|diagram| !diagram.nodes.is_empty());
     // The viewer lists findings even where there is nothing to draw.
     if diagrams.is_empty() && format == Format::Html && !verdict.findings.is_empty() {

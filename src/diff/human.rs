@@ -12,12 +12,7 @@ use crate::text::printable;
 use crate::verdict::Severity;
 
 pub(super) fn write(analysis: &Analysis, change: &Change, out: &mut dyn Write) -> io::Result<()> {
-    let fixed = change.fixed.iter().map(|finding| Line {
-        direction: Direction::Removed,
-        pieces: vec![Piece::Words(format!("{}[{}]: {}", finding.severity.name(), finding.check, finding.message))],
-        location: Some(finding.location.clone()),
-    });
-    let fixed = Section { title: "Fixed", lines: fixed.collect() };
+    let fixed = wording::fixed(change);
     let bold = Style::new().bold();
     for Section { title, lines } in wording::sections(change).iter().chain([&fixed]).filter(|it| !it.lines.is_empty()) {
         writeln!(out, "{bold}{title}{bold:#}")?;

@@ -8,9 +8,11 @@ mod change;
 mod compare;
 mod findings;
 mod git;
+mod html;
 mod human;
 mod markdown;
 mod matching;
+mod overlay;
 mod picture;
 mod snapshot;
 mod wording;
@@ -26,6 +28,7 @@ pub use snapshot::Snapshot;
 
 use crate::analysis::{Analysis, Derive, Reading, Root, Settings};
 use crate::checks::Rules;
+use crate::graph;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -36,14 +39,26 @@ pub enum Format {
     Markdown,
     /// One object on one line
     Json,
+    /// The graph's viewer, with the change marked
+    Html,
 }
 
 impl Format {
+    /// Makes an analysis derive what a snapshot and this format read.
+    pub fn prepare(self, settings: &mut Settings) {
+        prepare(settings);
+        if let (Self::Html, Derive::Verdict(named)) = (self, &mut settings.derive) {
+            named.extend(graph::RELATIONS.map(|relation| relation.name().to_owned()));
+            settings.workspace.details = true;
+        }
+    }
+
     /// The analysis is that of the working tree.
     pub fn write(self, analysis: &Analysis, change: &Change, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Human => human::write(analysis, change, out),
             Self::Markdown => markdown::write(change, out),
+            Self::Html => html::write(analysis, change, out),
             Self::Json => writeln!(out, "{}", serde_json::to_string(change)?),
         }
     }

@@ -103,6 +103,14 @@ pub(super) fn sections(change: &Change) -> Vec<Section> {
     sections.into_iter().filter(|(_, lines)| !lines.is_empty()).map(|(title, lines)| Section { title, lines }).collect()
 }
 
+pub(super) fn fixed(change: &Change) -> Section {
+    let lines = change.fixed.iter().map(|finding| {
+        let words = format!("{}[{}]: {}", finding.severity.name(), finding.check, finding.message);
+        Text::default().words(words).line(Direction::Removed, Some(&finding.location))
+    });
+    Section { title: "Fixed", lines: lines.collect() }
+}
+
 fn reroute(Reroute { key, scope, before, after, applications, lookups }: &Reroute) -> Line {
     let mut text = Text::default().key(key);
     if let Some(scope) = scope {

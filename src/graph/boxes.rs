@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::layout::{Weights, layers};
-use super::{Diagram, FRAMEWORK, MISSING, Node};
+use super::{CALL_SITE, Diagram, FRAMEWORK, MISSING, Node};
 use crate::verdict::Location;
 
 /// More projects than this are gathered by their paths.
@@ -51,9 +51,10 @@ struct Tree<'a> {
     groups: Vec<(Title, Vec<usize>)>,
 }
 
-pub fn groups(diagram: &Diagram) -> Vec<Group> {
+/// Unless they are to nest, all nodes stand in the root.
+pub fn groups(diagram: &Diagram, nests: bool) -> Vec<Group> {
     let mut tree = Tree { diagram, groups: Vec::new() };
-    let paths = paths(diagram);
+    let paths = if nests { paths(diagram) } else { vec![Vec::new(); diagram.nodes.len()] };
     let outermost = tree.gather(paths.iter().map(Vec::as_slice).zip(0..).collect());
     tree.add(Title::new(Kind::Root, ""), outermost);
 
@@ -116,7 +117,8 @@ fn path(node: &Node, project_count: usize) -> Vec<Title> {
     }
     path.push(match &node.module {
         Some(module) => Title { location: module.location.clone(), ..Title::new(Kind::Module, &module.name) },
-        None => Title::new(Kind::Module, "Call sites"),
+        None if node.kind == CALL_SITE => Title::new(Kind::Module, "Call sites"),
+        None => Title::new(Kind::Module, "No longer in the graph"),
     });
     path
 }

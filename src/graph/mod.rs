@@ -6,7 +6,7 @@ mod layout;
 mod mermaid;
 mod reading;
 mod selection;
-mod viewer;
+pub mod viewer;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -61,14 +61,27 @@ pub struct Node<'a> {
     pub findings: Vec<&'a Finding>,
     /// Why each of its unknown lookups is unknown.
     pub unknown: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Mark>,
+}
+
+/// What a change did to a node or an edge, in the diagrams of `diff`.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    Added,
+    Removed,
+    Changed,
+    /// A definition that now answers a key in another's place, or an edge to it.
+    Rerouted,
 }
 
 const CALL_SITE: &str = "call site";
 const FRAMEWORK: &str = "framework";
-const MISSING: &str = "missing";
+pub const MISSING: &str = "missing";
 
 /// From a consumer to its provider, by their positions among the nodes.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Edge {
     pub from: usize,
     pub to: usize,
@@ -76,6 +89,8 @@ pub struct Edge {
     pub lazy: bool,
     pub cycle: bool,
     pub lookups: Vec<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Mark>,
 }
 
 impl Node<'_> {
@@ -105,7 +120,7 @@ impl Format {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         match self {
-            Self::Html => viewer::write(analysis, findings, diagrams, out),
+            Self::Html => viewer::write(analysis, findings, diagrams, None, out),
             Self::Dot => diagrams.iter().try_for_each(|diagram| dot::write(diagram, out)),
             Self::Mermaid => diagrams.iter().try_for_each(|diagram| mermaid::write(diagram, out)),
             Self::Json => diagrams.iter().try_for_each(|diagram| writeln!(out, "{}", serde_json::to_string(diagram)?)),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{CALL_SITE, Diagram, Edge, MISSING, Node};
 use crate::rows::{BuiltDuringStart, Database, LazyLookup, ROOT, Relation};
-use crate::verdict::{Location, Places, Verdict, readable_key, split_key, without_version};
+use crate::verdict::{Finding, Location, Places, Unknown, readable_key, split_key, without_version};
 
 /// What a diagram reads, besides the verdict.
 pub const RELATIONS: [Relation; 13] = [
@@ -34,6 +34,8 @@ pub fn graphs(places: &Places) -> Vec<Vec<Name>> {
         let is_library = db.application().with_graph(graph).next().is_none();
         named.entry((is_library, places.graph_names(graph))).or_default().insert(graph.as_str());
     }
+    // A graph that `--app` leaves out has no names.
+    named.retain(|(_, names), _| !names.is_empty());
     named.into_values().map(|graphs| graphs.into_iter().map(Name::new).collect()).collect()
 }
 
@@ -48,7 +50,8 @@ enum Identity {
 struct Reader<'a, 'v> {
     places: &'a Places<'a>,
     db: Database<'a>,
-    verdict: &'v Verdict,
+    findings: &'v [Finding],
+    unknown: &'v [Unknown],
     /// A number for each identity, in the order in which they were met.
     slots: BTreeMap<Identity, usize>,
     slots_of_ids: FxHashMap<Name, usize>,
@@ -59,12 +62,13 @@ struct Reader<'a, 'v> {
 
 impl<'v> Diagram<'v> {
     /// These graphs, laid over one another.
-    pub fn of(places: &Places, verdict: &'v Verdict, graphs: &[Name]) -> Self {
+    pub fn of(places: &Places, findings: &'v [Finding], unknown: &'v [Unknown], graphs: &[Name]) -> Self {
         let db = places.analysis.db();
         let mut reader = Reader {
             places,
             db,
-            verdict,
+            findings,
+            unknown,
             slots: BTreeMap::new(),
             slots_of_ids: FxHashMap::default(),
             nodes: FxHashMap::default(),
@@ -131,11 +135,10 @@ impl Reader<'_, '_> {
     fn read_consumers(&mut self, graph: Name) {
         let names = self.places.graph_names(graph);
         let mut findings: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for finding in self.verdict.findings.iter().filter(|finding| finding.concerns(&names)) {
+        for finding in self.findings.iter().filter(|finding| finding.concerns(&names)) {
             findings.entry(&finding.location).or_default().push(finding);
         }
-        let unknown: FxHashMap<_, _> =
-            self.verdict.unknown.iter().map(|it| (&it.location, it.reason.as_str())).collect();
+        let unknown: FxHashMap<_, _> = self.unknown.iter().map(|it| (&it.location, it.reason.as_str())).collect();
 
         let mut consumers: Vec<_> =
             self.db.active().with_graph(graph).map(|row| (self.places.location(row.consumer), row.consumer)).collect();
@@ -208,7 +211,7 @@ impl Reader<'_, '_> {
         let lazy = self.db.lazy_lookup().contains(LazyLookup { lookup });
         let lookups: Vec<Location> = self.places.location(lookup).into_iter().collect();
         let from = self.slot_of(consumer);
-        self.edges.push(Edge { from, to, lazy, cycle, lookups });
+        self.edges.push(Edge { from, to, lazy, cycle, lookups, mark: None });
     }
 }
 

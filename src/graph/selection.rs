@@ -50,9 +50,14 @@ impl<'a> Diagram<'a> {
             std::iter::successors(Some(centre.clone()), step).take(usize::from(depth) + 1).last().unwrap_or_default()
         };
         let (below, above) = (spread(|edge| (edge.from, edge.to)), spread(|edge| (edge.to, edge.from)));
+        self.retained(|node| below[node] || above[node])
+    }
+
+    /// The nodes at the positions that pass a test, and the edges between them.
+    pub fn retained(self, keeps: impl Fn(usize) -> bool) -> Self {
         let mut nodes = Vec::new();
         let mut positions = vec![None; self.nodes.len()];
-        for (old, node) in self.nodes.iter().enumerate().filter(|(old, _)| below[*old] || above[*old]) {
+        for (old, node) in self.nodes.iter().enumerate().filter(|(old, _)| keeps(*old)) {
             positions[old] = Some(nodes.len());
             nodes.push(node.clone());
         }

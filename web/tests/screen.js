@@ -53,6 +53,7 @@ export function drawing(page) {
       return {
         name: `${from.label} → ${to.label}`,
         weight: dependencies.length,
+        mark: dependencies[0]?.mark,
         points: [start, ...bends, end].map(pixel),
       };
     });

@@ -17,7 +17,18 @@ export const weight = (arrow) => arrow.dependencies.length;
 export const totalWeight = (arrows) => arrows.reduce((sum, arrow) => sum + weight(arrow), 0);
 
 /** @type {(arrow: Arrow) => boolean} */
-export const isFaulty = (arrow) => arrow.dependencies.some(({ cycle, to }) => cycle || to.kind === "missing");
+export const isFaulty = (arrow) =>
+  arrow.dependencies.some(({ cycle, to, mark }) => mark !== "removed" && (cycle || to.kind === "missing"));
+
+/** What a change did to all the dependencies of an arrow, if it did the same to each.
+ * @param {Arrow} arrow */
+export function markOf({ dependencies }) {
+  const mark = dependencies[0]?.mark;
+  return dependencies.every((other) => other.mark === mark) ? mark : undefined;
+}
+
+/** @type {(arrow: Arrow) => boolean} */
+export const standsOut = (arrow) => isFaulty(arrow) || Boolean(markOf(arrow));
 
 /** One arrow for each pair of boxes. What stays inside of a folded box gets none.
  * @param {Dependency[]} dependencies
@@ -36,12 +47,12 @@ export function gather(dependencies, endsOf) {
   return [...arrows.values()].flatMap((outgoing) => [...outgoing.values()]);
 }
 
-/** Where there are too many to draw: the faulty ones, and within each open box the heaviest between its children.
+/** Where there are too many to draw: the faulty and the changed ones, and within each open box the heaviest between its children.
  * @param {Arrow[]} direct */
 export function mainArrows(direct) {
   const ordinary = direct.filter(({ to }) => to.kind !== "framework" || to.node);
   if (totalWeight(ordinary) <= MOST_DIRECT_DEPENDENCIES) return ordinary;
-  const sound = direct.filter((arrow) => !isFaulty(arrow) && arrow.to.kind !== "framework");
+  const sound = direct.filter((arrow) => !standsOut(arrow) && arrow.to.kind !== "framework");
   const bundles = gather(
     sound.flatMap((arrow) => arrow.dependencies),
     siblingsAround,
@@ -56,7 +67,7 @@ export function mainArrows(direct) {
     budgets.set(parent, budget - 1);
     return budget > 0;
   });
-  return [...heaviest, ...direct.filter(isFaulty)];
+  return [...heaviest, ...direct.filter(standsOut)];
 }
 
 /** The two children of one box that hold the ends of a dependency.

@@ -22,6 +22,21 @@ export interface Finding extends Location {
   fingerprint: string;
 }
 
+/** What a change did, in the page of `diff`. */
+export type Mark = "added" | "removed" | "changed" | "rerouted";
+
+export interface StoryLine {
+  mark: Mark;
+  text: string;
+  location: Location | null;
+}
+
+export interface Story {
+  since: string;
+  summary: string;
+  sections: [title: string, lines: StoryLine[]][];
+}
+
 export interface GraphNode {
   label: string;
   kind: string;
@@ -33,6 +48,7 @@ export interface GraphNode {
   location: Location | null;
   built_at_start: boolean;
   unknown: string[];
+  mark?: Mark;
 }
 
 export interface Edge {
@@ -41,6 +57,7 @@ export interface Edge {
   lazy: boolean;
   cycle: boolean;
   lookups: Location[];
+  mark?: Mark;
 }
 
 export interface Group {
@@ -64,5 +81,7 @@ export interface Data {
   title: string;
   applications: Application[];
   findings: Finding[];
+  /** With this, the first application is the change alone, and the findings are the new ones. */
+  change: Story | null;
   sources: Record<string, Record<number, string>>;
 }

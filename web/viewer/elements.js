@@ -50,11 +50,16 @@ export function section(title, items, render, isOpen = true) {
  * @param {string} tone
  * @param {Part[]} name
  * @param {Part[]} caption
- * @param {() => void} onClick
+ * @param {() => void} [onClick]
  */
 export function entry(tone, name, caption, onClick) {
-  const button = make("button", `entry ${tone}`, make("span", "name", ...name), make("span", "faint", ...caption));
-  button.addEventListener("click", onClick);
+  const button = make(
+    onClick ? "button" : "div",
+    `entry ${tone}`,
+    make("span", "name", ...name),
+    make("span", "faint", ...caption),
+  );
+  if (onClick) button.addEventListener("click", onClick);
   return button;
 }
 

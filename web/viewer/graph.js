@@ -14,7 +14,7 @@ export class Box {
   /** @type {Dependency[]} Those that leave it. */ needs = [];
   /** @type {Dependency[]} Those that enter it. */ neededBy = [];
   /** @type {Set<Finding>} Its own, and those of all that is in it. */ findings = new Set();
-  totals = { definitions: 0, callSites: 0, errors: 0, warnings: 0 };
+  totals = { definitions: 0, callSites: 0, errors: 0, warnings: 0, changes: 0 };
 
   isOpen = false;
   closedWidth = 0;
@@ -66,7 +66,14 @@ export class Box {
       : this.label;
   }
 
+  /** A group counts as changed if anything in it has a mark. */
+  mark() {
+    return this.node ? this.node.mark : this.totals.changes ? "changed" : undefined;
+  }
+
   caption() {
+    if (this.node?.mark) return `${this.kind} · ${this.node.mark}`;
+    if (this.totals.changes) return counted(this.totals.changes, "change");
     if (this.node) return this.node.built_at_start ? `${this.kind} · start-up` : this.kind;
     const { definitions, callSites } = this.totals;
     return definitions >= callSites ? counted(definitions, "definition") : counted(callSites, "call site");
@@ -134,6 +141,7 @@ function tally(box) {
     box.totals.errors += Number(severity === "error");
     box.totals.warnings += Number(severity === "warning");
   }
-  if (!box.node || box.kind === "missing") return;
+  for (const { totals } of box.node?.mark ? box.ancestry() : []) totals.changes++;
+  if (!box.node || box.kind === "missing" || box.node.mark === "removed") return;
   for (const { totals } of box.ancestry()) totals[box.kind === "call site" ? "callSites" : "definitions"]++;
 }

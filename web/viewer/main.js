@@ -64,6 +64,7 @@ function render() {
   if (matches && (query || !(selected || finding))) panel.showList(query ? "Matches" : "Built at start-up", matches);
   else if (finding) panel.showFinding(finding, graph.findings.get(finding) ?? []);
   else if (selected) panel.showBox(selected);
+  else if (data.change && graph === graphNamed("")) panel.showChange(data.change, graph);
   else panel.showSummary(graph);
 
   const absent = [view.app !== graph.name && view.app, !selected && view.box, !finding && view.finding].find(Boolean);

@@ -1,6 +1,6 @@
 // Draws what the camera sees. What is out of sight or too small to read is skipped, which keeps large graphs smooth.
 
-import { isFaulty, weight } from "viewer/arrows.js";
+import { isFaulty, markOf, standsOut, weight } from "viewer/arrows.js";
 import { overlaps } from "viewer/geometry.js";
 import { HEADING_HEIGHT } from "viewer/packing.js";
 import { HEAD_LENGTH, pointOn } from "viewer/routing.js";
@@ -13,6 +13,10 @@ import { HEAD_LENGTH, pointOn } from "viewer/routing.js";
 
 const LABEL_FONT = "600 13px Inter, system-ui, sans-serif";
 const CAPTION_FONT = "11px Inter, system-ui, sans-serif";
+const [DASHED, DOTTED] = [
+  [5, 4],
+  [2, 3],
+];
 const LONGEST_LABEL = 40;
 /** Below this scale a box is a speck, and only landmarks are named. */
 const DETAIL_SCALE = 0.45;
@@ -131,19 +135,25 @@ export class Painter {
 
   /** @type {(box: Box, area: Area) => void} */
   paintSpeck(box, { x, y, width, height }) {
-    const halo = box.alarm() ? 2 / this.scale : 0;
-    this.context.fillStyle = this.color(box.alarm() ?? KIND_COLORS[box.kind] ?? "arrow");
+    const halo = box.alarm() || box.mark() ? 2 / this.scale : 0;
+    this.context.fillStyle = this.color(box.alarm() ?? box.mark() ?? KIND_COLORS[box.kind] ?? "arrow");
     this.context.fillRect(x - halo, y - halo, width + 2 * halo, height + 2 * halo);
   }
 
   /** @type {(box: Box, area: Area, isSelected: boolean) => void} */
   paintCard(box, area, isSelected) {
     const { context } = this;
-    const [alarm, hue, isMissing] = [box.alarm(), KIND_COLORS[box.kind] ?? "faint", box.kind === "missing"];
+    const [alarm, mark, isMissing] = [box.alarm(), box.mark(), box.kind === "missing"];
+    const hue = mark ?? KIND_COLORS[box.kind] ?? "faint";
     const stroke = alarm ?? (isSelected ? "accent" : hue);
-    context.lineWidth = alarm || isSelected ? 2 : 1;
-    context.setLineDash(isMissing ? [5, 4] : []);
-    this.paintShape(area, box.kind === "call site" ? 18 : 7, isSelected ? "selected" : "card", stroke);
+    context.lineWidth = alarm || mark || isSelected ? 2 : 1;
+    context.setLineDash(mark === "removed" ? DOTTED : isMissing ? DASHED : []);
+    this.paintShape(
+      area,
+      box.kind === "call site" ? 18 : 7,
+      isSelected ? "selected" : mark ? `${mark}-card` : "card",
+      stroke,
+    );
     context.setLineDash([]);
     this.paintText(heading(box), area.x + 12, area.y + 18, LABEL_FONT, isMissing ? "error" : "text");
     this.paintText(box.caption(), area.x + 12, area.y + 32, CAPTION_FONT, hue);
@@ -183,11 +193,15 @@ export class Painter {
 
   /** @type {(routes: Route[], color: string, alpha: number) => void} */
   paintRoutes(routes, color, alpha) {
-    const sound = routes.filter(({ arrow }) => !isFaulty(arrow));
+    const sound = routes.filter(({ arrow }) => !standsOut(arrow));
     this.context.globalAlpha = alpha;
     for (const route of sound.length > MOST_ROUTES ? [] : sound) this.paintRoute(route, color, route.width);
-    for (const route of routes.filter(({ arrow }) => isFaulty(arrow))) {
-      this.paintRoute(route, "error", Math.max(route.width, 1.8 / this.scale));
+    for (const route of routes.filter(({ arrow }) => standsOut(arrow))) {
+      this.paintRoute(
+        route,
+        isFaulty(route.arrow) ? "error" : (markOf(route.arrow) ?? color),
+        Math.max(route.width, 1.8 / this.scale),
+      );
     }
   }
 
@@ -196,7 +210,7 @@ export class Painter {
     const { context } = this;
     const isLazy = arrow.dependencies.length === 1 && arrow.dependencies[0]?.lazy;
     Object.assign(context, { strokeStyle: this.color(color), fillStyle: this.color(color), lineWidth });
-    context.setLineDash(isLazy ? [5, 4] : []);
+    context.setLineDash(markOf(arrow) === "removed" ? DOTTED : isLazy ? DASHED : []);
     context.beginPath();
     context.moveTo(start.x, start.y);
     for (const [from, out, into, to] of turns) {

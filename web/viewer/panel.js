@@ -5,7 +5,7 @@ import { counted, entry, excerpt, findingCard, make, prose, section, shortPlace 
 
 /** @import { Part } from "viewer/elements.js" */
 /** @import { Box, Dependency, Graph } from "viewer/graph.js" */
-/** @import { Data, Finding } from "./data.js" */
+/** @import { Data, Finding, Location, Story, StoryLine } from "./data.js" */
 
 const SEVERITIES = ["error", "warning", "note"];
 const LEGEND = [
@@ -37,15 +37,44 @@ export class Panel {
   /** Moves the keyboard's focus to the next or the previous entry. Gives whether there is one.
    * @param {number} step */
   moveFocus(step) {
-    const stops = [...this.element.querySelectorAll("details[open] .entry, details:not([open]) > summary")];
+    const stops = [...this.element.querySelectorAll("details[open] button, details:not([open]) > summary")];
     const next = stops[stops.indexOf(/** @type {Element} */ (document.activeElement)) + step];
     if (next instanceof HTMLElement) next.focus();
     return Boolean(next);
   }
 
+  /**
+   * @param {Story} story
+   * @param {Graph} graph Of the change alone.
+   */
+  showChange({ since, summary, sections }, graph) {
+    const render = (/** @type {StoryLine} */ { mark, text, location }) => {
+      const isThere = (/** @type {Location | null} */ other) => JSON.stringify(other) === JSON.stringify(location);
+      // What went has its place in the other revision.
+      const isRemoved = mark === "removed";
+      const nodes = graph.boxes.filter((box) => box.node && (box.node.mark === "removed") === isRemoved);
+      const target =
+        location &&
+        nodes.find((box) => isThere(box.location) || box.needs.some(({ lookups }) => lookups.some(isThere)));
+      return entry(
+        mark,
+        prose(text),
+        [dotted(mark, location && shortPlace(location))],
+        target ? () => this.goTo.box(target) : undefined,
+      );
+    };
+    this.show(
+      make("h2", "", `Since ${since}`),
+      make("p", "faint", summary),
+      this.findingList("New findings", this.data.findings),
+      ...sections.map(([title, lines]) => section(title, lines, render)),
+    );
+  }
+
   /** @param {Graph} graph */
   showSummary(graph) {
     const [name = ""] = graph.name.split(/ \[|, /);
+    const title = this.data.change ? "New findings" : "Findings";
     const nodes = graph.boxes.filter((box) => box.node);
     const elsewhere = this.data.findings.filter((finding) => !graph.findings.has(finding));
     const unknown = nodes.flatMap((box) => box.node?.unknown.map((reason) => ({ box, reason })) ?? []);
@@ -56,8 +85,13 @@ export class Panel {
       make("h2", "", name.length > 1 ? name : this.data.title),
       name !== graph.name && make("p", "faint", graph.name.slice(name.length)),
       make("p", "faint", contents(graph.root)),
-      this.findingList("Findings", [...graph.findings.keys()]),
-      this.findingList("Findings in other applications", elsewhere, false),
+      this.findingList(title, [...graph.findings.keys()]),
+      this.findingList(`${title} in other applications`, elsewhere, false),
+      section(
+        "Changes",
+        nodes.filter((box) => box.mark()),
+        (box) => this.boxEntry(box),
+      ),
       section("Unknown lookups", unknown, ({ box, reason }) => this.boxEntry(box, reason), false),
       section("Built at start-up", atStart, (box) => this.boxEntry(box), atStart.length <= 8),
       section("Most needed", popular.slice(0, 8), (box) =>
@@ -96,7 +130,7 @@ export class Panel {
       make("p", "faint", dotted(node?.scope && `in the scope ${node.scope}`, home(box))),
       ...(node?.keys ?? []).map((key) => make("p", "", make("code", "", key))),
       implementation && make("p", "faint", "Implemented by ", make("code", "", implementation)),
-      box.location && excerpt(this.data.sources, box.location, 1, 5),
+      box.location && excerpt(node?.mark === "removed" ? {} : this.data.sources, box.location, 1, 5),
       ...(node?.unknown ?? []).map((reason) => make("p", "finding", "Unknown: ", ...prose(reason))),
       ...(node ? this.nodeLists(box) : this.groupLists(box)),
     );
@@ -105,11 +139,11 @@ export class Panel {
   /** @param {Box} box */
   nodeLists(box) {
     const link = (/** @type {"from" | "to"} */ end) => (/** @type {Dependency} */ dependency) => {
-      const { lazy, cycle, lookups } = dependency;
+      const { lazy, cycle, lookups, mark } = dependency;
       const places = lookups.slice(0, 3).map(shortPlace);
       return this.boxEntry(
         dependency[end],
-        dotted(dependency[end].kind, lazy && "lazy", cycle && "on a cycle", ...places),
+        dotted(dependency[end].kind, mark, lazy && "lazy", cycle && "on a cycle", ...places),
       );
     };
     return [
@@ -166,7 +200,7 @@ export class Panel {
    * @param {string} [caption]
    */
   boxEntry(box, caption = dotted(box.caption(), home(box))) {
-    return entry(box.alarm() ?? "", [box.label], prose(caption), () => this.goTo.box(box));
+    return entry(box.alarm() ?? box.mark() ?? "", [box.label], prose(caption), () => this.goTo.box(box));
   }
 }
 

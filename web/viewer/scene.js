@@ -8,7 +8,7 @@ import { route } from "viewer/routing.js";
 
 /** @import { Arrow } from "viewer/arrows.js" */
 /** @import { Point, Size } from "viewer/geometry.js" */
-/** @import { Graph } from "viewer/graph.js" */
+/** @import { Dependency, Graph } from "viewer/graph.js" */
 /** @import { Route } from "viewer/routing.js" */
 
 export class Scene {
@@ -18,7 +18,10 @@ export class Scene {
    * @param {Graph} graph
    * @param {Size} room */
   static of(graph, room) {
-    const arrows = gather(graph.dependencies, ({ from, to }) => [from.visible(), to.visible()]);
+    // What a change removed would add to the weight of an arrow between groups.
+    const isShown = (/** @type {Dependency} */ { mark, from, to }) =>
+      mark !== "removed" || (from.visible() === from && to.visible() === to);
+    const arrows = gather(graph.dependencies.filter(isShown), ({ from, to }) => [from.visible(), to.visible()]);
     return new Scene(graph.root, room, arrows, mainArrows);
   }
 
