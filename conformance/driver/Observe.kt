@@ -9,7 +9,6 @@ import org.koin.core.scope.Scope
 import java.io.ByteArrayOutputStream
 import java.io.File
 import java.io.PrintStream
-import java.lang.reflect.Modifier
 import java.net.URLClassLoader
 
 private const val DEPTH = 3
@@ -48,17 +47,3 @@ private fun request(entry: Entry, scope: Scope): Any? {
     val type = types.first { entry.index.startsWith("${it.java.name}:") }
     return scope.get(type, entry.definition.qualifier?.let { named(it.value) }) { parametersOf(7L) }
 }
-
-private fun describe(value: Any?, depth: Int): String = when {
-    value == null || value is String || value is Number || value is Boolean || value is Enum<*> -> value.toString()
-    value is Scope -> "scope ${value.scopeQualifier.value}"
-    value is Lazy<*> -> "lazy " + runCatching { describe(value.value, depth) }.getOrElse { classify(it).kind }
-    value is Collection<*> -> value.map { describe(it, depth) }.sorted().toString()
-    value is Function<*> || value.javaClass.isSynthetic -> "a function"
-    depth == 0 -> value.javaClass.name
-    else -> "${value.javaClass.name}(${describeFields(value, depth - 1)})"
-}
-
-private fun describeFields(value: Any, depth: Int): String = value.javaClass.declaredFields
-    .filter { !Modifier.isStatic(it.modifiers) && it.trySetAccessible() }
-    .joinToString { "${it.name} = ${describe(it.get(value), depth)}" }

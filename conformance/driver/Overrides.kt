@@ -4,8 +4,6 @@ import org.koin.core.KoinApplication
 import org.koin.core.logger.Level
 import org.koin.core.logger.Logger
 
-fun Class<*>.call(name: String, vararg arguments: Any): Any? = methods.single { it.name == name }.invoke(null, *arguments)
-
 private class OverrideLog : Logger(Level.WARNING) {
     private val index = Regex("""override index '([^:]+):""")
     val types = mutableSetOf<String>()

@@ -1,12 +1,9 @@
 package koinlint.driver
 
 import org.koin.core.context.stopKoin
-import java.lang.reflect.Method
 
 /** Finds all the faults of random programs. A job is the class of a program's file. */
 fun main(arguments: Array<String>) = answerJobs(arguments.single()) { faultsOf(Class.forName(it.single())) }
-
-fun Class<*>.requests(): List<Method> = methods.filter { it.name.startsWith("request") }.sortedBy { it.name }
 
 /** The faults that no order of the requests avoids when all others are repaired, and as `swept` the rest that some order meets. */
 private fun faultsOf(program: Class<*>): List<Fault> {

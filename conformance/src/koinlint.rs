@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::sources::{SourceFile, write_sources};
+use crate::sources::{SourceFile, read_sources, write_sources};
 
 pub struct Koinlint(pub PathBuf);
 
@@ -54,6 +54,17 @@ impl Koinlint {
         let folder = tempfile::tempdir()?;
         write_sources(sources, folder.path())?;
         self.check(folder.path())
+    }
+
+    /// The Kotlin files after `check --fix` with these flags, and the title of each fix.
+    pub fn fix(&self, sources: &[SourceFile], flags: &[&str]) -> Result<(Vec<SourceFile>, Vec<String>)> {
+        let folder = tempfile::tempdir()?;
+        write_sources(sources, folder.path())?;
+        let output = Command::new(&self.0).arg("check").arg(folder.path()).arg("--fix").args(flags).output()?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure!(matches!(output.status.code(), Some(0 | 1)), "koinlint failed: {said}");
+        let titles = said.lines().filter_map(|line| Some(line.strip_prefix("fixed ")?.split_once(": ")?.1.to_owned()));
+        Ok((read_sources(folder.path())?, titles.collect()))
     }
 
     pub fn check(&self, folder: &Path) -> Result<Verdict> {

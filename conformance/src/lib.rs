@@ -4,6 +4,7 @@
 
 pub mod agreement;
 pub mod compile;
+pub mod fixes;
 pub mod fixtures;
 pub mod generation;
 pub mod gradle;

@@ -9,7 +9,7 @@ use koinlint_conformance::fixtures::{self, Fixture};
 use koinlint_conformance::koinlint::Koinlint;
 use koinlint_conformance::sources::write_sources;
 use koinlint_conformance::toolchain::{NEWEST_KOIN, Toolchain};
-use koinlint_conformance::{generation, gradle, libraries, random, rivals};
+use koinlint_conformance::{fixes, generation, gradle, libraries, random, rivals};
 
 /// Compares koinlint's findings with what real Koin does. Needs Java and Maven.
 #[derive(Parser)]
@@ -62,6 +62,9 @@ enum Job {
     /// Compares generated and rewritten code with what the compiler plugin makes of the same program.
     #[command(subcommand)]
     Generated(generation::Job),
+    /// Compiles and runs what `--fix` and `--unsafe-fixes` write.
+    #[command(subcommand)]
+    Fixes(fixes::Job),
     /// Runs ktlint on the suite's Kotlin.
     Lint,
 }
@@ -99,6 +102,7 @@ fn run(Options { koinlint, koin, job }: Options) -> Result<()> {
         Job::Libraries { one_in } => libraries::compare(&toolchain, &koinlint, one_in.get()),
         Job::Gradle { program } => gradle::run_sample(&toolchain, &koinlint, &program),
         Job::Generated(job) => job.run(&toolchain, &koinlint),
+        Job::Fixes(job) => job.run(&toolchain, &koinlint, &koin),
         Job::Lint => toolchain.lint_driver(),
     }
 }

@@ -57,9 +57,18 @@ impl Toolchain {
 
     /// Finds every fault of each random program, given by its facade class.
     pub fn probe(&self, koin: &str, classes: PathBuf, programs: &[String]) -> Result<Vec<Outcome>> {
-        let mut class_path = self.with_driver(&["Probe.kt", "Trial.kt", "StandIn.kt", "Overrides.kt"], koin)?;
+        let mut class_path =
+            self.with_driver(&["Probe.kt", "Trial.kt", "StandIn.kt", "Overrides.kt", "Program.kt"], koin)?;
         class_path.push(classes);
         self.run_jobs(&class_path, "ProbeKt", programs)
+    }
+
+    /// What each request of each random program gets, for the requests that work.
+    pub fn answers(&self, koin: &str, classes: PathBuf, programs: &[String]) -> Result<Vec<Vec<String>>> {
+        let mut class_path = self.with_driver(&["Answers.kt", "Describe.kt", "Program.kt"], koin)?;
+        class_path.push(classes);
+        let outcomes = self.run_jobs(&class_path, "AnswersKt", programs)?.into_iter();
+        Ok(outcomes.map(|outcome| outcome.thrown.into_iter().map(|line| line.subject).collect()).collect())
     }
 
     pub(crate) fn with_driver(&self, files: &[&str], koin: &str) -> Result<ClassPath> {

@@ -55,6 +55,11 @@ impl Derivation {
         Database::new(&self.engine, &self.ids)
     }
 
+    /// Derives these relations too from now on. If one is new, all rules run again.
+    pub fn derive_also(&mut self, relations: &[RelationId]) -> anyhow::Result<()> {
+        Ok(self.engine.add_outputs(relations)?)
+    }
+
     /// Adds a row to an input that the extractor does not write. It counts from the next commit.
     pub fn insert<R: TypedRow>(&mut self, row: R) {
         self.engine.insert(self.ids[R::RELATION as usize], &row.encode());

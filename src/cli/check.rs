@@ -17,12 +17,15 @@ pub struct Arguments {
     /// Also write a report to a file, as in sarif:koinlint.sarif. May be repeated
     #[arg(long = "report", value_name = "FORMAT:FILE")]
     reports: Vec<ReportFile>,
-    /// Apply the fixes that are clearly right, and report what is left
-    #[arg(long, conflicts_with_all = ["applications", "module", "project"])]
+    /// Apply the safe fixes, and report what is left
+    #[arg(long, group = "fixing", conflicts_with_all = ["applications", "module", "project"])]
     fix: bool,
     /// Print those fixes as a diff, and change nothing
-    #[arg(long, conflicts_with_all = ["applications", "module", "project", "fix", "format", "reports"])]
+    #[arg(long, group = "fixing", conflicts_with_all = ["applications", "module", "project", "format", "reports"])]
     diff: bool,
+    /// With --fix or --diff, also the fixes that choose for you, or can change what a working lookup gets
+    #[arg(long, requires = "fixing")]
+    unsafe_fixes: bool,
     /// The least severity that gives exit status 1
     #[arg(long, value_enum, value_name = "SEVERITY", default_value = "error")]
     fail_on: Severity,
@@ -38,10 +41,10 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let start = Instant::now();
     let mut analysis = arguments.target.analyse(|settings| settings.keep_intermediates = arguments.timings)?;
     if arguments.diff {
-        return fix::preview(&mut analysis);
+        return fix::preview(&mut analysis, arguments.unsafe_fixes);
     }
     if arguments.fix {
-        fix::apply(&mut analysis)?;
+        fix::apply(&mut analysis, arguments.unsafe_fixes)?;
     }
     let analysed = Instant::now();
     let verdict = Verdict::of(&analysis)?;

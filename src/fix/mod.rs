@@ -1,6 +1,13 @@
-//! Remedies that are clearly right, each proven by checking again. See `docs/fixes.md`.
+//! Edits that fix a missing binding, each proven on the graph. See `docs/fixes.md`.
 
-mod remedies;
+mod bind;
+mod code;
+mod define;
+mod fault;
+mod load;
+mod proof;
+mod qualify;
+mod visibility;
 
 use std::collections::BTreeMap;
 
@@ -10,10 +17,24 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Analysis;
 use crate::generate::RewrittenFile;
 use crate::verdict::{Finding, Verdict};
+use fault::Fault;
+use proof::{Judgement, Snapshot, Target};
 
 pub struct Fix {
     pub title: String,
     pub files: Vec<RewrittenFile>,
+    /// Why it is unsafe, if it is.
+    pub risk: Option<&'static str>,
+}
+
+/// What [`fix_all`] did to the analysis. No file is written.
+#[derive(Default)]
+pub struct Applied {
+    /// The place and title of each fix.
+    pub titles: Vec<String>,
+    pub files: Vec<RewrittenFile>,
+    /// The place, title and risk of each unsafe fix that was left out.
+    pub withheld: Vec<String>,
 }
 
 impl Fix {
@@ -22,53 +43,66 @@ impl Fix {
     }
 }
 
-/// The proven fix for a finding, if it has one. The analysis is left as it was.
-pub fn propose(analysis: &mut Analysis, verdict: &Verdict, finding: &Finding) -> anyhow::Result<Option<Fix>> {
-    let Some((fix, _)) = attempt(analysis, verdict, finding)? else { return Ok(None) };
-    analysis.update(fix.changes(|file| &file.before))?;
-    Ok(Some(fix))
+/// The proven fixes for a finding, the safe ones first. The analysis is left as it was.
+pub fn propose(analysis: &mut Analysis, finding: &Finding) -> anyhow::Result<Vec<Fix>> {
+    let Some(fault) = Fault::of(analysis, finding) else { return Ok(Vec::new()) };
+    let (target, candidates) = (Target::of(&fault), fault.candidates());
+    if candidates.is_empty() {
+        return Ok(candidates);
+    }
+
+    proof::derive_evidence(analysis)?;
+    let before = Snapshot::of(analysis);
+    let mut proven = Vec::new();
+    for fix in candidates {
+        analysis.update(fix.changes(|file| &file.after))?;
+        let judgement = before.judge(analysis, &target);
+        analysis.update(fix.changes(|file| &file.before))?;
+        match judgement {
+            Judgement::Wrong => {}
+            Judgement::Unsafe(risk) => proven.push(Fix { risk: fix.risk.or(Some(risk)), ..fix }),
+            Judgement::Safe => proven.push(fix),
+        }
+    }
+    proven.sort_by_key(|fix| fix.risk.is_some());
+    Ok(proven)
 }
 
-/// Applies every proven fix to the analysis, and to no file. Gives what each was, and what they add up to.
-pub fn fix_all(analysis: &mut Analysis) -> anyhow::Result<(Vec<String>, Vec<RewrittenFile>)> {
-    let (mut titles, mut files) = (Vec::new(), BTreeMap::<String, RewrittenFile>::new());
-    let (mut verdict, mut tried) = (Verdict::of(analysis)?, FxHashSet::default());
-    while let Some(finding) = verdict.findings.iter().find(|finding| !tried.contains(&finding.fingerprint)).cloned() {
+/// Applies every safe fix to the analysis, and then the unsafe ones if they are wanted.
+pub fn fix_all(analysis: &mut Analysis, with_unsafe: bool) -> anyhow::Result<Applied> {
+    let (mut applied, mut files) = (Applied::default(), BTreeMap::<String, RewrittenFile>::new());
+    // One fix can clear the way for another. Each leaves fewer lookups missing, so this ends.
+    for takes_unsafe in [false, true].into_iter().filter(|&takes_unsafe| with_unsafe || !takes_unsafe) {
+        while apply_round(analysis, takes_unsafe, &mut applied, &mut files)? {}
+    }
+    Ok(Applied { files: files.into_values().collect(), ..applied })
+}
+
+/// Tries each finding once. Tells whether any was fixed.
+fn apply_round(
+    analysis: &mut Analysis,
+    takes_unsafe: bool,
+    applied: &mut Applied,
+    files: &mut BTreeMap<String, RewrittenFile>,
+) -> anyhow::Result<bool> {
+    let (mut verdict, mut tried, earlier) = (Verdict::of(analysis)?, FxHashSet::default(), applied.titles.len());
+    applied.withheld.clear();
+    while let Some(finding) = verdict.findings.iter().find(|finding| !tried.contains(&finding.fingerprint)) {
         tried.insert(finding.fingerprint.clone());
-        let Some((fix, after)) = attempt(analysis, &verdict, &finding)? else { continue };
-        titles.push(format!("{}:{}: {}", finding.location.file, finding.location.line, fix.title));
+        let Some(fix) = propose(analysis, finding)?.into_iter().next() else { continue };
+        let title = format!("{}:{}: {}", finding.location.file, finding.location.line, fix.title);
+        if let Some(risk) = fix.risk.filter(|_| !takes_unsafe) {
+            applied.withheld.push(format!("{title} ({risk})"));
+            continue;
+        }
+
+        analysis.update(fix.changes(|file| &file.after))?;
+        applied.titles.push(title);
         for file in fix.files {
             let before = files.remove(&file.path).map_or(file.before, |earlier| earlier.before);
             files.insert(file.path.clone(), RewrittenFile { before, path: file.path, after: file.after });
         }
-        // What this mended may have stood in the way of another fix. Each leaves fewer findings, so this ends.
-        (verdict, tried) = (after, FxHashSet::default());
+        verdict = Verdict::of(analysis)?;
     }
-    Ok((titles, files.into_values().collect()))
-}
-
-/// Leaves a fix applied to the analysis if it is proven, and gives the verdict with it.
-fn attempt(analysis: &mut Analysis, before: &Verdict, finding: &Finding) -> anyhow::Result<Option<(Fix, Verdict)>> {
-    let Some(fix) = remedies::for_finding(analysis, finding) else { return Ok(None) };
-    analysis.update(fix.changes(|file| &file.after))?;
-    if let Some(after) = Verdict::of(analysis).ok().filter(|after| is_better(before, after, finding)) {
-        return Ok(Some((fix, after)));
-    }
-    analysis.update(fix.changes(|file| &file.before))?;
-    Ok(None)
-}
-
-/// The fault is gone, no other is new or has spread, and nothing has slipped out of sight.
-fn is_better(before: &Verdict, after: &Verdict, mended: &Finding) -> bool {
-    let is_old = |finding: &Finding| {
-        let mut twins = before.findings.iter().filter(|old| old.fingerprint == finding.fingerprint);
-        finding.fingerprint != mended.fingerprint
-            && twins.any(|old| {
-                old.severity >= finding.severity && finding.applications.iter().all(|it| old.applications.contains(it))
-            })
-    };
-    after.findings.len() < before.findings.len()
-        && after.findings.iter().all(is_old)
-        && after.summary.missing < before.summary.missing
-        && after.summary.unknown <= before.summary.unknown
+    Ok(applied.titles.len() > earlier)
 }

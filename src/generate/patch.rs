@@ -38,7 +38,13 @@ pub fn apply(workspace: &Workspace, file: FileId, mut edits: Vec<Edit>, lines: L
     let kept: Vec<_> = source.imports.iter().filter(|import| !is_removed(import.span)).collect();
     let surroundings = Surroundings { package: source.package.as_str(), written: Some((source, &kept)) };
     let imports = Imports::new(edits.iter().filter_map(|edit| edit.code.as_deref()), surroundings);
-    add_imports(source, &mut edits, &imports.lines, if lines == Lines::Kept { "; " } else { line_break });
+    match lines {
+        Lines::Tidy if kept.len() == source.imports.len() => {
+            sort_in_imports(source, &mut edits, &imports.lines, line_break)
+        }
+        Lines::Tidy => add_imports(source, &mut edits, &imports.lines, line_break),
+        Lines::Kept => add_imports(source, &mut edits, &imports.lines, "; "),
+    }
 
     let (mut after, mut copied) = (String::with_capacity(text.len()), 0);
     for Edit { span, code } in edits {
@@ -77,6 +83,47 @@ fn fitted(code: String, before: &str, rest: &str, line_break: Option<&str>) -> S
         (Some(statement), ..) | (_, Some(statement), _) => statement.to_owned(),
         _ => code,
     }
+}
+
+/// Puts each new import where ktlint and IntelliJ would: by name, with `java`, `javax`, `kotlin` and aliases last.
+fn sort_in_imports(source: &SourceFile, edits: &mut Vec<Edit>, imports: &[String], line_break: &str) {
+    fn order(line: &str) -> (bool, Option<usize>, &str) {
+        let path = line.trim_start_matches("import").trim_start();
+        (path.contains(" as "), ["java.", "javax.", "kotlin."].iter().position(|root| path.starts_with(root)), path)
+    }
+    let mut imports: Vec<_> = imports.iter().map(String::as_str).collect();
+    imports.sort_by_key(|line| order(line));
+    let insertion = |offset, code| Edit { span: Span { start: offset, end: offset }, code: Some(code) };
+    let start = source.outlines.first().map_or(0, |first| first.span.start);
+
+    let added: Vec<_> = match (source.imports.first(), package_end(source, start)) {
+        _ if imports.is_empty() => Vec::new(),
+        (Some(first), _) => (imports.iter())
+            .map(|line| match source.imports.iter().rfind(|it| order(source.slice(it.span)) < order(line)) {
+                Some(earlier) => insertion(past_comment(source, earlier.span.end), format!("{line_break}{line}")),
+                None => insertion(first.span.start, format!("{line}{line_break}")),
+            })
+            .collect(),
+        (None, Some(end)) => {
+            vec![insertion(past_comment(source, end), line_break.repeat(2) + &imports.join(line_break))]
+        }
+        (None, None) => vec![insertion(start, imports.join(line_break) + &line_break.repeat(2))],
+    };
+    edits.splice(..0, added);
+    edits.sort_by_key(|edit| edit.span);
+}
+
+/// Where the `package` directive ends, if there is one before this offset.
+fn package_end(source: &SourceFile, before: u32) -> Option<u32> {
+    let last = source.words(Span { start: 0, end: before }).last().filter(|_| !source.package.as_str().is_empty())?;
+    let end = source.text.as_bytes().element_offset(last.as_bytes().last()?)? + 1;
+    Some((end + usize::from(source.text[end..].starts_with('`'))) as u32)
+}
+
+/// The end of the line, if only a line comment follows the offset.
+fn past_comment(source: &SourceFile, offset: u32) -> u32 {
+    let rest = source.text[offset as usize..].lines().next().unwrap_or_default();
+    if rest.trim_start().starts_with("//") { offset + rest.len() as u32 } else { offset }
 }
 
 /// New imports take the place of one that is removed, or else follow the last.

@@ -17,15 +17,17 @@ pub fn quick_fixes(live: &mut Live, uris: &Uris, params: &Value) -> Option<Value
     let file = document.analysis.workspace.path(document.file).to_owned();
     let lines = params["range"]["start"]["line"].as_u64()?..=params["range"]["end"]["line"].as_u64()?;
     let is_near = |it: &&Finding| it.location.file == file && lines.contains(&u64::from(it.location.line - 1));
-    let action = |finding: &Finding| {
-        let Fix { title, files } = live.try_out(|analysis| fix::propose(analysis, &verdict, finding))??;
-        let changes: Map<_, _> = files.iter().map(|file| (uris.uri(&file.path), text_edits(file))).collect();
-        let diagnostics = [diagnostic(live.analysis()?, finding, uris)];
-        Some(
-            json!({"title": title, "kind": "quickfix", "isPreferred": true, "diagnostics": diagnostics, "edit": {"changes": changes}}),
-        )
-    };
-    Some(verdict.findings.iter().filter(is_near).filter_map(action).collect())
+    let mut actions = Vec::new();
+    for finding in verdict.findings.iter().filter(is_near) {
+        for Fix { title, files, risk } in live.try_out(|analysis| fix::propose(analysis, finding))? {
+            let changes: Map<_, _> = files.iter().map(|file| (uris.uri(&file.path), text_edits(file))).collect();
+            let diagnostics = [diagnostic(live.analysis()?, finding, uris)];
+            // Editors apply a preferred fix without showing a choice.
+            actions.push(json!({"title": title, "kind": "quickfix", "isPreferred": risk.is_none(),
+                "diagnostics": diagnostics, "edit": {"changes": changes}}));
+        }
+    }
+    Some(actions.into())
 }
 
 /// Whole lines, so that no column needs converting.

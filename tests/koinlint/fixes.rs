@@ -1,23 +1,51 @@
-//! `--fix` and `--diff`.
+//! `--fix`, `--unsafe-fixes` and `--diff`. The conformance suite compiles and runs the programs of `tests/fixes` too.
+
+use std::fs;
+use std::path::Path;
 
 use crate::project::{CHECKOUT, PRICING, Project, SHOP, findings};
 
-/// Fixes the project, which must then be whole, and have this in a file.
-#[track_caller]
-fn assert_fixed(project: &Project, file: &str, expected: &[&str]) {
-    let run = project.run(&["check", "--fix"]);
-    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
-    let text = project.read(file);
-    assert!(expected.iter().all(|part| text.contains(part)), "{text}");
-    assert!(findings(&project.verdict()).is_empty());
+const UNSAFE: [&str; 3] = ["check", "--fix", "--unsafe-fixes"];
+
+/// What is wrong with the fixes of a program. Its header has `// fix: safe`, `unsafe` or `none`, and `// gives: CODE`.
+fn mistakes(text: &str) -> Vec<String> {
+    let (project, mut files) = (Project::empty(), Vec::new());
+    let program = &text[text.find("package ").unwrap()..];
+    for part in format!("Case.kt\n{program}").split("// FILE: ") {
+        let (path, contents) = part.split_once('\n').unwrap();
+        project.write(path, contents);
+        files.push(path.to_owned());
+    }
+    let read = || files.iter().map(|file| project.read(file)).collect::<String>();
+    let header = |prefix| text.lines().filter_map(move |line| line.strip_prefix(prefix));
+
+    let (before, is_faulty) = (read(), findings(&project.verdict()).iter().any(|it| it.starts_with("missing-binding")));
+    let (safe, after_safe) = (project.run(&["check", "--fix"]), read());
+    let (all, after) = (project.run(&UNSAFE), read());
+    let kind = match (after_safe != before, after != before) {
+        (true, _) => "safe",
+        (false, true) => "unsafe",
+        (false, false) => "none",
+    };
+    let checks = [
+        (is_faulty, "nothing is missing".to_owned()),
+        (header("// fix: ").eq([kind]), format!("the fix is {kind}: {}", safe.stderr)),
+        (all.status == i32::from(kind == "none"), format!("the status is {}: {}", all.status, all.stderr)),
+        (safe.stderr.contains("needs --unsafe-fixes") == (kind == "unsafe"), safe.stderr),
+        (header("// gives: ").all(|code| after.contains(&code.replace("\\n", "\n"))), after),
+    ];
+    checks.into_iter().filter_map(|(holds, mistake)| (!holds).then_some(mistake)).collect()
 }
 
-#[track_caller]
-fn assert_left_alone(project: &Project) {
-    let texts = || [CHECKOUT, PRICING, SHOP].map(|file| project.read(file));
-    let (before, run) = (texts(), project.run(&["check", "--fix"]));
-    assert_eq!((run.status, run.stderr.as_str()), (1, "no finding has a fix that is clearly right\n"));
-    assert_eq!(texts(), before);
+#[test]
+fn each_program_gets_the_fix_that_its_header_names() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixes");
+    let mut failures = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let found = mistakes(&fs::read_to_string(&path).unwrap());
+        failures.extend(found.iter().map(|mistake| format!("{}: {mistake}", path.display())));
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
@@ -25,83 +53,63 @@ fn a_preview_changes_nothing_and_a_fix_keeps_the_file_s_form() {
     let project = Project::sample();
     let before = format!("\u{feff}{}", project.read(CHECKOUT).replace('\n', "\r\n"));
     project.write(CHECKOUT, &before);
-    let run = project.run(&["check", "--diff"]);
+    assert_eq!(project.run(&["check", "--diff"]).stdout, "");
+    let run = project.run(&["check", "--diff", "--unsafe-fixes"]);
     assert!(run.status == 1 && run.stdout.contains("+    single { Checkout(get(named(\"eu\"))) }"), "{}", run.stdout);
     assert_eq!(project.read(CHECKOUT), before);
-    assert_fixed(&project, CHECKOUT, &["\u{feff}package", "\r\nimport org.koin.core.qualifier.named\r\n"]);
-    assert_eq!(project.run(&["check", "--diff"]).status, 0);
+
+    assert_eq!(project.run(&UNSAFE).status, 0);
+    let after = project.read(CHECKOUT);
+    assert!(after.starts_with("\u{feff}package"));
+    assert!(after.contains("\r\nimport org.koin.core.qualifier.named\r\nimport org.koin.dsl.module\r\n"), "{after}");
+    assert_eq!(project.run(&["check", "--diff", "--unsafe-fixes"]).status, 0);
+    project.run(&["check", "--unsafe-fixes"]).assert_refused("--fix");
 }
 
 #[test]
-fn a_qualifier_is_written_as_its_definition_writes_it() {
-    for (declaration, named, expected) in [
-        ("const val EU = \"eu\"", "named(EU)", ["get(named(EU))", "import shop.pricing.EU"]),
-        ("private const val EU = \"eu\"", "named(EU)", ["get(named(\"eu\"))", "qualifier.named"]),
-        ("class Europe", "named<Europe>()", ["get(named<Europe>())", "import shop.pricing.Europe"]),
-        ("enum class Zone { EU }", "named(Zone.EU)", ["get(named(Zone.EU))", "import shop.pricing.Zone"]),
-    ] {
-        let project = Project::sample();
-        project.write(PRICING, project.read(PRICING).replace("named(\"eu\")", named) + declaration);
-        assert_fixed(&project, CHECKOUT, &expected);
-    }
-    let project = Project::sample();
-    project.replace(PRICING, "\"eu\"", "\"europe\"");
-    project.replace(CHECKOUT, "get()", "get(org.koin.core.qualifier.named(\"Europe\"))");
-    assert_fixed(&project, CHECKOUT, &["named(\"europe\")"]);
-}
-
-#[test]
-fn a_parameter_of_an_annotated_class_is_named() {
-    let project = Project::empty();
-    let code = "package shop\nimport org.koin.core.annotation.*\n@Single @Named(\"eu\") class Prices\n\
-                @Single class Till(private val prices: Prices)\n@Module @ComponentScan class Shop\n\
-                fun main() { org.koin.core.context.startKoin { modules(Shop().module) } }\n";
-    project.write("Shop.kt", code);
-    assert_fixed(&project, "Shop.kt", &["class Till(@Named(\"eu\") private val prices"]);
-}
-
-#[test]
-fn a_definition_is_bound() {
-    for (written, expected) in [
-        ("single { Vat() }", "single { Vat() } bind Taxes::class\n"),
-        ("single { Vat() }.also { }", "single { Vat() }.bind(Taxes::class).also"),
-    ] {
-        let project = Project::whole_sample();
-        project.replace(PRICING, "class Taxes", "interface Taxes\nclass Vat : Taxes");
-        project.replace(PRICING, "single { Taxes() }", written);
-        assert_fixed(&project, PRICING, &[expected, "import org.koin.dsl.bind"]);
-    }
-}
-
-#[test]
-fn a_module_is_loaded() {
-    for (written, expected) in [
-        ("modules(checkoutModule)", "modules(checkoutModule, pricingModule)"),
-        ("modules(listOf(\n\tcheckoutModule,\n))", "\tcheckoutModule,\n\tpricingModule,\n"),
-        ("val all = listOf(checkoutModule)\n  modules(all)", "  modules(all)\n  modules(pricingModule)"),
-    ] {
+fn a_module_of_another_project_is_loaded_only_if_it_is_public() {
+    for (modifier, status) in [("", 0), ("internal ", 1)] {
         let project = Project::whole_sample();
         project.replace(SHOP, "import shop.pricing.pricingModule\n", "");
-        project.replace(SHOP, "modules(checkoutModule, pricingModule)", written);
-        assert_fixed(&project, SHOP, &[expected, "import shop.pricing.pricingModule\n"]);
+        project.replace(SHOP, ", pricingModule)", ")");
+        project.replace(PRICING, "val pricingModule", &format!("{modifier}val pricingModule"));
+        assert_eq!(project.run(&["check", "--fix"]).status, status);
+        assert_eq!(project.read(SHOP).contains("import shop.pricing.pricingModule\n"), status == 0);
+        assert_eq!(project.run(&UNSAFE).status, status);
     }
 }
 
 #[test]
-fn there_is_no_fix_that_guesses_makes_a_new_fault_or_would_not_compile() {
-    let project = Project::sample();
-    project.replace(PRICING, "single { Taxes() }", "single { Taxes() }; single(named(\"us\")) { Prices(get()) }");
-    assert_left_alone(&project);
+fn shared_code_loads_a_module_only_if_every_variant_has_it() {
+    let start = "package shop\nimport org.koin.dsl.module\nclass Prices\nclass Till(val prices: Prices)\n\
+                 val shop = module { single { Till(get()) } }\n\
+                 class Shop : android.app.Application() {\n\
+                 override fun onCreate() { org.koin.core.context.startKoin { modules(shop) } }\n}\n";
+    let pricing = "package shop\nimport org.koin.dsl.module\nval pricing = module { single { Prices() } }\n";
+    let project = Project::empty();
+    project.write("build.gradle.kts", "plugins { id(\"com.android.application\") }");
+    project.write("src/main/kotlin/Shop.kt", start);
+    project.write("src/debug/kotlin/Pricing.kt", pricing);
+    assert_eq!(project.run(&UNSAFE).status, 1);
+    assert_eq!(project.read("src/main/kotlin/Shop.kt"), start);
 
-    let project = Project::whole_sample();
-    project.replace(SHOP, ", pricingModule)", ")");
-    project.replace(PRICING, "single { Taxes() }", "");
-    assert_left_alone(&project);
+    project.rename("src/debug/kotlin/Pricing.kt", "src/main/kotlin/Pricing.kt");
+    assert_eq!(project.run(&["check", "--fix"]).status, 0);
+}
 
-    let project = Project::whole_sample();
-    project.replace(SHOP, ", pricingModule)", ")");
-    project.replace(PRICING, "val pricingModule", "internal val pricingModule");
-    assert_left_alone(&project);
+#[test]
+fn the_first_import_follows_the_package_and_leaves_a_comment_with_its_declaration() {
+    let project = Project::empty();
+    let code = "package shop // The shop.\n\n/** Starts it. */\nfun main() { org.koin.core.context.startKoin { modules(all) } }\n\
+                interface Taxes\nclass Vat : Taxes\nclass Till(val taxes: Taxes)\n\
+                val all = org.koin.dsl.module { single { Vat() }; single { Till(get()) } }\n";
+    project.write("Shop.kt", code);
+    assert_eq!(project.run(&["check", "--fix"]).status, 0);
+    let after = project.read("Shop.kt");
+    assert!(
+        after.starts_with("package shop // The shop.\n\nimport org.koin.dsl.bind\n\n/** Starts it. */\nfun"),
+        "{after}"
+    );
 }
 
 #[test]
@@ -109,6 +117,6 @@ fn a_file_that_is_not_utf_8_is_not_written() {
     let project = Project::sample();
     let bytes = [project.read(CHECKOUT).as_bytes(), b"// caf\xe9\n"].concat();
     project.write(CHECKOUT, &bytes);
-    project.run(&["check", "--fix"]).assert_refused("is not UTF-8");
+    project.run(&["check", "--fix", "--unsafe-fixes"]).assert_refused("is not UTF-8");
     assert_eq!(std::fs::read(project.path(CHECKOUT)).unwrap(), bytes);
 }

@@ -188,6 +188,7 @@ fn a_quick_fix_is_offered_and_leaves_the_analysis_as_it_was() {
     let actions = editor.request("textDocument/codeAction", params.clone()).unwrap();
     assert_eq!(editor.request("textDocument/codeAction", params).unwrap(), actions);
     assert_eq!(actions[0]["title"], "Ask for the qualifier `eu`");
+    assert_eq!(actions[0]["isPreferred"], false);
 
     let mut lines: Vec<_> = editor.project.read(CHECKOUT).split_inclusive('\n').map(str::to_owned).collect();
     for edit in actions[0]["edit"]["changes"][editor.uri(CHECKOUT)].as_array().unwrap().iter().rev() {

@@ -68,7 +68,7 @@ pub fn observe(toolchain: &Toolchain, programs: &[&Program], plugin: Plugin) -> 
         let paths: String = classes.iter().map(|path| format!("\t{}", path.display())).collect();
         jobs.extend(program.mains.iter().map(|(_, main_class)| format!("{main_class}{paths}")));
     }
-    let driver = toolchain.with_driver(&["Observe.kt"], NEWEST_KOIN)?;
+    let driver = toolchain.with_driver(&["Observe.kt", "Describe.kt"], NEWEST_KOIN)?;
     let outcomes = toolchain.run_jobs(&driver, "ObserveKt", &jobs)?.into_iter();
     let mut seen = outcomes.map(|outcome| outcome.thrown.into_iter().map(|line| boxed(line.subject)).collect());
     let of_program =

@@ -3,6 +3,7 @@
 //! A program has `policy`, `load`, `openScopes` and `request…` functions, which `driver/Trial.kt` calls.
 
 mod annotated;
+mod damage;
 mod dsl;
 mod generate;
 mod program;
@@ -22,20 +23,34 @@ use crate::toolchain::{NEWEST_KOIN, Toolchain};
 const PROGRAMS_PER_BATCH: usize = 250;
 
 /// One program in five has annotations, where the plugin supports the Koin release.
-fn has_annotations(seed: u64, koin: &str) -> bool {
+pub fn has_annotations(seed: u64, koin: &str) -> bool {
     koin == NEWEST_KOIN && seed.is_multiple_of(5)
 }
 
 /// The program of a seed, alone in its package and in its Gradle project.
 pub fn program(seed: u64, koin: &str) -> SourceFile {
+    changed_program(seed, koin, |_, _| {})
+}
+
+/// The same with one more mistake, of a kind that may have a fix.
+pub fn damaged_program(seed: u64, koin: &str) -> SourceFile {
+    changed_program(seed, koin, damage::add_mistake)
+}
+
+fn changed_program(seed: u64, koin: &str, change: fn(&mut program::Program, &mut Rng)) -> SourceFile {
     let (dice, package) = (&mut Rng::with_seed(seed), format!("seed{seed}"));
-    let program = generate::Generator::draw(dice);
+    let mut program = generate::Generator::draw(dice);
+    change(&mut program, dice);
     let text = spelling::Speller::spell(&program, &package, has_annotations(seed, koin), dice);
     SourceFile::new(format!("{package}/src/main/kotlin/Program.kt"), text)
 }
 
 /// The programs of some seeds, with the build files that tell koinlint their Koin release.
 pub fn repository(seeds: &[u64], koin: &str) -> Vec<SourceFile> {
+    with_build(seeds, koin, program)
+}
+
+pub fn with_build(seeds: &[u64], koin: &str, program: fn(u64, &str) -> SourceFile) -> Vec<SourceFile> {
     let script = format!(
         "plugins {{ kotlin(\"jvm\") }}\ndependencies {{ implementation(\"io.insert-koin:koin-core:{koin}\") }}\n"
     );

@@ -62,6 +62,7 @@ impl std::error::Error for EngineError {}
 pub struct Engine {
     program: Program,
     symbols: Arc<dyn Symbols>,
+    options: Options,
     is_needed: Vec<bool>,
     /// For each input and output, its rows.
     tables: Vec<Option<Table>>,
@@ -81,7 +82,26 @@ impl Engine {
         let derived = program.relations().filter(|(_, relation)| !relation.is_input).map(|(id, _)| id);
         let plan = Plan::new(program, &derived.filter(is_output).collect::<Vec<_>>(), &*symbols);
         let worker = Worker::start(plan, symbols.clone(), options);
-        Self { program: program.clone(), symbols, is_needed, tables, worker, failure: None }
+        Self { program: program.clone(), symbols, options: options.clone(), is_needed, tables, worker, failure: None }
+    }
+
+    /// Makes these relations outputs too. If one is new, this takes as long as the first commit did.
+    pub fn add_outputs(&mut self, more: &[RelationId]) -> Result<(), EngineError> {
+        if more.iter().all(|relation| self.tables[relation.index()].is_some()) {
+            return Ok(());
+        }
+        let tables = self.program.relations().zip(&self.tables);
+        let (inputs, outputs): (Vec<_>, Vec<_>) =
+            tables.filter_map(|((id, it), table)| Some((id, it.is_input, table.as_ref()?))).partition(|it| it.1);
+        let outputs: Vec<_> = outputs.iter().map(|output| output.0).chain(more.iter().copied()).collect();
+
+        let mut wider = Self::new(&self.program, &outputs, self.symbols.clone(), &self.options);
+        for (input, _, table) in inputs {
+            table.counts().for_each(|(row, count)| (0..count).for_each(|_| wider.insert(input, row)));
+        }
+        wider.commit()?;
+        *self = wider;
+        Ok(())
     }
 
     pub fn program(&self) -> &Program {

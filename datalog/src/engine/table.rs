@@ -52,6 +52,11 @@ impl Table {
         self.counts.keys()
     }
 
+    /// How often each row was inserted.
+    pub fn counts(&self) -> impl Iterator<Item = (&Row, Diff)> {
+        self.counts.iter().map(|(row, &count)| (row, count))
+    }
+
     pub fn rows_where(&self, column: usize, value: Value) -> impl Iterator<Item = &Row> {
         let index = self.indexes[column].get_or_init(|| self.rows().map(|row| (row[column], *row)).collect());
         index.range((value, Row::default())..).take_while(move |entry| entry.0 == value).map(|entry| &entry.1)

@@ -1,0 +1,20 @@
+// A module can follow a spread array.
+// fix: safe
+// gives: modules(*arrayOf(shop), pricing)
+package shop
+
+import org.koin.core.context.startKoin
+import org.koin.dsl.module
+
+class Prices
+class Till(val prices: Prices)
+
+val pricing = module { single { Prices() } }
+val shop = module { single { Till(get()) } }
+
+fun main() {
+    val application = startKoin {
+        modules(*arrayOf(shop))
+    }
+    application.koin.get<Till>()
+}

@@ -1,0 +1,21 @@
+// The last call does not always run.
+// fix: safe
+// gives: modules(shop, pricing)
+package shop
+
+import org.koin.core.context.startKoin
+import org.koin.dsl.module
+
+class Prices
+class Till(val prices: Prices)
+
+val pricing = module { single { Prices() } }
+val shop = module { single { Till(get()) } }
+
+fun main() {
+    val application = startKoin {
+        modules(shop)
+        if (System.getenv("SHOP_DEMO") != null) modules(module { })
+    }
+    application.koin.get<Till>()
+}

@@ -1,0 +1,31 @@
+// An enum entry is named with its class.
+// fix: unsafe
+// gives: get(named(Zone.EU))
+// gives: import pricing.Zone
+package shop
+
+import org.koin.core.context.startKoin
+import org.koin.dsl.module
+import pricing.Prices
+import pricing.pricing
+
+class Till(val prices: Prices)
+
+val shop = module {
+    single { Till(get()) }
+}
+
+fun main() {
+    startKoin { modules(shop, pricing) }.koin.get<Till>()
+}
+
+// FILE: Pricing.kt
+package pricing
+
+import org.koin.core.qualifier.named
+import org.koin.dsl.module
+
+class Prices
+enum class Zone { EU }
+
+val pricing = module { single(named(Zone.EU)) { Prices() } }

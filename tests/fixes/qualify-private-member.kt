@@ -1,0 +1,34 @@
+// The object is public, and its constant is not.
+// fix: unsafe
+// gives: get(named("eu"))
+package shop
+
+import org.koin.core.context.startKoin
+import org.koin.dsl.module
+import pricing.Prices
+import pricing.pricing
+
+class Till(val prices: Prices)
+
+val shop = module {
+    single { Till(get()) }
+}
+
+fun main() {
+    startKoin { modules(shop, pricing) }.koin.get<Till>()
+}
+
+// FILE: Pricing.kt
+package pricing
+
+import org.koin.core.qualifier.named
+import org.koin.dsl.module
+
+class Prices
+
+object Zones {
+    private const val EU = "eu"
+    val eu = module { single(named(Zones.EU)) { Prices() } }
+}
+
+val pricing = Zones.eu

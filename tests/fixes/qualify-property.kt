@@ -1,0 +1,30 @@
+// A qualifier that is kept in a property is used as it is.
+// fix: unsafe
+// gives: get(europe)
+package shop
+
+import org.koin.core.context.startKoin
+import org.koin.dsl.module
+import pricing.Prices
+import pricing.pricing
+
+class Till(val prices: Prices)
+
+val shop = module {
+    single { Till(get()) }
+}
+
+fun main() {
+    startKoin { modules(shop, pricing) }.koin.get<Till>()
+}
+
+// FILE: Pricing.kt
+package pricing
+
+import org.koin.core.qualifier.named
+import org.koin.dsl.module
+
+class Prices
+val europe = named("eu")
+
+val pricing = module { single(europe) { Prices() } }
