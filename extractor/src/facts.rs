@@ -1,7 +1,6 @@
 //! What the extractor says about a repository. The rows are generated from the declarations in `rules/schema/`.
 
-use crate::Name;
-use crate::syntax::Span;
+use crate::{FilledParameter, Name, Place};
 
 /// A struct for each relation, with a field for each column, and the schema's constants.
 pub mod rows {
@@ -111,15 +110,6 @@ macro_rules! fact {
 /// A fact that is added (`1`) or taken back (`-1`). Several files may state one fact, so changes are counted.
 pub type FactChange = (Fact, i8);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FileId(pub(crate) u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub file: FileId,
-    pub span: Span,
-}
-
 /// What an id in the facts is to a reader. Places stay out of the facts so that moving code changes none.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Description {
@@ -129,12 +119,4 @@ pub struct Description {
     pub label: Name,
     /// The parameter that a lookup fills.
     pub parameter: Option<FilledParameter>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FilledParameter {
-    pub name: Name,
-    /// The simple name of its class or function.
-    pub owner: Name,
-    pub place: Place,
 }

@@ -4,14 +4,14 @@ pub mod build;
 mod facts;
 pub mod hints;
 mod koin;
-mod link;
-mod name;
-pub mod syntax;
+mod sources;
 mod workspace;
 
-pub use facts::{Column, Description, Fact, FactChange, FileId, FilledParameter, Place, Relation, rows};
+pub use facts::{Column, Description, Fact, FactChange, Relation, rows};
 pub use koin::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
-pub use name::Name;
+pub use kotlin::index::{FileId, Place};
+pub use kotlin::semantics::FilledParameter;
+pub use kotlin::{Name, name, syntax};
 pub use workspace::{
     Application, CONFIGURED_PACKAGE, FileChange, MAX_STARTS, Options, STACK_SIZE, Workspace, is_input,
 };

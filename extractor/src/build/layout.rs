@@ -1,5 +1,6 @@
 //! The projects, source sets and compilations of a repository.
 
+pub use kotlin::index::{ProjectId, SourceSetId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -7,12 +8,6 @@ use super::files::Files;
 use super::koin_setup::DeclaredVersion;
 use crate::Name;
 use crate::syntax::SourceFile;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ProjectId(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SourceSetId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CompilationId(pub u32);

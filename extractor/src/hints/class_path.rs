@@ -11,9 +11,9 @@ use super::classes::{Detail, Stub};
 use super::compiled;
 use super::format::{HintFile, Library};
 use crate::build::Origin;
-use crate::link::File;
 use crate::syntax::{Language, SourceFile};
 use crate::{FileId, Name};
+use kotlin::index::File;
 
 const HINT_FOLDER: &str = "META-INF/koinlint/";
 

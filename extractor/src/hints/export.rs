@@ -5,12 +5,17 @@ use rustc_hash::FxHashSet;
 
 use super::format::{HintFile, Library, LibraryFile, LibrarySourceSet, Variant};
 use super::omission;
+use super::stub_body::{StubBody, stub_body};
 use crate::build::{Origin, Project, ProjectId, SourceSetId};
 use crate::koin::Drafts;
-use crate::link::{File, Linker, Read, Remnant, Sources, Symbol, View, codes_of};
+use crate::koin::Extractor;
+use crate::koin::Relevant;
+use crate::sources::Sources;
 use crate::syntax::spelling::identifier;
 use crate::syntax::{Code, DeclarationKind, Language, Modifiers, Span};
 use crate::{Name, name};
+use kotlin::index::{File, Read, View};
+use kotlin::semantics::{Symbol, codes_of};
 
 /// A declaration's code, and what stands for it unless a link reads it.
 struct Omissible {
@@ -76,9 +81,9 @@ fn survey(sources: &Sources, views: &[View], file: &File, names: &FxHashSet<&str
     };
     let symbols = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
     for symbol in symbols.filter(|symbol| codes_of(symbol.declaration()).next().is_some() && !is_always_kept(symbol)) {
-        let mut linker = Linker::new(sources, view, Drafts::new(name!(""), String::new(), false));
-        let Remnant::Call(result, clues) = linker.remnant(&symbol) else {
-            reads.extend(linker.trace.reads);
+        let mut cx = Extractor::new(sources, view, Drafts::new(sources, name!(""), String::new(), false));
+        let StubBody::Call(result, clues) = stub_body(&mut cx, &symbol) else {
+            reads.extend(cx.resolver.trace.reads);
             continue;
         };
         let declaration = symbol.declaration();
@@ -102,7 +107,7 @@ fn survey(sources: &Sources, views: &[View], file: &File, names: &FxHashSet<&str
 /// Constants and inline functions become part of their users' code. Enum entries can be qualifiers.
 fn is_always_kept(symbol: &Symbol) -> bool {
     let (file, declaration) = (symbol.file(), symbol.declaration());
-    let names_koin = |span| file.relevance.as_ref().is_some_and(|relevance| relevance.names_koin(file, span));
+    let names_koin = |span| file.relevance().is_some_and(|relevance| relevance.names_koin(file, span));
     let is_public_part = symbol.has(Modifiers::CONST | Modifiers::INLINE) && !symbol.has(Modifiers::PRIVATE);
     let concerns_koin = match symbol.is_class() {
         true => codes_of(declaration).any(|code| names_koin(code.span)),

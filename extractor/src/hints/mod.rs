@@ -13,18 +13,10 @@ mod format;
 mod fuzz;
 mod plugin;
 mod projects;
+mod stub_body;
 
 pub use class_path::{Artifact, ClassPath, EntryReader, is_wanted_entry};
-pub(crate) use classes::angled;
+use classes::angled;
 pub(crate) use export::export;
 pub use format::{HintFile, ModuleSummary};
-
-/// Calls that stand for code which is left out. Their type arguments tell what the code gives.
-pub(crate) mod omission {
-    /// A value of this type, or of one that cannot be told.
-    pub const VALUE: &str = "__omitted";
-    /// A value whose type follows from a naming convention.
-    pub const GUESS: &str = "__guessed";
-    /// What a library returns when it is handed these classes. Its arguments name the library and the member.
-    pub const FOREIGN: &str = "__foreign";
-}
+use kotlin::eval::omission;

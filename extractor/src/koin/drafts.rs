@@ -1,10 +1,12 @@
-//! What a link has found so far. Ids are given at the end, when types and keys are known.
+//! What one extraction has found so far. Ids are given at the end, when types and keys are known.
 
+use kotlin::semantics::{DeclarationKey, Symbol, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::values::Qualifier;
-use crate::link::{Ambient, DeclarationKey, Symbol, Type};
-use crate::{Description, Fact, FilledParameter, Name, Place};
+use super::generation;
+use super::values::{Objects, Qualifier};
+use crate::sources::Sources;
+use crate::{Description, Fact, FilledParameter, Name, Place, name};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct ModuleIndex(pub(super) usize);
@@ -16,6 +18,7 @@ pub(crate) struct DefinitionIndex(pub(super) usize);
 pub(crate) struct StartIndex(pub(super) usize);
 
 pub(crate) struct Drafts<'a> {
+    pub(crate) sources: &'a Sources,
     pub(super) unit: Name,
     /// What sets this version's ids apart from those of the same code under another view.
     pub(super) suffix: String,
@@ -31,12 +34,13 @@ pub(crate) struct Drafts<'a> {
     pub(super) described_types: FxHashSet<(Name, Option<DeclarationKey>)>,
     pub(super) clued_types: FxHashSet<Name>,
     pub(super) described_packages: FxHashSet<Name>,
-    pub(super) notes: super::generation::Notes,
+    pub(super) notes: generation::Notes,
     uses: FxHashMap<Name, u32>,
-    pub local_functions: Vec<(Symbol<'a>, Ambient)>,
+    /// The offsets of each word in a long declaration.
+    pub(super) word_offsets: FxHashMap<(DeclarationKey, &'a str), Vec<u32>>,
+    pub(super) objects: Objects<'a>,
     /// The lists that are being included, by their addresses, and the module that each goes into. One may hold itself.
     pub(super) open_lists: Vec<(usize, ModuleIndex)>,
-    pub called_locals: FxHashSet<DeclarationKey>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -133,7 +137,7 @@ pub(super) struct LookupDraft<'a> {
     pub qualifier: Qualifier,
     pub place: Place,
     pub parameter: Option<FilledParameter>,
-    /// Set where the same code is evaluated by other links too.
+    /// Set where the same code is evaluated by other extractions too.
     pub site: Option<Name>,
 }
 
@@ -160,8 +164,9 @@ pub(super) struct StartDraft {
 }
 
 impl<'a> Drafts<'a> {
-    pub fn new(unit: Name, suffix: String, is_entry: bool) -> Self {
+    pub fn new(sources: &'a Sources, unit: Name, suffix: String, is_entry: bool) -> Self {
         Self {
+            sources,
             unit,
             suffix,
             is_entry,
@@ -176,14 +181,14 @@ impl<'a> Drafts<'a> {
             described_packages: FxHashSet::default(),
             notes: Default::default(),
             uses: FxHashMap::default(),
-            local_functions: Vec::new(),
+            word_offsets: FxHashMap::default(),
+            objects: Objects::default(),
             open_lists: Vec::new(),
-            called_locals: FxHashSet::default(),
         }
     }
 
-    pub fn forget_starts(&mut self) {
-        self.starts.clear();
+    pub(super) fn add(&mut self, fact: Fact) {
+        self.facts.push(fact);
     }
 
     /// The id itself the first time, and then with an ordinal.
@@ -198,7 +203,7 @@ impl<'a> Drafts<'a> {
         self.uses.contains_key(&id)
     }
 
-    /// The id of this version of something. Other links can make the same copy, so a copy's id names the unit.
+    /// The id of this version of something. Other extractions can make the same copy, so a copy's id names the unit.
     pub(super) fn versioned(&self, stem: Name, is_copy: bool) -> Name {
         match is_copy {
             true => Name::new(&format!("{stem}~{}", self.unit)),
@@ -278,7 +283,7 @@ impl<'a> DefinitionDraft<'a> {
             if self.qualifier == Qualifier::None {
                 self.qualify(Qualifier::of(ty.name().map(Name::as_str)));
             }
-            self.bound.push((Type::named(crate::name!("androidx.work.ListenableWorker")), self.qualifier));
+            self.bound.push((Type::named(name!("androidx.work.ListenableWorker")), self.qualifier));
         }
         self.ty = ty;
     }

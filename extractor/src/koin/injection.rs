@@ -1,182 +1,182 @@
 //! Parameters that the compiler plugin or KSP injects. The rules decide how, from the marks recorded here.
 
-use super::api;
+use kotlin::eval;
+use kotlin::eval::CallSite;
+use kotlin::semantics::written_name;
+use kotlin::semantics::{Callee, Content, Reference, Symbol, Type, Value};
+use kotlin::syntax::{Modifiers, Parameter};
+
+use super::domain::Extractor;
 use super::drafts::{Consumer, DefinitionIndex, LookupDraft, Request};
 use super::values::Qualifier;
-use crate::link::{CallSite, Callee, Content, Linker, Reference, Symbol, Type, Value};
-use crate::syntax::{Modifiers, Parameter};
-use crate::{FilledParameter, name};
+use super::{annotations, api, definitions, generation};
+use crate::{Name, name};
 
 const MARKS: &[(&str, &str)] =
     &[("Property", "property"), ("ScopeId", "scope-id"), ("InjectedParam", "injected"), ("Provided", "provided")];
 
-impl<'a> Linker<'a> {
-    pub fn parameters_of_callee(&mut self, callee: &Callee<'a>) -> Vec<(Type<'a>, FilledParameter)> {
-        let described = callee.parameters().iter().map(|parameter| {
-            let ty = self.header_type(&callee.symbol, parameter.declared_type.as_ref()).unwrap_or(Type::UNRESOLVED);
-            let ty = ty.substitute(&callee.receivers.bindings);
-            let place = callee.symbol.file().place(parameter.name_span);
-            let ty = if parameter.vararg { Type::generic(name!("kotlin.Array"), ty) } else { ty };
-            (ty, FilledParameter { name: parameter.name, owner: callee.display_name(), place })
-        });
-        described.collect()
-    }
+pub(super) fn injected_constructor<'a>(cx: &mut Extractor<'a>, class: &Symbol<'a>) -> Option<Symbol<'a>> {
+    let constructors = cx.resolver.own_members(class, name!("<init>"));
+    constructors.into_iter().find(|found| {
+        !found.declaration().annotations.is_empty() && annotations::annotations_of(cx, found).has("Inject")
+    })
+}
 
-    pub(super) fn injected_constructor(&mut self, class: &Symbol<'a>) -> Option<Symbol<'a>> {
-        let constructors = self.own_members(class, name!("<init>"));
-        constructors
-            .into_iter()
-            .find(|found| !found.declaration().annotations.is_empty() && self.annotations_of(found).has("Inject"))
-    }
+/// The `@Inject` constructor, or else the first.
+pub(super) fn injectable_constructor<'a>(cx: &mut Extractor<'a>, class: &Type<'a>) -> Option<Callee<'a>> {
+    let injected = injected_constructor(cx, &cx.resolver.declaration_of(class)?);
+    let all = if class.symbol().is_some() {
+        eval::constructors(cx, class.clone())
+    } else {
+        eval::compiled_constructors(cx, class)
+    };
+    let mut constructors = all.into_iter().filter(|callee| callee.constructs.is_some());
+    let mut callee =
+        constructors.find(|callee| injected.as_ref().is_none_or(|injected| injected.key() == callee.symbol.key()))?;
+    callee.receivers.bindings = class.bindings();
+    Some(callee)
+}
 
-    /// The `@Inject` constructor, or else the first.
-    pub(super) fn injectable_constructor(&mut self, class: &Type<'a>) -> Option<Callee<'a>> {
-        let injected = self.injected_constructor(&self.declaration_of(class)?);
-        let all =
-            if class.symbol().is_some() { self.constructors(class.clone()) } else { self.compiled_constructors(class) };
-        let mut constructors = all.into_iter().filter(|callee| callee.constructs.is_some());
-        let mut callee = constructors
-            .find(|callee| injected.as_ref().is_none_or(|injected| injected.key() == callee.symbol.key()))?;
-        callee.receivers.bindings = class.bindings();
-        Some(callee)
-    }
-
-    /// The compiler plugin's `single<T>()`.
-    pub(super) fn define_from_class(&mut self, index: DefinitionIndex, class: Type<'a>, site: &CallSite<'a, '_>) {
-        if let Some(symbol) = self.declaration_of(&class) {
-            let annotations = self.annotations_of(&symbol);
-            let qualifier = self.annotated_qualifier(&annotations);
-            let draft = self.drafts.definition(index);
-            draft.builds = Some(class.clone());
-            if qualifier != Qualifier::None {
-                draft.qualify(qualifier);
-            }
-        }
-        self.note_class_call(&class, site);
-        match self.injectable_constructor(&class) {
-            Some(constructor) => self.inject_parameters(index, &constructor, Some(site)),
-            None if class.symbol().is_some() => {}
-            None => self.note_unseen_parameters(index, site),
-        }
-        self.drafts.definition(index).set_type(class);
-    }
-
-    /// The compiler plugin's `create(::T)`.
-    pub(super) fn create(
-        &mut self,
-        index: DefinitionIndex,
-        reference: &Reference<'a>,
-        site: &CallSite<'a, '_>,
-    ) -> Value<'a> {
-        let Some((callee, _)) = self.referenced(reference) else {
-            self.note_unseen_parameters(index, site);
-            return Value::opaque(self.referenced_result(reference).0);
-        };
-        let annotated = callee.named().clone();
-        self.note_create(index, &callee, &annotated, site);
-        let first = self.drafts.lookups.len();
-        self.inject_parameters(index, &callee, Some(site));
-        // `create` cannot read the definition's parameters, so an `@InjectedParam` with a default keeps that.
-        for lookup in &mut self.drafts.lookups[first..] {
-            if let Request::Injected { marks, .. } = &mut lookup.request
-                && marks.contains(&"default")
-            {
-                marks.retain(|mark| *mark != "injected");
-            }
-        }
-        let annotations = self.annotations_of(&annotated);
-        let qualifier = self.annotated_qualifier(&annotations);
-        let result = self.quietly(|linker| linker.result_of(callee, Vec::new(), None));
-        let ty = self.type_of(&result);
-        let draft = self.drafts.definition(index);
-        draft.crowded_creates.push((site.location().place(), ty.clone()));
-        if qualifier != Qualifier::None && draft.qualifier == Qualifier::None {
+/// The compiler plugin's `single<T>()`.
+pub(super) fn define_from_class<'a>(
+    cx: &mut Extractor<'a>,
+    index: DefinitionIndex,
+    class: Type<'a>,
+    site: &CallSite<'a, '_>,
+) {
+    if let Some(symbol) = cx.resolver.declaration_of(&class) {
+        let annotations = annotations::annotations_of(cx, &symbol);
+        let qualifier = annotations::annotated_qualifier(cx, &annotations);
+        let draft = cx.domain.definition(index);
+        draft.builds = Some(class.clone());
+        if qualifier != Qualifier::None {
             draft.qualify(qualifier);
         }
-        if matches!(result.content, Content::Object(_)) { result } else { Value::opaque(ty) }
     }
-
-    fn note_unseen_parameters(&mut self, index: DefinitionIndex, site: &CallSite<'a, '_>) {
-        let request = Request::Unreadable("the parameters are declared in a library");
-        self.add_generated_lookup(index, request, Type::UNRESOLVED, None, site);
+    generation::note_class_call(cx, &class, site);
+    match injectable_constructor(cx, &class) {
+        Some(constructor) => inject_parameters(cx, index, &constructor, Some(site)),
+        None if class.symbol().is_some() => {}
+        None => note_unseen_parameters(cx, index, site),
     }
+    cx.domain.definition(index).set_type(class);
+}
 
-    /// Records each parameter: at the call that stands for it, or with no call at the parameter itself.
-    pub(super) fn inject_parameters(
-        &mut self,
-        index: DefinitionIndex,
-        callee: &Callee<'a>,
-        site: Option<&CallSite<'a, '_>>,
-    ) {
-        let mut injected = 0;
-        let expected =
-            callee.symbol.outermost().has(Modifiers::ACTUAL).then(|| self.counterpart(&callee.symbol)).flatten();
-        for (position, (ty, fills)) in self.parameters_of_callee(callee).into_iter().enumerate() {
-            let has_default = |function: &Symbol| {
-                function.declaration().parameters.get(position).is_some_and(|found| found.default.is_some())
-            };
-            let has_default = has_default(&callee.symbol) || expected.as_ref().is_some_and(has_default);
-            let (request, qualifier) =
-                self.injected_request(&callee.symbol, &callee.parameters()[position], &ty, has_default, &mut injected);
-            match site {
-                Some(site) => self.add_generated_lookup(index, request, ty, Some(fills), site).qualifier = qualifier,
-                None => {
-                    let consumer = Consumer::Definition(index);
-                    self.drafts.lookups.push(LookupDraft {
-                        consumer,
-                        request,
-                        ty,
-                        qualifier,
-                        place: fills.place,
-                        parameter: Some(fills),
-                        site: None,
-                    });
-                }
+/// The compiler plugin's `create(::T)`.
+pub(super) fn create<'a>(
+    cx: &mut Extractor<'a>,
+    index: DefinitionIndex,
+    reference: &Reference<'a>,
+    site: &CallSite<'a, '_>,
+) -> Value<'a> {
+    let Some((callee, _)) = eval::referenced(cx, reference) else {
+        note_unseen_parameters(cx, index, site);
+        return Value::opaque(eval::referenced_result(cx, reference).0);
+    };
+    let annotated = callee.named().clone();
+    generation::note_create(cx, index, &callee, &annotated, site);
+    let first = cx.domain.lookups.len();
+    inject_parameters(cx, index, &callee, Some(site));
+    // `create` cannot read the definition's parameters, so an `@InjectedParam` with a default keeps that.
+    for lookup in &mut cx.domain.lookups[first..] {
+        if let Request::Injected { marks, .. } = &mut lookup.request
+            && marks.contains(&"default")
+        {
+            marks.retain(|mark| *mark != "injected");
+        }
+    }
+    let annotations = annotations::annotations_of(cx, &annotated);
+    let qualifier = annotations::annotated_qualifier(cx, &annotations);
+    let result = cx.speculate(|cx| eval::result_of(cx, callee, Vec::new(), None));
+    let ty = cx.type_of(&result);
+    let draft = cx.domain.definition(index);
+    draft.crowded_creates.push((site.location().place(), ty.clone()));
+    if qualifier != Qualifier::None && draft.qualifier == Qualifier::None {
+        draft.qualify(qualifier);
+    }
+    if matches!(result.content, Content::Object(_)) { result } else { Value::opaque(ty) }
+}
+
+fn note_unseen_parameters<'a>(cx: &mut Extractor<'a>, index: DefinitionIndex, site: &CallSite<'a, '_>) {
+    let request = Request::Unreadable("the parameters are declared in a library");
+    definitions::add_generated_lookup(cx, index, request, Type::UNRESOLVED, None, site);
+}
+
+/// Records each parameter: at the call that stands for it, or with no call at the parameter itself.
+pub(super) fn inject_parameters<'a>(
+    cx: &mut Extractor<'a>,
+    index: DefinitionIndex,
+    callee: &Callee<'a>,
+    site: Option<&CallSite<'a, '_>>,
+) {
+    let mut injected = 0;
+    let expected =
+        callee.symbol.outermost().has(Modifiers::ACTUAL).then(|| cx.resolver.counterpart(&callee.symbol)).flatten();
+    for (position, (ty, fills)) in eval::parameters_of_callee(cx, callee).into_iter().enumerate() {
+        let has_default = |function: &Symbol| {
+            function.declaration().parameters.get(position).is_some_and(|found| found.default.is_some())
+        };
+        let has_default = has_default(&callee.symbol) || expected.as_ref().is_some_and(has_default);
+        let (request, qualifier) =
+            injected_request(cx, &callee.symbol, &callee.parameters()[position], &ty, has_default, &mut injected);
+        match site {
+            Some(site) => {
+                definitions::add_generated_lookup(cx, index, request, ty, Some(fills), site).qualifier = qualifier
+            }
+            None => {
+                let consumer = Consumer::Definition(index);
+                cx.domain.lookups.push(LookupDraft {
+                    consumer,
+                    request,
+                    ty,
+                    qualifier,
+                    place: fills.place,
+                    parameter: Some(fills),
+                    site: None,
+                });
             }
         }
     }
+}
 
-    fn injected_request(
-        &mut self,
-        owner: &Symbol<'a>,
-        parameter: &'a Parameter,
-        ty: &Type<'a>,
-        has_default: bool,
-        injected: &mut i32,
-    ) -> (Request<'a>, Qualifier) {
-        let annotations = self.resolve_annotations(&parameter.annotations, owner);
-        let qualifier = self.annotated_qualifier(&annotations);
-        let is_mutable = parameter
-            .declared_type
-            .as_ref()
-            .is_some_and(|written| owner.file().source.slice(written.span).starts_with("Mutable"));
-        let wrapper = match ty.name().map(crate::Name::as_str) {
-            Some("kotlin.Lazy") => Some("lazy"),
-            Some("kotlin.collections.List") if !is_mutable => Some("list"),
-            _ => None,
-        };
-        let element = wrapper.map(|wrapper| (wrapper, ty.argument(0).unwrap_or(Type::UNRESOLVED)));
-        let wanted = element.as_ref().map_or(ty, |(_, element)| element);
-        let is_provided = self.declaration_of(wanted).is_some_and(|class| {
-            !class.declaration().annotations.is_empty() && self.annotations_of(&class).has("Provided")
-        });
-        let setup = &self.sources.project_of(owner.file()).koin;
-        let traits = [
-            (has_default, "default"),
-            (qualifier != Qualifier::None, "qualified"),
-            (ty.is_nullable(), "nullable"),
-            (ty.is(name!(api::SCOPE)), "scope"),
-            (is_provided, "provided"),
-            (has_default && setup.option("skipDefaultValues") == Some("false"), "keeps-defaults"),
-        ];
-        let mut marks: Vec<_> = traits.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).collect();
-        marks.extend(MARKS.iter().filter(|(annotation, _)| annotations.has(annotation)).map(|(_, mark)| *mark));
-        if !marks.is_empty() && self.uses_ksp(owner) {
-            marks.push("ksp");
-        }
-        let position = annotations.has("InjectedParam").then_some(*injected);
-        *injected += i32::from(position.is_some());
-        let property = self.annotation_name(&annotations, "Property").filter(|_| !ty.is_nullable());
-        (Request::Injected { marks, element, position, property }, qualifier)
+fn injected_request<'a>(
+    cx: &mut Extractor<'a>,
+    owner: &Symbol<'a>,
+    parameter: &'a Parameter,
+    ty: &Type<'a>,
+    has_default: bool,
+    injected: &mut i32,
+) -> (Request<'a>, Qualifier) {
+    let annotations = annotations::resolve_annotations(cx, &parameter.annotations, owner);
+    let qualifier = annotations::annotated_qualifier(cx, &annotations);
+    let is_mutable =
+        parameter.declared_type.as_ref().is_some_and(|written| written_name(written).starts_with("Mutable"));
+    let wrapper = match ty.name().map(Name::as_str) {
+        Some("kotlin.Lazy") => Some("lazy"),
+        Some("kotlin.collections.List") if !is_mutable => Some("list"),
+        _ => None,
+    };
+    let element = wrapper.map(|wrapper| (wrapper, ty.argument(0).unwrap_or(Type::UNRESOLVED)));
+    let wanted = element.as_ref().map_or(ty, |(_, element)| element);
+    let is_provided = cx.resolver.declaration_of(wanted).is_some_and(|class| {
+        !class.declaration().annotations.is_empty() && annotations::annotations_of(cx, &class).has("Provided")
+    });
+    let setup = &cx.domain.sources.project_of(owner.file()).koin;
+    let traits = [
+        (has_default, "default"),
+        (qualifier != Qualifier::None, "qualified"),
+        (ty.is_nullable(), "nullable"),
+        (ty.is(name!(api::SCOPE)), "scope"),
+        (is_provided, "provided"),
+        (has_default && setup.option("skipDefaultValues") == Some("false"), "keeps-defaults"),
+    ];
+    let mut marks: Vec<_> = traits.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).collect();
+    marks.extend(MARKS.iter().filter(|(annotation, _)| annotations.has(annotation)).map(|(_, mark)| *mark));
+    if !marks.is_empty() && annotations::uses_ksp(cx, owner) {
+        marks.push("ksp");
     }
+    let position = annotations.has("InjectedParam").then_some(*injected);
+    *injected += i32::from(position.is_some());
+    let property = annotations::annotation_name(cx, &annotations, "Property").filter(|_| !ty.is_nullable());
+    (Request::Injected { marks, element, position, property }, qualifier)
 }

@@ -1,4 +1,6 @@
 //! What Koin's functions and annotations mean, recorded as drafts and then written as facts.
+//!
+//! `domain` is the way in from the interpreter, and `walk` from the workspace.
 
 mod annotated;
 mod annotations;
@@ -6,8 +8,11 @@ mod api;
 mod damage;
 mod definitions;
 mod dispatch;
+mod domain;
 mod drafts;
+mod framework;
 mod generation;
+mod ids;
 mod injection;
 mod ksp;
 mod lookups;
@@ -15,18 +20,19 @@ mod modules;
 mod naming;
 mod output;
 mod passed;
+mod relevance;
 mod scopes;
 mod start;
 mod values;
+mod walk;
 mod whereabouts;
+mod wrappers;
 
-pub(crate) use api::{
-    LATE_LOADERS, adds_parameter, concerns_modules, expand_alias, gives_container, guards_lookups, is_api_package,
-    is_container_member, is_dsl_type, is_function_name, is_module_type, makes_parameters, start_words,
-};
-pub(crate) use drafts::{DefinitionIndex, Drafts, IfRunning};
+pub(crate) use api::start_words;
+pub(crate) use domain::Extractor;
+pub(crate) use drafts::{Drafts, IfRunning};
 pub(crate) use generation::imports_plugin;
 pub use generation::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
-pub(crate) use naming::reach_of_library;
-pub(crate) use output::{Output, Start};
-pub(crate) use values::{KoinValue, enclosing_definition, hole_reach, is_acted_on, is_configuration};
+pub(crate) use output::{Output, Start, finish};
+pub(crate) use relevance::{Carriers, Relevance, Relevant};
+pub(crate) use walk::{walk_entry, walk_file};

@@ -1,11 +1,14 @@
-//! Writes a link's drafts as facts.
+//! Writes drafts as facts.
 
+use kotlin::index::Trace;
+use kotlin::semantics::{DeclarationKey, Type, UnknownReason};
+use kotlin::syntax::Modifiers;
 use rustc_hash::FxHashMap;
 
+use super::domain::Extractor;
 use super::drafts::{Consumer, DefinitionDraft, Holder, IfRunning, LookupDraft, ModuleKind, Request};
-use super::naming;
 use super::values::{Qualifier, unknown};
-use crate::link::{DeclarationKey, Gap, Linker, Trace, Type};
+use super::{generation, naming, whereabouts};
 use crate::{Description, Fact, Name, Place, fact, name};
 
 #[derive(Clone, PartialEq)]
@@ -32,300 +35,318 @@ struct ConsumerId {
     stem: Name,
 }
 
-impl<'a> Linker<'a> {
-    /// `starter` keeps only the starts that are written in that declaration.
-    pub fn finish(mut self, starter: Option<DeclarationKey>) -> (Output, Trace) {
-        let mut origins = FxHashMap::default();
-        let definitions = std::mem::take(&mut self.drafts.definitions);
-        let ids: Vec<_> = definitions.iter().map(|draft| self.write_definition(draft, &mut origins)).collect();
-        let mut sites = FxHashMap::default();
-        let drafts = std::mem::take(&mut self.drafts.lookups);
-        let mut lookups = Vec::new();
-        for draft in &drafts {
-            let consumer = self.write_consumer(&draft.consumer, &ids);
-            lookups.push((draft, consumer.id, self.write_lookup(draft, consumer, &mut sites)));
+/// `starter` keeps only the starts that are written in that declaration.
+pub(crate) fn finish<'a>(cx: &mut Extractor<'a>, starter: Option<DeclarationKey>) -> (Output, Trace) {
+    let mut origins = FxHashMap::default();
+    let definitions = std::mem::take(&mut cx.domain.definitions);
+    let ids: Vec<_> = definitions.iter().map(|draft| write_definition(cx, draft, &mut origins)).collect();
+    let mut sites = FxHashMap::default();
+    let drafts = std::mem::take(&mut cx.domain.lookups);
+    let mut lookups = Vec::new();
+    for draft in &drafts {
+        let consumer = write_consumer(cx, &draft.consumer, &ids);
+        lookups.push((draft, consumer.id, write_lookup(cx, draft, consumer, &mut sites)));
+    }
+    write_order(cx, &lookups);
+    whereabouts::write_whereabouts(cx);
+    let starts = std::mem::take(&mut cx.domain.starts).into_iter().filter(|start| Some(start.starter) == starter);
+    let starts = starts.map(|start| Start {
+        id: start.id,
+        container: start.container,
+        calls: start.calls,
+        options: start.options,
+        if_running: start.if_running,
+    });
+    let mut facts = std::mem::take(&mut cx.domain.facts);
+    facts.sort_unstable();
+    facts.dedup();
+    let descriptions = std::mem::take(&mut cx.domain.descriptions);
+    (Output { facts, descriptions, starts: starts.collect() }, std::mem::take(&mut cx.resolver.trace))
+}
+
+/// States a type's supertypes and whether it is a library's, and gives its name.
+pub(super) fn describe_type<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>) -> Name {
+    let Some(name) = ty.name() else { return unknown() };
+    // The anonymous objects of one function share a name, and so it gets the supertypes of each.
+    if cx.domain.described_types.insert((name, ty.symbol().map(|class| class.key()))) {
+        let supertypes = cx.resolver.supertypes(ty);
+        cx.domain
+            .facts
+            .extend(supertypes.iter().filter_map(Type::name).map(|supertype| fact!(IsA { r#type: name, supertype })));
+        supertypes.iter().chain([ty]).for_each(|class| whereabouts::describe_class(cx, class));
+        if ty.symbol().is_none_or(|class| cx.resolver.is_compiled(class)) {
+            cx.domain.add(fact!(LibraryType { r#type: name }));
         }
-        self.write_order(&lookups);
-        self.write_whereabouts();
-        let starts = self.drafts.starts.into_iter().filter(|start| Some(start.starter) == starter);
-        let starts = starts.map(|start| Start {
-            id: start.id,
-            container: start.container,
-            calls: start.calls,
-            options: start.options,
-            if_running: start.if_running,
-        });
-        let mut facts = self.drafts.facts;
-        facts.sort_unstable();
-        facts.dedup();
-        (Output { facts, descriptions: self.drafts.descriptions, starts: starts.collect() }, self.trace)
-    }
-
-    fn add(&mut self, fact: Fact) {
-        self.drafts.facts.push(fact);
-    }
-
-    /// States a type's supertypes and whether it is a library's, and gives its name.
-    pub(super) fn describe_type(&mut self, ty: &Type<'a>) -> Name {
-        let Some(name) = ty.name() else { return unknown() };
-        // The anonymous objects of one function share a name, and so it gets the supertypes of each.
-        if self.drafts.described_types.insert((name, ty.symbol().map(|class| class.key()))) {
-            let supertypes = self.supertypes(ty);
-            self.drafts
-                .facts
-                .extend(supertypes.iter().filter_map(Type::name).map(|supertype| fact!(IsA, name, supertype)));
-            supertypes.iter().chain([ty]).for_each(|class| self.describe_class(class));
-            if ty.symbol().is_none_or(|class| self.is_compiled(class)) {
-                self.add(fact!(LibraryType, name));
-            }
-            if self.has_open_ancestry(ty) {
-                self.add(fact!(OpenAncestry, name));
-            }
+        if cx.resolver.has_open_ancestry(ty) {
+            cx.domain.add(fact!(OpenAncestry { r#type: name }));
         }
-        name
     }
+    name
+}
 
-    fn key(&mut self, ty: &Type<'a>, qualifier: Qualifier) -> Name {
-        let class = self.describe_type(ty);
-        let Some(qualifier) = qualifier.name().filter(|_| ty.is_known()) else { return class };
-        let key = Name::new(&format!("{class} @{qualifier}"));
-        self.add(fact!(Qualifier, key, class, qualifier));
-        key
+fn write_key<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, qualifier: Qualifier) -> Name {
+    let class = describe_type(cx, ty);
+    let Some(qualifier) = qualifier.name().filter(|_| ty.is_known()) else { return class };
+    let key = Name::new(&format!("{class} @{qualifier}"));
+    cx.domain.add(fact!(Qualifier { key, r#type: class, qualifier }));
+    key
+}
+
+/// The known type arguments at every depth, by their paths.
+fn known_type_arguments<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, prefix: &str) -> Vec<(Name, Name)> {
+    let mut found = Vec::new();
+    for (index, argument) in
+        ty.arguments().iter().enumerate().filter(|(_, argument)| argument.is_known() && !argument.is_guessed())
+    {
+        found.push((Name::new(&format!("{prefix}{index}")), describe_type(cx, argument)));
+        found.extend(known_type_arguments(cx, argument, &format!("{prefix}{index}.")));
     }
+    found
+}
 
-    /// The known type arguments at every depth, by their paths.
-    fn type_arguments(&mut self, ty: &Type<'a>, prefix: &str) -> Vec<(Name, Name)> {
-        let mut found = Vec::new();
-        for (index, argument) in
-            ty.arguments().iter().enumerate().filter(|(_, argument)| argument.is_known() && !argument.is_guessed())
-        {
-            found.push((Name::new(&format!("{prefix}{index}")), self.describe_type(argument)));
-            found.extend(self.type_arguments(argument, &format!("{prefix}{index}.")));
+fn write_definition<'a>(
+    cx: &mut Extractor<'a>,
+    draft: &DefinitionDraft<'a>,
+    origins: &mut FxHashMap<Place, Name>,
+) -> ConsumerId {
+    let own_key = write_key(cx, &draft.ty, draft.qualifier);
+    let project = cx.domain.sources.project_of(cx.domain.sources.file(draft.place.file)).name;
+    let (stem, is_copy) = match draft.holder {
+        Holder::Module(module, _) => {
+            let module = cx.domain.module(module);
+            let is_copy = matches!(module.kind, ModuleKind::Copy | ModuleKind::Orphan);
+            let stem = format!("{}/{}:{own_key}", module.stem, draft.kind);
+            (draft.stem.unwrap_or_else(|| cx.domain.unique(&stem)), is_copy)
         }
-        found
-    }
-
-    fn write_definition(&mut self, draft: &DefinitionDraft<'a>, origins: &mut FxHashMap<Place, Name>) -> ConsumerId {
-        let own_key = self.key(&draft.ty, draft.qualifier);
-        let project = self.sources.project_of(self.sources.file(draft.place.file)).name;
-        let (stem, is_copy) = match draft.holder {
-            Holder::Module(module, _) => {
-                let module = self.drafts.module(module);
-                let is_copy = matches!(module.kind, ModuleKind::Copy | ModuleKind::Orphan);
-                let stem = format!("{}/{}:{own_key}", module.stem, draft.kind);
-                (draft.stem.unwrap_or_else(|| self.drafts.unique(&stem)), is_copy)
-            }
-            Holder::Package(_) => (draft.stem.unwrap_or(own_key), false),
-        };
-        let id = self.drafts.versioned(stem, is_copy);
-        match draft.holder {
-            Holder::Module(module, position) => {
-                self.add(fact!(Declares, self.drafts.modules[module.0].body, id, position))
-            }
-            Holder::Package(package) => self.write_package(id, package, project),
+        Holder::Package(_) => (draft.stem.unwrap_or(own_key), false),
+    };
+    let id = cx.domain.versioned(stem, is_copy);
+    match draft.holder {
+        Holder::Module(module, position) => {
+            cx.domain.add(fact!(Declares { body: cx.domain.modules[module.0].body, definition: id, position }))
         }
-        self.drafts.describe(id, draft.place, label(&draft.ty));
-        self.drafts.facts.extend([
-            fact!(Definition, id, Name::new(draft.kind)),
-            fact!(Scope, id, draft.scope),
-            fact!(DefinitionProject, id, project),
+        Holder::Package(package) => write_package(cx, id, package, project),
+    }
+    cx.domain.describe(id, draft.place, label(&draft.ty));
+    cx.domain.facts.extend([
+        fact!(Definition { definition: id, kind: Name::new(draft.kind) }),
+        fact!(Scope { definition: id, scope: draft.scope }),
+        fact!(DefinitionProject { definition: id, project }),
+    ]);
+    // A loop or a local function makes several definitions in one place.
+    let first_here = *origins.entry(draft.place).or_insert(id);
+    let repeated = Some(first_here).filter(|first| *first != id && draft.kind != "framework");
+    if let Some(origin) = draft.origin.or(repeated) {
+        cx.domain.facts.extend([
+            fact!(Origin { definition: id, call: origin }),
+            fact!(Origin { definition: first_here, call: origin }),
         ]);
-        // A loop or a local function makes several definitions in one place.
-        let first_here = *origins.entry(draft.place).or_insert(id);
-        let repeated = Some(first_here).filter(|first| *first != id && draft.kind != "framework");
-        if let Some(origin) = draft.origin.or(repeated) {
-            self.drafts.facts.extend([fact!(Origin, id, origin), fact!(Origin, first_here, origin)]);
-        }
-        let flags = [
-            (draft.eager, fact!(Eager, id)),
-            (draft.conditional || draft.ty.is_guessed(), fact!(Conditional, id)),
-            (draft.has_raw_qualifier, fact!(RawQualifier, id)),
-            (draft.overrides, fact!(OverridesOnPurpose, id)),
-            (is_copy || !self.drafts.suffix.is_empty(), fact!(DefinitionCopy, id)),
-        ];
-        self.drafts.facts.extend(flags.iter().filter(|(holds, _)| *holds).map(|(_, fact)| *fact));
-        self.write_keys(draft, id);
-        self.write_construction(draft, id);
-        ConsumerId { id, stem }
     }
+    let flags = [
+        (draft.eager, fact!(Eager { definition: id })),
+        (draft.conditional || draft.ty.is_guessed(), fact!(Conditional { definition: id })),
+        (draft.has_raw_qualifier, fact!(RawQualifier { definition: id })),
+        (draft.overrides, fact!(OverridesOnPurpose { definition: id })),
+        (is_copy || !cx.domain.suffix.is_empty(), fact!(DefinitionCopy { definition: id })),
+    ];
+    cx.domain.facts.extend(flags.iter().filter(|(holds, _)| *holds).map(|(_, fact)| *fact));
+    write_keys(cx, draft, id);
+    write_construction(cx, draft, id);
+    ConsumerId { id, stem }
+}
 
-    fn write_package(&mut self, id: Name, package: Name, project: Name) {
-        self.add(fact!(Annotated, id, package, project, self.drafts.unit));
-        if !self.drafts.described_packages.insert(package) {
+fn write_package<'a>(cx: &mut Extractor<'a>, id: Name, package: Name, project: Name) {
+    cx.domain.add(fact!(Annotated { definition: id, package, project, unit: cx.domain.unit }));
+    if !cx.domain.described_packages.insert(package) {
+        return;
+    }
+    let text = package.as_str();
+    let ancestors = text.match_indices('.').map(|(end, _)| &text[..end]).chain([text, ""]);
+    cx.domain.facts.extend(ancestors.map(|ancestor| fact!(Within { package, ancestor: Name::new(ancestor) })));
+}
+
+fn write_keys<'a>(cx: &mut Extractor<'a>, draft: &DefinitionDraft<'a>, id: Name) {
+    let own = draft.own_qualifiers.iter().map(|qualifier| (&draft.ty, *qualifier, false));
+    for (ty, qualifier, is_bound) in own.chain(draft.bound.iter().map(|(ty, qualifier)| (ty, *qualifier, true))) {
+        let qualifier_text = qualifier.name().unwrap_or(name!(""));
+        match ty {
+            Type::Unknown(UnknownReason::Library(result)) => {
+                cx.domain
+                    .facts
+                    .extend(result.passed.iter().map(|&class| fact!(MayReturn { source: id, r#type: class })));
+                for clue in naming::member_clues(result.origin, result.member).into_iter().filter(|_| !is_bound) {
+                    cx.domain.facts.extend([
+                        fact!(NamedLike { definition: id, clue, qualifier: qualifier_text }),
+                        fact!(Conditional { definition: id }),
+                    ]);
+                }
+            }
+
+            Type::Unknown(_) => {
+                cx.domain.add(fact!(Opaque { definition: id, qualifier: qualifier_text, supplies: name!("anything") }))
+            }
+            Type::Class(_) => {
+                let key = write_key(cx, ty, qualifier);
+                cx.domain.add(fact!(Defines { definition: id, key }));
+                cx.domain
+                    .facts
+                    .extend((is_bound && ty.name() != draft.ty.name()).then(|| fact!(Binds { definition: id, key })));
+                let upcast = ty.name().filter(|_| is_bound).and_then(|class| cx.resolver.upcast(&draft.ty, class));
+                for (path, argument) in known_type_arguments(cx, upcast.as_ref().unwrap_or(ty), "") {
+                    cx.domain.add(fact!(ProvidedArgument { definition: id, key, path, r#type: argument }));
+                }
+            }
+        }
+        if ty.is_guessed() || matches!(ty, Type::Unknown(UnknownReason::Library(_))) {
+            cx.domain.add(fact!(Opaque { definition: id, qualifier: qualifier_text, supplies: name!("library") }));
+        }
+        let suspends = |ty: &Type| ty.function_shape().is_some_and(|shape| shape.suspend);
+        // A lambda definition can have any type of its own. Only generated code cannot.
+        if (is_bound || draft.stem.is_some()) && (suspends(ty) || cx.resolver.supertypes(ty).iter().any(suspends)) {
+            cx.domain.add(fact!(ProvidesSuspendFunction { definition: id }));
+        }
+    }
+}
+
+fn write_construction<'a>(cx: &mut Extractor<'a>, draft: &DefinitionDraft<'a>, id: Name) {
+    if let Some(called) = draft.ty.name().filter(|_| draft.is_typed_by_call && draft.ty.symbol().is_none()) {
+        cx.domain
+            .facts
+            .extend(naming::factory_clues(called).into_iter().map(|clue| fact!(MayBeFactory { definition: id, clue })));
+    }
+    if let Some(class) = &draft.builds {
+        let class = describe_type(cx, class);
+        cx.domain.add(fact!(Builds { definition: id, r#type: class }));
+    }
+    let class = draft.builds.as_ref().unwrap_or(&draft.ty);
+    if draft.kind == "viewModel" || cx.resolver.upcast(class, name!("androidx.lifecycle.ViewModel")).is_some() {
+        cx.domain.add(fact!(Given { definition: id, key: name!("androidx.lifecycle.SavedStateHandle") }));
+    } else if draft.kind == "worker" {
+        cx.domain.add(fact!(Given { definition: id, key: name!("androidx.work.WorkerParameters") }));
+    }
+    for (place, class) in &draft.crowded_creates {
+        let call = cx.domain.unique(&format!("{id}/create"));
+        cx.domain.add(fact!(CrowdedCreate { call, definition: id, r#type: class.name().unwrap_or_else(unknown) }));
+        cx.domain.describe(call, *place, label(class));
+    }
+}
+
+fn write_consumer<'a>(cx: &mut Extractor<'a>, consumer: &Consumer<'a>, definitions: &[ConsumerId]) -> ConsumerId {
+    let (symbol, container) = match consumer {
+        Consumer::Definition(definition) => return definitions[definition.0],
+        Consumer::Caller { symbol, container } => (symbol, Some(*container)),
+        Consumer::Nobody(symbol) => (symbol, None),
+    };
+    let stem = Name::new(&format!("{}[{}]", symbol.id(cx.domain.sources), container.map_or("", Name::as_str)));
+    let id = cx.domain.versioned(stem, false);
+    if !cx.domain.is_taken(stem) {
+        cx.domain.unique(stem.as_str());
+        let holder =
+            symbol.parent().map(|class| class.parent().filter(|_| class.has(Modifiers::COMPANION)).unwrap_or(class));
+        cx.domain.describe(id, symbol.place(), holder.unwrap_or(symbol).name());
+        cx.domain.add(match container {
+            Some(container) => fact!(Caller { caller: id, unit: cx.domain.unit, container }),
+            None => fact!(Helper { helper: id, unit: cx.domain.unit }),
+        });
+    }
+    ConsumerId { id, stem }
+}
+
+/// Each item is a lookup, its consumer's id and its own.
+fn write_order<'a>(cx: &mut Extractor<'a>, lookups: &[(&LookupDraft<'a>, Name, Name)]) {
+    for (passer, consumer, passer_id) in lookups {
+        let has_values = matches!(&passer.request, Request::Written { passes, .. } if !passes.is_empty());
+        if has_values && matches!(passer.consumer, Consumer::Definition(_)) {
+            let is_earlier =
+                |place: Place| place.file == passer.place.file && place.span.end <= passer.place.span.start;
+            let earlier = lookups.iter().filter(|(draft, owner, _)| owner == consumer && is_earlier(draft.place));
+            cx.domain.facts.extend(earlier.map(|(_, _, id)| fact!(WrittenBefore { earlier: *id, passer: *passer_id })));
+        }
+    }
+}
+
+fn write_lookup<'a>(
+    cx: &mut Extractor<'a>,
+    draft: &LookupDraft<'a>,
+    consumer: ConsumerId,
+    sites: &mut FxHashMap<(Place, Option<Name>), Name>,
+) -> Name {
+    let key = write_key(cx, &draft.ty, draft.qualifier);
+    let parameter = draft.parameter.map(|fills| fills.name);
+    let id = cx.domain.unique(&format!("{}/{}", consumer.stem, parameter.unwrap_or(key)));
+    cx.domain.descriptions.push(Description {
+        id,
+        place: draft.place,
+        label: label(&draft.ty),
+        parameter: draft.parameter,
+    });
+    generation::note_lookup(cx, id);
+    generation::mark_if_provided(cx, draft, id);
+    let consumer = consumer.id;
+    match &draft.request {
+        Request::Passed { position, is_optional } => {
+            cx.domain.facts.extend(is_optional.then(|| fact!(LookupMark { lookup: id, mark: name!("optional") })));
+            cx.domain.add(fact!(ReadsParameter { definition: consumer, read: id, position: *position, r#type: key }));
+        }
+        Request::Property(name) => cx.domain.add(fact!(ReadsProperty { consumer, read: id, name: *name })),
+        Request::Unreadable(reason) => {
+            cx.domain.add(fact!(Unreadable { consumer, lookup: id, reason: Name::new(reason) }))
+        }
+        Request::Written { marks, scope, passes, constructing } => {
+            cx.domain.facts.extend(draft.ty.is_known().then(|| fact!(LooksUp { consumer, lookup: id, key })));
+            cx.domain.facts.extend(marks.iter().map(|mark| fact!(LookupMark { lookup: id, mark: Name::new(mark) })));
+            cx.domain.facts.extend(scope.map(|scope| fact!(AsksIn { lookup: id, scope })));
+            cx.domain.facts.extend(
+                constructing.map(|class| fact!(RunsOnConstruction { r#type: class, caller: consumer, lookup: id })),
+            );
+            for (position, ty) in passes {
+                let ty = describe_type(cx, ty);
+                cx.domain.add(fact!(Passes { lookup: id, position: *position, r#type: ty }));
+            }
+            write_wanted_type(cx, &draft.ty, consumer, id);
+        }
+        Request::Injected { marks, element, position, property } => {
+            cx.domain.add(fact!(Parameter { definition: consumer, lookup: id, key }));
+            cx.domain.facts.extend(marks.iter().map(|mark| fact!(ParameterMark { lookup: id, mark: Name::new(mark) })));
+            cx.domain.facts.extend(position.map(|position| fact!(InjectedPosition { lookup: id, position })));
+            cx.domain.facts.extend(property.map(|name| fact!(ReadsProperty { consumer, read: id, name })));
+            if let Some((wrapper, element)) = element {
+                let key = write_key(cx, element, if *wrapper == "lazy" { draft.qualifier } else { Qualifier::None });
+                cx.domain.add(fact!(ParameterElement { lookup: id, wrapper: Name::new(wrapper), key }));
+            }
+            write_wanted_type(cx, element.as_ref().map_or(&draft.ty, |(_, element)| element), consumer, id);
+        }
+    }
+    if !matches!(draft.request, Request::Passed { .. } | Request::Property(_)) {
+        let site = draft.site.unwrap_or_else(|| *sites.entry((draft.place, parameter)).or_insert(id));
+        cx.domain.add(fact!(Site { site }));
+        cx.domain.facts.extend((site != id).then(|| fact!(CopyOf { lookup: id, site })));
+    }
+    id
+}
+
+fn write_wanted_type<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, consumer: Name, lookup: Name) {
+    let reason = match ty {
+        Type::Unknown(UnknownReason::Library(_)) => name!("the parameter's type is declared in a library"),
+        Type::Unknown(UnknownReason::Variable(_)) => {
+            name!("could not infer the type parameter from any caller")
+        }
+        Type::Unknown(_) => name!("the type cannot be inferred from the code around it"),
+        Type::Class(class) => {
+            if ty.symbol().is_none() && cx.domain.clued_types.insert(class.name) {
+                cx.domain.facts.extend(
+                    naming::class_clues(class.name)
+                        .into_iter()
+                        .map(|clue| fact!(TypeClue { r#type: class.name, clue })),
+                );
+            }
+            for (path, argument) in known_type_arguments(cx, ty, "") {
+                cx.domain.add(fact!(RequiredArgument { lookup, path, r#type: argument }));
+            }
             return;
         }
-        let text = package.as_str();
-        let ancestors = text.match_indices('.').map(|(end, _)| &text[..end]).chain([text, ""]);
-        self.drafts.facts.extend(ancestors.map(|ancestor| fact!(Within, package, Name::new(ancestor))));
-    }
-
-    fn write_keys(&mut self, draft: &DefinitionDraft<'a>, id: Name) {
-        let own = draft.own_qualifiers.iter().map(|qualifier| (&draft.ty, *qualifier, false));
-        for (ty, qualifier, is_bound) in own.chain(draft.bound.iter().map(|(ty, qualifier)| (ty, *qualifier, true))) {
-            let qualifier_text = qualifier.name().unwrap_or(name!(""));
-            match ty {
-                Type::Unknown(Gap::Library(result)) => {
-                    self.drafts.facts.extend(result.passed.iter().map(|&class| fact!(MayReturn, id, class)));
-                    for clue in naming::member_clues(result.origin, result.member).into_iter().filter(|_| !is_bound) {
-                        self.drafts.facts.extend([fact!(NamedLike, id, clue, qualifier_text), fact!(Conditional, id)]);
-                    }
-                }
-
-                Type::Unknown(_) => self.add(fact!(Opaque, id, qualifier_text, name!("anything"))),
-                Type::Class(_) => {
-                    let key = self.key(ty, qualifier);
-                    self.add(fact!(Defines, id, key));
-                    self.drafts.facts.extend((is_bound && ty.name() != draft.ty.name()).then(|| fact!(Binds, id, key)));
-                    let upcast = ty.name().filter(|_| is_bound).and_then(|class| self.upcast(&draft.ty, class));
-                    for (path, argument) in self.type_arguments(upcast.as_ref().unwrap_or(ty), "") {
-                        self.add(fact!(ProvidedArgument, id, key, path, argument));
-                    }
-                }
-            }
-            if ty.is_guessed() || matches!(ty, Type::Unknown(Gap::Library(_))) {
-                self.add(fact!(Opaque, id, qualifier_text, name!("library")));
-            }
-            let suspends = |ty: &Type| ty.function_shape().is_some_and(|shape| shape.suspend);
-            // A lambda definition can have any type of its own. Only generated code cannot.
-            if (is_bound || draft.stem.is_some()) && (suspends(ty) || self.supertypes(ty).iter().any(suspends)) {
-                self.add(fact!(ProvidesSuspendFunction, id));
-            }
-        }
-    }
-
-    fn write_construction(&mut self, draft: &DefinitionDraft<'a>, id: Name) {
-        if let Some(called) = draft.ty.name().filter(|_| draft.is_typed_by_call && draft.ty.symbol().is_none()) {
-            self.drafts
-                .facts
-                .extend(naming::factory_clues(called).into_iter().map(|clue| fact!(MayBeFactory, id, clue)));
-        }
-        if let Some(class) = &draft.builds {
-            let class = self.describe_type(class);
-            self.add(fact!(Builds, id, class));
-        }
-        let class = draft.builds.as_ref().unwrap_or(&draft.ty);
-        if draft.kind == "viewModel" || self.upcast(class, name!("androidx.lifecycle.ViewModel")).is_some() {
-            self.add(fact!(Given, id, name!("androidx.lifecycle.SavedStateHandle")));
-        } else if draft.kind == "worker" {
-            self.add(fact!(Given, id, name!("androidx.work.WorkerParameters")));
-        }
-        for (place, class) in &draft.crowded_creates {
-            let call = self.drafts.unique(&format!("{id}/create"));
-            self.add(fact!(CrowdedCreate, call, id, class.name().unwrap_or_else(unknown)));
-            self.drafts.describe(call, *place, label(class));
-        }
-    }
-
-    fn write_consumer(&mut self, consumer: &Consumer<'a>, definitions: &[ConsumerId]) -> ConsumerId {
-        let (symbol, container) = match consumer {
-            Consumer::Definition(definition) => return definitions[definition.0],
-            Consumer::Caller { symbol, container } => (symbol, Some(*container)),
-            Consumer::Nobody(symbol) => (symbol, None),
-        };
-        let stem = Name::new(&format!("{}[{}]", symbol.id(self.sources), container.map_or("", Name::as_str)));
-        let id = self.drafts.versioned(stem, false);
-        if !self.drafts.is_taken(stem) {
-            self.drafts.unique(stem.as_str());
-            let holder = symbol.parent().map(|class| {
-                class.parent().filter(|_| class.has(crate::syntax::Modifiers::COMPANION)).unwrap_or(class)
-            });
-            self.drafts.describe(id, symbol.place(), holder.unwrap_or(symbol).name());
-            self.drafts.facts.push(match container {
-                Some(container) => fact!(Caller, id, self.drafts.unit, container),
-                None => fact!(Helper, id, self.drafts.unit),
-            });
-        }
-        ConsumerId { id, stem }
-    }
-
-    /// Each item is a lookup, its consumer's id and its own.
-    fn write_order(&mut self, lookups: &[(&LookupDraft<'a>, Name, Name)]) {
-        for (passer, consumer, passer_id) in lookups {
-            let has_values = matches!(&passer.request, Request::Written { passes, .. } if !passes.is_empty());
-            if has_values && matches!(passer.consumer, Consumer::Definition(_)) {
-                let is_earlier =
-                    |place: Place| place.file == passer.place.file && place.span.end <= passer.place.span.start;
-                let earlier = lookups.iter().filter(|(draft, owner, _)| owner == consumer && is_earlier(draft.place));
-                self.drafts.facts.extend(earlier.map(|(_, _, id)| fact!(WrittenBefore, *id, *passer_id)));
-            }
-        }
-    }
-
-    fn write_lookup(
-        &mut self,
-        draft: &LookupDraft<'a>,
-        consumer: ConsumerId,
-        sites: &mut FxHashMap<(Place, Option<Name>), Name>,
-    ) -> Name {
-        let key = self.key(&draft.ty, draft.qualifier);
-        let parameter = draft.parameter.map(|fills| fills.name);
-        let id = self.drafts.unique(&format!("{}/{}", consumer.stem, parameter.unwrap_or(key)));
-        self.drafts.descriptions.push(Description {
-            id,
-            place: draft.place,
-            label: label(&draft.ty),
-            parameter: draft.parameter,
-        });
-        self.note_lookup(id);
-        self.mark_if_provided(draft, id);
-        let consumer = consumer.id;
-        match &draft.request {
-            Request::Passed { position, is_optional } => {
-                self.drafts.facts.extend(is_optional.then(|| fact!(LookupMark, id, name!("optional"))));
-                self.add(fact!(ReadsParameter, consumer, id, *position, key));
-            }
-            Request::Property(name) => self.add(fact!(ReadsProperty, consumer, id, *name)),
-            Request::Unreadable(reason) => self.add(fact!(Unreadable, consumer, id, Name::new(reason))),
-            Request::Written { marks, scope, passes, constructing } => {
-                self.drafts.facts.extend(draft.ty.is_known().then(|| fact!(LooksUp, consumer, id, key)));
-                self.drafts.facts.extend(marks.iter().map(|mark| fact!(LookupMark, id, Name::new(mark))));
-                self.drafts.facts.extend(scope.map(|scope| fact!(AsksIn, id, scope)));
-                self.drafts.facts.extend(constructing.map(|class| fact!(RunsOnConstruction, class, consumer, id)));
-                for (position, ty) in passes {
-                    let ty = self.describe_type(ty);
-                    self.add(fact!(Passes, id, *position, ty));
-                }
-                self.write_wanted_type(&draft.ty, consumer, id);
-            }
-            Request::Injected { marks, element, position, property } => {
-                self.add(fact!(Parameter, consumer, id, key));
-                self.drafts.facts.extend(marks.iter().map(|mark| fact!(ParameterMark, id, Name::new(mark))));
-                self.drafts.facts.extend(position.map(|position| fact!(InjectedPosition, id, position)));
-                self.drafts.facts.extend(property.map(|name| fact!(ReadsProperty, consumer, id, name)));
-                if let Some((wrapper, element)) = element {
-                    let key = self.key(element, if *wrapper == "lazy" { draft.qualifier } else { Qualifier::None });
-                    self.add(fact!(ParameterElement, id, Name::new(wrapper), key));
-                }
-                self.write_wanted_type(element.as_ref().map_or(&draft.ty, |(_, element)| element), consumer, id);
-            }
-        }
-        if !matches!(draft.request, Request::Passed { .. } | Request::Property(_)) {
-            let site = draft.site.unwrap_or_else(|| *sites.entry((draft.place, parameter)).or_insert(id));
-            self.add(fact!(Site, site));
-            self.drafts.facts.extend((site != id).then(|| fact!(CopyOf, id, site)));
-        }
-        id
-    }
-
-    fn write_wanted_type(&mut self, ty: &Type<'a>, consumer: Name, lookup: Name) {
-        let reason = match ty {
-            Type::Unknown(Gap::Library(_)) => name!("the parameter's type is declared in a library"),
-            Type::Unknown(Gap::Variable(_)) => name!("the type is a type parameter that no caller in sight settles"),
-            Type::Unknown(_) => name!("the type cannot be inferred from the code around it"),
-            Type::Class(class) => {
-                if ty.symbol().is_none() && self.drafts.clued_types.insert(class.name) {
-                    self.drafts.facts.extend(
-                        naming::class_clues(class.name).into_iter().map(|clue| fact!(TypeClue, class.name, clue)),
-                    );
-                }
-                for (path, argument) in self.type_arguments(ty, "") {
-                    self.add(fact!(RequiredArgument, lookup, path, argument));
-                }
-                return;
-            }
-        };
-        self.add(fact!(Unreadable, consumer, lookup, reason));
-    }
+    };
+    cx.domain.add(fact!(Unreadable { consumer, lookup, reason }));
 }
 
 fn label(ty: &Type) -> Name {

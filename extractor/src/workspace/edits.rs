@@ -2,9 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::link::{File, Read, Symbol, codes_of};
+use crate::koin::Relevant;
 use crate::syntax::{Span, WordHash};
 use crate::{FileId, Name};
+use kotlin::index::{File, Read};
+use kotlin::semantics::{Symbol, codes_of};
 
 pub(super) struct Edit {
     pub file: FileId,
@@ -57,7 +59,7 @@ fn changed_reads(old: Option<&File>, new: Option<&File>) -> Vec<Read> {
     let [before, after] = [old, new].map(|file| file.map(readable_spans).unwrap_or_default());
     let surroundings = |file: &File| {
         let imports = file.source.imports.iter().map(|import| (import.parent, import.name, import.alias));
-        (imports.collect::<Vec<_>>(), file.relevance.is_some())
+        (imports.collect::<Vec<_>>(), file.relevance().is_some())
     };
     let comparable = old.zip(new).filter(|(old, new)| surroundings(old) == surroundings(new));
     let is_same = |(was, is): (&Span, &Span)| {

@@ -9,10 +9,14 @@ use super::links::{Link, Version};
 use super::mentions::Mentions;
 use super::standing::{Judge, Standing, is_named_for_tests, keep_applications};
 use crate::build::CompilationId;
+use crate::koin::Extractor;
+use crate::koin::Relevant;
 use crate::koin::{self, Drafts, IfRunning, Start};
-use crate::link::{DeclarationKey, File, Linker, Read, Sources, Symbol, Type, View, codes_of};
+use crate::sources::Sources;
 use crate::syntax::{DeclarationKind, Modifiers, WordHash};
 use crate::{Name, Place, name};
+use kotlin::index::{File, Read, View};
+use kotlin::semantics::{DeclarationKey, Symbol, Type, codes_of};
 
 /// How many functions may lie between an entry point and a start.
 const MAX_CALLERS: usize = 8;
@@ -173,7 +177,7 @@ impl<'a> Search<'a, '_> {
         files.dedup_by_key(|file| file.id);
         files
             .into_iter()
-            .filter(|file| file.relevance.is_some())
+            .filter(|file| file.relevance().is_some())
             .flat_map(|file| holders(file, &koin::start_words(file)))
             .collect()
     }
@@ -309,7 +313,7 @@ impl<'a> Search<'a, '_> {
 
     fn subclasses(&mut self, class: &Symbol<'a>, compilation: CompilationId) -> Vec<Symbol<'a>> {
         let view = &self.views[compilation.0 as usize];
-        let mut linker = Linker::new(self.sources, view, Drafts::new(name!(""), String::new(), false));
+        let mut cx = Extractor::new(self.sources, view, Drafts::new(self.sources, name!(""), String::new(), false));
         let mut found = vec![class.clone()];
         let mut next = 0;
         while let Some(base) = found.get(next).cloned() {
@@ -318,7 +322,8 @@ impl<'a> Search<'a, '_> {
                 let outlines =
                     (0..file.source.outlines.len()).filter(|_| file.source_set.is_some_and(|set| view.sees(set)));
                 for candidate in outlines.map(|index| Symbol::top_level(file, index)).filter(Symbol::is_class) {
-                    let extends = linker
+                    let extends = cx
+                        .resolver
                         .direct_supertypes(&candidate)
                         .iter()
                         .filter_map(Type::symbol)
@@ -329,7 +334,7 @@ impl<'a> Search<'a, '_> {
                 }
             }
         }
-        self.found.reads.extend(linker.trace.reads);
+        self.found.reads.extend(cx.resolver.trace.reads);
         found.split_off(1)
     }
 
@@ -358,8 +363,8 @@ impl<'a> Search<'a, '_> {
         let link =
             self.found.links.entry(name.clone()).or_insert_with(|| self.cached.remove(&name).unwrap_or_default());
         let (outermost, view) = (&chain[chain.len() - 1], &self.views[compilation.0 as usize]);
-        link.ensure(self.sources, view, &name, Some(chain[0].key()), |linker| {
-            linker.run_entry(outermost, this, chain, is_given_all)
+        link.ensure(self.sources, view, &name, Some(chain[0].key()), |cx| {
+            koin::walk_entry(cx, outermost, this, chain, is_given_all)
         })
     }
 }

@@ -7,8 +7,9 @@ use super::links::{Link, Links, diff};
 use super::{Application, Options};
 use crate::build::{Compilation, CompilationId, Layout, Origin, ProjectId, SourceSetId, Version};
 use crate::koin::Start;
-use crate::link::{Sources, View};
+use crate::sources::Sources;
 use crate::{Fact, FactChange, Name, fact, name};
+use kotlin::index::View;
 
 /// Assumed where the build names no version.
 const NEWEST_KOIN: Version = Version(4, 2, 2);

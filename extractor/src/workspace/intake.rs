@@ -6,9 +6,12 @@ use rustc_hash::FxHashSet;
 use super::edits::{Edit, changed_imports};
 use super::{FileChange, Workspace};
 use crate::build::KoinSetup;
-use crate::link::{Carriers, File, Read, Relevance, Traits, View};
+use crate::koin::Relevant;
+use crate::koin::{Carriers, Relevance};
+use crate::sources::Traits;
 use crate::syntax::{Language, SourceFile};
 use crate::{FileId, Name};
+use kotlin::index::{File, Read, View};
 
 /// What a batch of changes did.
 #[derive(Default)]
@@ -145,10 +148,10 @@ impl Workspace {
             return false;
         }
         let kept = std::mem::take(&mut self.sources);
-        self.views = layout.compilations.iter().map(View::of).collect();
+        self.views = layout.compilations.iter().map(|compilation| View::new(&compilation.source_sets)).collect();
         self.sources.layout = layout;
         self.sources.class_path = kept.class_path.clone();
-        kept.into_files().for_each(|file| self.insert(file));
+        kept.index.into_files().for_each(|file| self.insert(file));
         true
     }
 
@@ -197,8 +200,8 @@ impl Workspace {
             |relevance: Option<&Relevance>| relevance.map(|relevance| relevance.carriers.clone()).unwrap_or_default();
         let mut is_enough = true;
         for ((id, old), relevance) in olds.iter().zip(found) {
-            is_enough &= carriers(old.as_ref().and_then(|old| old.relevance.as_ref())) == carriers(relevance.as_ref());
-            self.sources.set_relevance(*id, relevance);
+            is_enough &= carriers(old.as_ref().and_then(|old| old.relevance())) == carriers(relevance.as_ref());
+            self.sources.set_domain_data(*id, relevance);
         }
         is_enough
     }
@@ -224,7 +227,7 @@ impl Workspace {
             );
         }
         let ids: Vec<_> = files.iter().map(|file| file.id).collect();
-        ids.into_iter().zip(found).for_each(|(id, relevance)| self.sources.set_relevance(id, relevance));
+        ids.into_iter().zip(found).for_each(|(id, relevance)| self.sources.set_domain_data(id, relevance));
         self.carriers = carriers;
     }
 }

@@ -8,9 +8,13 @@ use smallvec::SmallVec;
 
 use super::intake::Intake;
 use crate::build::SourceSetId;
+use crate::koin;
+use crate::koin::Extractor;
 use crate::koin::{Drafts, Output};
-use crate::link::{DeclarationKey, File, Linker, Read, Sources, View};
+use crate::sources::Sources;
 use crate::{Description, Fact, FactChange, FileId, Name, Place, Relation};
+use kotlin::index::{File, Read, View};
+use kotlin::semantics::DeclarationKey;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Subject {
@@ -43,7 +47,7 @@ impl Link {
     pub fn of_file<'v>(sources: &Sources, file: &File, views: impl Iterator<Item = &'v View>) -> Self {
         let mut link = Self::default();
         for view in views {
-            link.ensure(sources, view, &file.path, None, |linker| linker.walk_file(sources.file(file.id)));
+            link.ensure(sources, view, &file.path, None, |cx| koin::walk_file(cx, sources.file(file.id)));
         }
         link
     }
@@ -61,16 +65,16 @@ impl Link {
         view: &'a View,
         name: &str,
         starter: Option<DeclarationKey>,
-        run: impl Fn(&mut Linker<'a>),
+        run: impl Fn(&mut Extractor<'a>),
     ) -> Arc<Version> {
         if let Some(known) = self.version_for(view) {
             return known.clone();
         }
         let link = |suffix: String| {
             let unit = Name::new(&format!("{name}{suffix}"));
-            let mut linker = Linker::new(sources, view, Drafts::new(unit, suffix, starter.is_some()));
-            run(&mut linker);
-            (unit, linker.finish(starter))
+            let mut cx = Extractor::new(sources, view, Drafts::new(sources, unit, suffix, starter.is_some()));
+            run(&mut cx);
+            (unit, koin::finish(&mut cx, starter))
         };
         let (unit, (output, trace)) = link(String::new());
         self.reads.extend(trace.reads);

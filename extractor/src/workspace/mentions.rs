@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::intake::Intake;
 use crate::FileId;
-use crate::link::{File, Sources};
+use crate::sources::Sources;
 use crate::syntax::WordHash;
+use kotlin::index::File;
 
 #[derive(Default)]
 pub(super) struct Mentions(FxHashMap<WordHash, Vec<FileId>>);

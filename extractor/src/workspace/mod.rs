@@ -25,9 +25,13 @@ use self::mentions::Mentions;
 use self::reach::Reach;
 use crate::build::{CompilationId, Layout, Origin};
 use crate::hints::{ClassPath, HintFile};
-use crate::link::{Carriers, File, Sources, Symbol, View, codes_of};
+use crate::koin::Carriers;
+use crate::koin::Relevant;
+use crate::sources::Sources;
 use crate::syntax::SourceFile;
 use crate::{Description, FactChange, FileId, Name, Place};
+use kotlin::index::{File, View};
+use kotlin::semantics::{Symbol, codes_of};
 
 /// Linking recurses as deep as the code nests, so the threads that run [`Workspace::apply`] need this much stack.
 pub const STACK_SIZE: usize = 256 << 20;
@@ -175,7 +179,7 @@ impl Workspace {
             let file = self
                 .sources
                 .get(id)
-                .filter(|file| file.relevance.is_some() || file.source.flaw.is_some() || self.options.exhaustive)?;
+                .filter(|file| file.relevance().is_some() || file.source.flaw.is_some() || self.options.exhaustive)?;
             let views = self.graphs.compilations_of(file.source_set?).iter().map(|id| &self.views[id.0 as usize]);
             Some(Link::of_file(&self.sources, file, views))
         };
@@ -265,7 +269,7 @@ impl Workspace {
 }
 
 fn parse_relevant_code(file: &File, has_modules: bool) {
-    let Some(relevance) = &file.relevance else { return };
+    let Some(relevance) = file.relevance() else { return };
     for (index, _) in file
         .source
         .outlines

@@ -6,9 +6,12 @@ use super::Application;
 use super::intake::Intake;
 use super::links::diff;
 use super::standing::manifest_classes;
-use crate::link::{File, Sources, Symbol, View};
+use crate::koin::Relevant;
+use crate::sources::Sources;
 use crate::syntax::{Modifiers, WordHash};
 use crate::{Fact, FactChange, FileId, Name, Place, fact};
+use kotlin::index::{File, View};
+use kotlin::semantics::Symbol;
 
 /// A framework makes classes whose supertypes' names end like this, from resources that are not read.
 const FRAMEWORK_MADE: &[&str] =
@@ -129,7 +132,8 @@ fn is_made_unseen(symbol: &Symbol) -> bool {
     let declaration = symbol.declaration();
     let is_annotated = !declaration.annotations.is_empty()
         && symbol.is_class()
-        && symbol.file().relevance.as_ref().is_some_and(|relevance| relevance.has_annotations);
-    let mut supertypes = declaration.supertypes.iter().map(|supertype| crate::link::written_name(&supertype.name));
+        && symbol.file().relevance().is_some_and(|relevance| relevance.has_annotations);
+    let mut supertypes =
+        declaration.supertypes.iter().map(|supertype| kotlin::semantics::written_name(&supertype.name));
     is_annotated || supertypes.any(|name| FRAMEWORK_MADE.iter().any(|ending| name.ends_with(ending)))
 }

@@ -5,9 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::entries::Entry;
 use crate::build::{Compilation, CompilationId, Layout, Platform, ProjectId, SourceSetId};
 use crate::koin::IfRunning;
-use crate::link::{Sources, Symbol};
+use crate::sources::Sources;
 use crate::syntax::{DeclarationKind, Modifiers};
 use crate::{Name, name};
+use kotlin::semantics::Symbol;
 
 /// How sure it is that something runs a declaration, from the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,24 +4,32 @@
 
 mod calls;
 mod generated;
-mod modules;
+mod module_classes;
 mod monitor;
 mod recipes;
 mod spelling;
 mod starts;
 mod sweep;
 
+use kotlin::index::File;
+use kotlin::syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use generated::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
-pub(crate) use sweep::imports_plugin;
-
-use super::drafts::DefinitionIndex;
-use crate::link::{File, Linker};
-use crate::syntax::Span;
+use crate::koin::domain::Extractor;
+use crate::koin::drafts::DefinitionIndex;
 use crate::{Name, Place, fact, name};
+pub(super) use calls::{note_class_call, note_create, note_loose_create, note_qualifier_gap};
+pub use generated::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
+pub(super) use generated::{
+    class_by_flat_name, generated_call, has_generated_code, mark_if_provided, trace_generated_origin,
+};
+pub(super) use module_classes::{note_annotations, note_module_class};
+pub(super) use recipes::{note_lookup, note_recipe};
+pub(super) use starts::note_start_call;
+pub(crate) use sweep::imports_plugin;
+pub(super) use sweep::note_file;
 
-/// What a link keeps until its lookups have ids.
+/// What an extraction keeps until its lookups have ids.
 #[derive(Default)]
 pub(super) struct Notes {
     /// By the index of the lookup.
@@ -33,54 +41,52 @@ pub(super) struct Notes {
     qualifier_gaps: FxHashMap<DefinitionIndex, (Place, &'static str)>,
 }
 
-impl Linker<'_> {
-    fn generates(&self) -> bool {
-        self.sources.traits.generates
-    }
+fn generates<'a>(cx: &Extractor<'a>) -> bool {
+    cx.domain.sources.traits.generates
+}
 
-    /// An id for something that only the generator reads.
-    fn generation_id(&mut self, place: Place, label: Name) -> Name {
-        let stem = self.drafts.unique("generation");
-        let id = self.drafts.versioned(stem, true);
-        self.drafts.describe(id, place, label);
-        id
-    }
+/// An id for something that only the generator reads.
+fn generation_id<'a>(cx: &mut Extractor<'a>, place: Place, label: Name) -> Name {
+    let stem = cx.domain.unique("generation");
+    let id = cx.domain.versioned(stem, true);
+    cx.domain.describe(id, place, label);
+    id
+}
 
-    fn add_spelling(&mut self, subject: Name, aspect: &str, text: &str) {
-        self.drafts.facts.push(fact!(Spelling, subject, Name::new(aspect), Name::new(text)));
-    }
+fn add_spelling<'a>(cx: &mut Extractor<'a>, subject: Name, aspect: &str, text: &str) {
+    cx.domain.add(fact!(Spelling { subject, aspect: Name::new(aspect), text: Name::new(text) }));
+}
 
-    fn add_marks(&mut self, subject: Name, marks: &[(bool, &str)]) {
-        marks.iter().filter(|(holds, _)| *holds).for_each(|(_, mark)| self.add_spelling(subject, mark, ""));
-    }
+fn add_marks<'a>(cx: &mut Extractor<'a>, subject: Name, marks: &[(bool, &str)]) {
+    marks.iter().filter(|(holds, _)| *holds).for_each(|(_, mark)| add_spelling(cx, subject, mark, ""));
+}
 
-    fn add_obstacle(&mut self, subject: Name, reason: &str) {
-        self.drafts.facts.push(fact!(Obstacle, subject, Name::new(reason)));
-    }
+fn add_obstacle<'a>(cx: &mut Extractor<'a>, subject: Name, reason: &str) {
+    cx.domain.add(fact!(Obstacle { subject, reason: Name::new(reason) }));
+}
 
-    fn add_home(&mut self, subject: Name, file: &File) {
-        let Some(set) = file.source_set.map(|set| &self.sources.layout.source_sets[set.0 as usize]) else { return };
-        self.drafts.facts.push(fact!(Home, subject, self.sources.project(set.project).name, set.name));
-    }
+fn add_home<'a>(cx: &mut Extractor<'a>, subject: Name, file: &File) {
+    let Some(set) = file.source_set.map(|set| &cx.domain.sources.layout.source_sets[set.0 as usize]) else { return };
+    cx.domain.add(fact!(Home { subject, project: cx.domain.sources.project(set.project).name, source_set: set.name }));
+}
 
-    fn add_edit(&mut self, place: Place, form: &str, subject: Name, text: &str) -> Name {
-        let edit = self.generation_id(place, Name::new(form));
-        self.drafts.facts.push(fact!(Edit, edit, Name::new(form), subject, Name::new(text)));
-        self.add_home(edit, self.sources.file(place.file));
-        edit
-    }
+fn add_edit<'a>(cx: &mut Extractor<'a>, place: Place, form: &str, subject: Name, text: &str) -> Name {
+    let edit = generation_id(cx, place, Name::new(form));
+    cx.domain.add(fact!(Edit { edit, form: Name::new(form), subject, text: Name::new(text) }));
+    add_home(cx, edit, cx.domain.sources.file(place.file));
+    edit
+}
 
-    fn refuse_edit(&mut self, place: Place, reason: &str) {
-        let edit = self.add_edit(place, "refused", name!(""), "");
-        self.add_obstacle(edit, reason);
-    }
+fn refuse_edit<'a>(cx: &mut Extractor<'a>, place: Place, reason: &str) {
+    let edit = add_edit(cx, place, "refused", name!(""), "");
+    add_obstacle(cx, edit, reason);
 }
 
 fn between(start: u32, end: u32) -> Span {
     Span { start, end: end.max(start) }
 }
 
-/// The offset just after the first `symbol` at or after `from`.
-fn after(file: &File, from: u32, symbol: char) -> u32 {
-    file.source.text[from as usize..].find(symbol).map_or(from, |offset| from + offset as u32 + 1)
+/// The offset just after the first such token between two offsets, or else the first offset.
+fn after(file: &File, from: u32, to: u32, token: &str) -> u32 {
+    file.find_token(between(from, to), token).map_or(from, |span| span.end)
 }

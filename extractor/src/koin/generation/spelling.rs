@@ -1,10 +1,15 @@
 //! How other code can name a declaration, a type or a qualifier, and when it cannot.
 
-use super::super::annotations::Annotations;
-use super::super::values::Qualifier;
+use kotlin::index::File;
+use kotlin::semantics::{Symbol, Type};
+use kotlin::syntax::Modifiers;
+
+use super::{add_obstacle, add_spelling};
 use crate::Name;
-use crate::link::{File, Linker, Symbol, Type};
-use crate::syntax::Modifiers;
+use crate::koin::annotations;
+use crate::koin::annotations::Annotations;
+use crate::koin::domain::Extractor;
+use crate::koin::values::Qualifier;
 
 fn with_outer<'s, 'a>(symbol: &'s Symbol<'a>) -> impl Iterator<Item = &'s Symbol<'a>> {
     std::iter::successors(Some(symbol), |inner| inner.parent())
@@ -40,55 +45,58 @@ pub(super) fn spelled(ty: &Type) -> Option<String> {
     Some(if ty.is_nullable() { text + "?" } else { text })
 }
 
-impl<'a> Linker<'a> {
-    /// Type arguments that satisfy a declaration's bounds. Koin erases them, so any such will do.
-    pub(super) fn erased_arguments(&mut self, generic: &Symbol<'a>) -> Option<String> {
-        let arguments = generic.declaration().type_parameters.iter().map(|parameter| {
-            match self.header_type(generic, parameter.bound.as_ref()) {
-                None => "[kotlin.Any]".to_owned(),
-                Some(bound) => {
-                    spelled(&bound).filter(|_| !bound.has_variable()).unwrap_or_else(|| "[kotlin.Nothing]".to_owned())
-                }
-            }
-        });
-        Some(arguments.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
-    }
-
-    /// States the qualifier of a definition or a parameter, as code in `user`'s project writes it.
-    pub(super) fn spell_qualifier(&mut self, subject: Name, annotations: &Annotations<'a>, user: &'a File) -> bool {
-        match self.annotated_qualifier(annotations) {
-            Qualifier::None => return false,
-            Qualifier::Unknown => self.add_obstacle(subject, "the qualifier's value cannot be told"),
-            Qualifier::Named(text) => {
-                let class = self.qualifying_class(annotations, text);
-                let is_class = class.is_some_and(|class| class.symbol().is_none_or(|it| self.can_name(it, user)));
-                self.add_spelling(subject, if is_class { "qualifier-class" } else { "qualifier-text" }, text.as_str());
+/// Type arguments that satisfy a declaration's bounds. Koin erases them, so any such will do.
+pub(super) fn erased_arguments<'a>(cx: &mut Extractor<'a>, generic: &Symbol<'a>) -> Option<String> {
+    let arguments = generic.declaration().type_parameters.iter().map(|parameter| {
+        match cx.resolver.header_type(generic, parameter.bound.as_ref()) {
+            None => "[kotlin.Any]".to_owned(),
+            Some(bound) => {
+                spelled(&bound).filter(|_| !bound.has_variable()).unwrap_or_else(|| "[kotlin.Nothing]".to_owned())
             }
         }
-        true
-    }
+    });
+    Some(arguments.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
+}
 
-    /// The class whose name a qualifier is. At run time that name differs by platform, and for a nested class.
-    fn qualifying_class(&mut self, annotations: &Annotations<'a>, text: Name) -> Option<Type<'a>> {
-        let mut classes: Vec<_> = annotations.custom.iter().map(|(class, _)| Type::of(class)).collect();
-        for (annotation, argument) in [("Qualifier", "value"), ("Named", "type")] {
-            classes.extend(self.annotation_classes(annotations, annotation, argument, None).unwrap_or_default());
+/// States the qualifier of a definition or a parameter, as code in `user`'s project writes it.
+pub(super) fn spell_qualifier<'a>(
+    cx: &mut Extractor<'a>,
+    subject: Name,
+    annotations: &Annotations<'a>,
+    user: &'a File,
+) -> bool {
+    match annotations::annotated_qualifier(cx, annotations) {
+        Qualifier::None => return false,
+        Qualifier::Unknown => add_obstacle(cx, subject, "the qualifier's value is unknown"),
+        Qualifier::Named(text) => {
+            let class = qualifying_class(cx, annotations, text);
+            let is_class = class.is_some_and(|class| class.symbol().is_none_or(|it| can_name(cx, it, user)));
+            add_spelling(cx, subject, if is_class { "qualifier-class" } else { "qualifier-text" }, text.as_str());
         }
-        classes.into_iter().find(|class| class.is(text)).filter(|_| !self.uses_ksp(&annotations.owner))
     }
+    true
+}
 
-    fn can_name(&self, class: &Symbol<'a>, user: &File) -> bool {
-        let is_same_project = self.sources.project_of(class.file()).name == self.sources.project_of(user).name;
-        hiddenness(class).is_none() && (is_same_project || !is_internal(class))
+/// The class whose name a qualifier is. At run time that name differs by platform, and for a nested class.
+fn qualifying_class<'a>(cx: &mut Extractor<'a>, annotations: &Annotations<'a>, text: Name) -> Option<Type<'a>> {
+    let mut classes: Vec<_> = annotations.custom.iter().map(|(class, _)| Type::of(class)).collect();
+    for (annotation, argument) in [("Qualifier", "value"), ("Named", "type")] {
+        classes
+            .extend(annotations::annotation_classes(cx, annotations, annotation, argument, None).unwrap_or_default());
     }
+    classes.into_iter().find(|class| class.is(text)).filter(|_| !annotations::uses_ksp(cx, &annotations.owner))
+}
 
-    /// The name of a class that generated code must write.
-    pub(super) fn nameable(&mut self, subject: Name, class: &Type<'a>, role: &str) -> Option<Name> {
-        let unknown =
-            || class.name().is_none().then(|| format!("the class of {role} cannot be told; import it by name"));
-        if let Some(reason) = class.symbol().and_then(hiddenness).or_else(unknown) {
-            self.add_obstacle(subject, &reason);
-        }
-        class.name()
+fn can_name<'a>(cx: &Extractor<'a>, class: &Symbol<'a>, user: &File) -> bool {
+    let is_same_project = cx.domain.sources.project_of(class.file()).name == cx.domain.sources.project_of(user).name;
+    hiddenness(class).is_none() && (is_same_project || !is_internal(class))
+}
+
+/// The name of a class that generated code must write.
+pub(super) fn nameable<'a>(cx: &mut Extractor<'a>, subject: Name, class: &Type<'a>, role: &str) -> Option<Name> {
+    let unknown = || class.name().is_none().then(|| format!("the class of {role} is unknown; import it by name"));
+    if let Some(reason) = class.symbol().and_then(hiddenness).or_else(unknown) {
+        add_obstacle(cx, subject, &reason);
     }
+    class.name()
 }

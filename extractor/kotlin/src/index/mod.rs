@@ -1,0 +1,11 @@
+//! The files of a repository, their top-level names, and what one compilation sees of them.
+
+mod codebase;
+mod file;
+mod files;
+mod view;
+
+pub use codebase::{Codebase, Home, ProjectId, SourceSetId};
+pub use file::{File, FileId, Place};
+pub use files::Index;
+pub use view::{Read, Trace, View};

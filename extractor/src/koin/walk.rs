@@ -1,0 +1,74 @@
+//! Goes through a file's declarations or an entry point's code, and evaluates what can concern Koin.
+
+use kotlin::eval;
+use kotlin::index::File;
+use kotlin::semantics::{Env, Symbol, Value, codes_of};
+use kotlin::syntax::Modifiers;
+
+use super::domain::Extractor;
+use super::relevance::Relevant;
+use super::{annotated, api, damage, generation, start, wrappers};
+
+pub(crate) fn walk_file<'a>(cx: &mut Extractor<'a>, file: &'a File) {
+    damage::note_flaw(cx, file);
+    if file.relevance().is_none() && !cx.domain.sources.traits.exhaustive {
+        return;
+    }
+    generation::note_file(cx, file);
+    for index in 0..file.source.outlines.len() {
+        walk_declaration(cx, &Symbol::top_level(file, index));
+    }
+}
+
+fn walk_declaration<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>) {
+    if symbol.never_ships() {
+        return;
+    }
+    let file = symbol.file();
+    if symbol.has(Modifiers::BROKEN) {
+        damage::note_broken(cx, symbol);
+    }
+    if file.relevance().is_some_and(|relevance| relevance.has_annotations) {
+        annotated::read_annotations(cx, symbol);
+    }
+    if codes_of(symbol.declaration()).next().is_some() && !wrappers::is_wrapper(cx, symbol) {
+        walk_codes(cx, symbol);
+    }
+    for member in symbol.members() {
+        walk_declaration(cx, &member);
+    }
+}
+
+fn walk_codes<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>) {
+    let (file, declaration) = (symbol.file(), symbol.declaration());
+    let relevance = file.relevance();
+    let triggers: Vec<_> = (codes_of(declaration))
+        .flat_map(|code| relevance.map(|relevance| relevance.triggers(file, code.span)).unwrap_or_default())
+        .collect();
+    // Code that is handed a module or a scope can use it by words that are no triggers.
+    let mut header = declaration.input_types().chain(&declaration.declared_type);
+    let takes_koin = relevance.is_some_and(|relevance| header.any(|written| relevance.names_koin(file, written.span)));
+    let builds_modules = takes_koin || triggers.iter().any(|(_, word)| api::concerns_modules(word, file));
+    if triggers.is_empty() && !takes_koin && !cx.domain.sources.traits.exhaustive {
+        return;
+    }
+    let triggers = (!builds_modules && !cx.domain.sources.traits.exhaustive)
+        .then(|| triggers.iter().map(|(offset, _)| *offset).collect());
+    eval::walk(cx, symbol, triggers);
+}
+
+/// Runs an application from its outermost caller to its start.
+pub(crate) fn walk_entry<'a>(
+    cx: &mut Extractor<'a>,
+    entry: &Symbol<'a>,
+    this: Option<&Symbol<'a>>,
+    chain: &[Symbol<'a>],
+    is_given_all: bool,
+) {
+    let on_result =
+        |cx: &mut Extractor<'a>, result: &Value<'a>, env: &Env<'a>| start::start_from_result(cx, entry, result, env);
+    // A name in common does not make a caller: it may have called another overload, which starts Koin too.
+    if !eval::run_entry(cx, entry, this, chain, is_given_all, on_result) {
+        cx.domain.starts.clear();
+    }
+}
