@@ -5,6 +5,8 @@ mod facts;
 pub mod hints;
 mod koin;
 mod sources;
+mod test_code;
+mod usages;
 mod workspace;
 
 pub use facts::{Column, Description, Fact, FactChange, Relation, rows};
@@ -13,5 +15,5 @@ pub use kotlin::index::{FileId, Place};
 pub use kotlin::semantics::FilledParameter;
 pub use kotlin::{Name, name, syntax};
 pub use workspace::{
-    Application, CONFIGURED_PACKAGE, FileChange, MAX_STARTS, Options, STACK_SIZE, Workspace, is_input,
+    Application, CONFIGURED_PACKAGE, FileChange, MAX_STARTS, Options, STACK_SIZE, Selection, Workspace, is_input,
 };

@@ -2,6 +2,7 @@
 
 mod class_path;
 mod derivation;
+mod entry_rules;
 mod root;
 mod settings;
 
@@ -14,6 +15,7 @@ use extractor::hints::HintFile;
 use extractor::{FactChange, FileChange, Name, Workspace};
 
 pub use derivation::{Derivation, Names};
+pub use entry_rules::EntryRules;
 pub use root::{Reading, Root, Trouble, has_build_script, marks_project};
 pub use settings::{Derive, Settings};
 
@@ -26,6 +28,7 @@ pub struct Analysis {
     pub derivation: Derivation,
     /// What the last update did.
     pub work: Work,
+    entry_rules: EntryRules,
     paths: BTreeSet<String>,
     /// Why each of these paths could not be read.
     pub(crate) troubles: BTreeMap<String, String>,
@@ -85,19 +88,21 @@ impl Analysis {
         start_threads(None);
         let (mut work, mut workspace) = (Work::default(), Workspace::new(settings.extraction()));
         let extract = || {
-            let (Reading { mut files, troubles }, class_path) =
-                rayon::join(|| work.time("read files", read), || class_path::open(&settings.class_path));
+            let prepare = || (class_path::open(&settings.class_path), EntryRules::default());
+            let (Reading { mut files, troubles }, (class_path, mut entry_rules)) =
+                rayon::join(|| work.time("read files", read), prepare);
             workspace.use_class_path(class_path?);
             let paths = files.iter().map(|file| file.path.clone()).collect();
             files.extend(
                 settings.config.extra_starts().filter(|_| !settings.workspace.generates && !settings.is_one_file),
             );
-            anyhow::Ok((work.time("extract facts", || workspace.apply(files)), paths, troubles))
+            let facts = work.time("extract facts", || workspace.apply(files, |facts| entry_rules.select(facts)))?;
+            anyhow::Ok((facts, entry_rules, paths, troubles))
         };
         let (extracted, derivation) = rayon::join(extract, || Derivation::start(rules(&settings)?, &settings));
-        let (facts, paths, troubles) = extracted?;
+        let (facts, entry_rules, paths, troubles) = extracted?;
         let troubles = troubles.into_iter().map(|trouble| (trouble.path, trouble.reason)).collect();
-        let mut analysis = Self { settings, workspace, derivation: derivation?, work, paths, troubles };
+        let mut analysis = Self { settings, workspace, derivation: derivation?, work, entry_rules, paths, troubles };
         analysis.derive(&facts)?;
         Ok(analysis)
     }
@@ -111,7 +116,8 @@ impl Analysis {
                 None => self.paths.remove(&change.path),
             };
         }
-        let facts = self.work.time("extract facts", || with_deep_stack(|| self.workspace.apply(changes)));
+        let extract = || self.workspace.apply(changes, |facts| self.entry_rules.select(facts));
+        let facts = self.work.time("extract facts", || with_deep_stack(extract))?;
         match facts.is_empty() {
             true => self.trace_callers(),
             false => self.derive(&facts),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use datalog::{Engine, RelationId, Row};
 use extractor::{FileChange, Options, Workspace};
 use fastrand::Rng;
-use koinlint::analysis::{Names, start_threads};
+use koinlint::analysis::{EntryRules, Names, start_threads};
 use koinlint::fixture::{self, Fixture};
 use oracle::Oracle;
 
@@ -23,7 +23,7 @@ pub fn facts_of(fixture: &Fixture, engine: &Engine) -> Vec<Fact> {
     let files = inputs.map(|(path, text)| FileChange { path: path.clone(), text: Some(text.clone()) }).collect();
     let mut workspace = Workspace::new(Options { details: true, ..fixture.settings.workspace.clone() });
     let find = |name| engine.program().find(name).unwrap();
-    let stated = rayon::scope(|_| workspace.apply(files));
+    let stated = rayon::scope(|_| workspace.apply(files, |facts| EntryRules::default().select(facts))).unwrap();
     let mut facts: Vec<_> =
         stated.iter().map(|(fact, _)| (find(fact.relation.name()), Row::new(fact.columns()))).collect();
     let keys = facts.iter().filter(|fact| fact.0 == find("defines")).map(|fact| Row::new(&fact.1[1..]));

@@ -1,6 +1,7 @@
 //! What name resolution must know of Koin's own classes, whose sources are not in the repository.
 
-use kotlin::resolve::Framework;
+use kotlin::index::{Codebase, View};
+use kotlin::resolve::{Framework, Resolver};
 use kotlin::semantics::Type;
 
 use super::api;
@@ -47,4 +48,9 @@ const SUPERTYPES: &[(&str, &str)] = &[
 fn has_state(ty: &Type) -> bool {
     let is_koin = |name: Name| ["org.koin.core.", "org.koin.dsl."].iter().any(|start| name.as_str().starts_with(start));
     ty.name().is_some_and(is_koin) || ty.arguments().iter().any(has_state)
+}
+
+/// For questions about names and supertypes that need no evaluation.
+pub(crate) fn resolver<'a>(codebase: &'a dyn Codebase, view: &'a View) -> Resolver<'a> {
+    Resolver::new(codebase, view, &FRAMEWORK)
 }

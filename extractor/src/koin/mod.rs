@@ -28,9 +28,10 @@ mod walk;
 mod whereabouts;
 mod wrappers;
 
-pub(crate) use api::start_words;
+pub(crate) use api::{start_words, starting_words};
 pub(crate) use domain::Extractor;
 pub(crate) use drafts::{Drafts, IfRunning};
+pub(crate) use framework::resolver;
 pub(crate) use generation::imports_plugin;
 pub use generation::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
 pub(crate) use output::{Output, Start, finish};

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::koin::Relevant;
-use crate::syntax::{Span, WordHash};
+use crate::syntax::Span;
 use crate::{FileId, Name};
 use kotlin::index::{File, Read};
 use kotlin::semantics::{Symbol, codes_of};
@@ -42,11 +42,6 @@ impl Edit {
         } else {
             (span.start >= self.replaced.end).then(|| Span { start: shift(span.start), end: shift(span.end) })
         }
-    }
-
-    /// Whether the file may have held one of these words before, or may now.
-    pub fn may_mention(&self, new: Option<&File>, mut words: impl Iterator<Item = WordHash>) -> bool {
-        words.any(|word| self.old.iter().chain(new).any(|file| file.source.may_mention(word)))
     }
 
     pub fn old(&self) -> Option<&File> {

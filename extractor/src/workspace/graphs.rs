@@ -26,7 +26,7 @@ pub(super) struct Graphs {
     facts: Vec<Fact>,
 }
 
-fn compilation_name(layout: &Layout, compilation: &Compilation) -> String {
+pub(super) fn compilation_name(layout: &Layout, compilation: &Compilation) -> String {
     let project = layout.projects[compilation.project.0 as usize].name;
     if compilation.variant.is_empty() { project.to_string() } else { format!("{project} [{}]", compilation.variant) }
 }
@@ -65,9 +65,8 @@ impl Graphs {
         let is_chosen = |name: Name| {
             options.applications.is_empty() || options.applications.iter().any(|part| name.as_str().contains(part))
         };
-        let has_application = entries.iter().any(|entry| !entry.serves_tests);
         let is_set_aside = |(name, index): &(Name, usize)| {
-            has_application && entries[*index].serves_tests && !options.expected.iter().any(|it| it == name.as_str())
+            discovery.test_only.contains(&entries[*index].id) && !options.expected.iter().any(|it| it == name.as_str())
         };
         let (set_aside, others): (Vec<_>, Vec<_>) =
             application_names(layout, entries).into_iter().zip(0..).partition(is_set_aside);
@@ -126,9 +125,15 @@ impl Graphs {
             let Start { id, calls, .. } = &entry.start;
             let signature = (writer.signature(entry.compilation), entry.version.unit, id, calls, containers);
             let graph = *graphs.entry(signature).or_insert_with(|| writer.add_graph(name, entry, containers));
-            writer.facts.push(fact!(Application, name, graph));
+            writer
+                .facts
+                .extend([fact!(Application { name, graph }), fact!(ApplicationEntry { name, entry: entry.id })]);
             let Compilation { project, variant, .. } = writer.compilation(entry.compilation);
-            writer.facts.push(fact!(ApplicationBuild, graph, sources.project(*project).name, Name::new(variant)));
+            writer.facts.push(fact!(ApplicationBuild {
+                graph,
+                project: sources.project(*project).name,
+                variant: Name::new(variant)
+            }));
             writer.annotated.extend(
                 entry
                     .version
@@ -138,37 +143,20 @@ impl Graphs {
             self.applications.push(Application {
                 name,
                 graph,
+                entry: entry.id,
                 compilation: entry.compilation,
                 start: entry.start.id,
                 callers: entry.callers.clone(),
             });
         }
-        writer.facts.extend(self.companions(discovery));
         writer.add_libraries(&self.libraries);
         writer.add_projects();
         if options.generates {
             writer.add_compilations();
         }
-        writer.facts.extend(options.module.as_deref().map(|module| fact!(ChosenModule, Name::new(module))));
+        writer.facts.extend(options.module.as_deref().map(|module| fact!(ChosenModule { text: Name::new(module) })));
         let old = std::mem::replace(&mut self.facts, writer.facts);
         diff(old, self.facts.clone(), changes);
-    }
-
-    /// How the applications of one compilation stand to each other.
-    fn companions(&self, discovery: &Discovery) -> Vec<Fact> {
-        let entries = self.chosen.iter().map(|(_, index)| &discovery.entries[*index]);
-        let all = self.applications.iter().map(|application| application.graph).zip(entries);
-        let mut facts = Vec::new();
-        for (graph, one) in all.clone() {
-            for (other_graph, other) in all.clone().filter(|(_, other)| other.compilation == one.compilation) {
-                if other.start.container != one.start.container {
-                    facts.push(fact!(Sibling, graph, other_graph));
-                } else if one.may_give_way_to(other) {
-                    facts.push(fact!(AlternativeStart, graph, other_graph));
-                }
-            }
-        }
-        facts
     }
 }
 
@@ -242,7 +230,7 @@ impl<'a> Writer<'a> {
             .filter_map(|set| self.units.get(set))
             .flat_map(|units| units.shared.iter().copied());
         let units: Vec<_> = shared.chain(self.versioned_units(id)).collect();
-        self.facts.extend(units.into_iter().map(|unit| fact!(Compiles, view, unit)));
+        self.facts.extend(units.into_iter().map(|unit| fact!(Compiles { view, unit })));
         let projects: FxHashSet<_> = compilation
             .source_sets
             .iter()
@@ -253,24 +241,24 @@ impl<'a> Writer<'a> {
         // Gradle takes the highest version that any project asks for.
         let Version(major, minor, patch) =
             projects().filter_map(|project| project.koin.version).max().unwrap_or(NEWEST_KOIN);
-        self.facts.push(fact!(
-            KoinVersion,
+        self.facts.push(fact!(KoinVersion {
             view,
-            i32::from(major) * 10_000 + i32::from(minor.min(99)) * 100 + i32::from(patch.min(99))
-        ));
+            version: i32::from(major) * 10_000 + i32::from(minor.min(99)) * 100 + i32::from(patch.min(99))
+        }));
         let absent = projects().flat_map(|project| &project.absent_dependencies);
-        self.facts.extend(absent.map(|absent| fact!(AbsentProject, view, Name::new(absent))));
+        self.facts.extend(absent.map(|absent| fact!(AbsentProject { view, name: Name::new(absent) })));
     }
 
     fn add_graph(&mut self, graph: Name, entry: &Entry, containers: &[Name]) -> Name {
         self.add_view(graph, entry.compilation);
-        self.facts.push(fact!(Compiles, graph, entry.version.unit));
-        self.facts.extend((0..).zip(&entry.start.calls).map(|(position, &call)| fact!(Starts, graph, call, position)));
-        self.facts.extend(entry.start.options.iter().map(|&option| fact!(Option, graph, option)));
+        self.facts.push(fact!(Compiles { view: graph, unit: entry.version.unit }));
+        self.facts
+            .extend((0..).zip(&entry.start.calls).map(|(position, &call)| fact!(Starts { graph, call, position })));
+        self.facts.extend(entry.start.options.iter().map(|&option| fact!(Option { graph, name: option })));
         // An application's only container is the one that its components ask, however it is made global.
         let is_only = containers.iter().all(|container| *container == entry.start.container);
         let served = [entry.start.container, name!("any")].into_iter().chain(is_only.then(|| name!("global")));
-        self.facts.extend(served.map(|container| fact!(Serves, graph, container)));
+        self.facts.extend(served.map(|container| fact!(Serves { graph, container })));
         graph
     }
 
@@ -285,7 +273,7 @@ impl<'a> Writer<'a> {
             if has_own_units && seen.insert(self.signature(id)) {
                 let view = Name::new(&compilation_name(&self.sources.layout, compilation));
                 self.add_view(view, id);
-                self.facts.push(fact!(Library, view, self.sources.project(compilation.project).name));
+                self.facts.push(fact!(Library { view, project: self.sources.project(compilation.project).name }));
             }
         }
     }
@@ -296,8 +284,11 @@ impl<'a> Writer<'a> {
             let sets = compilation.source_sets.iter().filter_map(|set| self.units.get(set));
             let shared = sets.flat_map(|units| units.shared.iter().copied());
             let units: Vec<_> = shared.chain(self.versioned_units(CompilationId(number as u32))).collect();
-            self.facts.extend(units.into_iter().map(|unit| fact!(CompilationUnit, number, unit)));
-            self.facts.push(fact!(CompilationProject, number, self.sources.project(compilation.project).name));
+            self.facts.extend(units.into_iter().map(|unit| fact!(CompilationUnit { compilation: number, unit })));
+            self.facts.push(fact!(CompilationProject {
+                compilation: number,
+                project: self.sources.project(compilation.project).name
+            }));
         }
     }
 
@@ -313,12 +304,17 @@ impl<'a> Writer<'a> {
             starting.map(|(set, _)| set.project).chain(self.annotated.iter().copied()).collect();
         for project in with_koin.iter().map(|&id| self.sources.project(id)) {
             let seen = project.sees.iter().filter(|seen| with_koin.contains(seen));
-            self.facts.extend(seen.map(|&seen| fact!(ProjectSees, project.name, self.sources.project(seen).name)));
-            self.facts.extend((project.origin == Origin::Classes).then(|| fact!(CompiledProject, project.name)));
+            self.facts.extend(
+                seen.map(|&seen| fact!(ProjectSees { project: project.name, other: self.sources.project(seen).name })),
+            );
+            self.facts
+                .extend((project.origin == Origin::Classes).then(|| fact!(CompiledProject { project: project.name })));
             if project.koin.artifacts_complete {
-                self.facts.push(fact!(ArtifactsKnown, project.name));
+                self.facts.push(fact!(ArtifactsKnown { project: project.name }));
                 let artifacts = project.koin.artifacts.iter().filter_map(|artifact| artifact.rsplit(':').next());
-                self.facts.extend(artifacts.map(|artifact| fact!(Artifact, project.name, Name::new(artifact))));
+                self.facts.extend(
+                    artifacts.map(|artifact| fact!(Artifact { project: project.name, name: Name::new(artifact) })),
+                );
             }
         }
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::intake::Intake;
+use super::changes::ChangeSet;
 use crate::build::SourceSetId;
 use crate::koin;
 use crate::koin::Extractor;
@@ -102,11 +102,11 @@ impl Link {
         self.versions[position].clone()
     }
 
-    pub fn has_read(&self, intake: &Intake) -> bool {
-        let (few, many) = if intake.reads.len() < self.reads.len() {
-            (&intake.reads, &self.reads)
+    pub fn has_read(&self, changed: &ChangeSet) -> bool {
+        let (few, many) = if changed.reads.len() < self.reads.len() {
+            (&changed.reads, &self.reads)
         } else {
-            (&self.reads, &intake.reads)
+            (&self.reads, &changed.reads)
         };
         few.iter().any(|read| many.binary_search(read).is_ok())
     }
@@ -120,9 +120,9 @@ impl Link {
     }
 
     /// Moves the places in edited files. Tells whether all of them survived.
-    fn shift(&mut self, intake: &Intake) -> bool {
+    fn shift(&mut self, changed: &ChangeSet) -> bool {
         let mut survived = true;
-        for edit in intake.edits.iter().filter(|edit| self.files.binary_search(&edit.file).is_ok()) {
+        for edit in changed.edits.iter().filter(|edit| self.files.binary_search(&edit.file).is_ok()) {
             for description in
                 self.versions.iter_mut().flat_map(|version| &mut Arc::make_mut(version).output.descriptions)
             {
@@ -182,7 +182,7 @@ type Address = (Subject, u32, u32);
 pub(super) struct Links {
     all: FxHashMap<Subject, Link>,
     entries: Vec<Name>,
-    /// Made when something is first described, which a clean run never needs for more than its starts.
+    /// Made when something is first described, which a clean run never needs.
     addresses: OnceLock<FxHashMap<Name, SmallVec<[Address; 1]>>>,
 }
 
@@ -199,9 +199,9 @@ impl Links {
     }
 
     /// Moves places along with the edits, and gives the files that must be linked again.
-    pub fn shift_and_find_stale(&mut self, intake: &Intake) -> Vec<FileId> {
+    pub fn shift_and_find_stale(&mut self, changed: &ChangeSet) -> Vec<FileId> {
         let stale = self.all.par_iter_mut().filter_map(|(subject, link)| match subject {
-            Subject::File(file) => (link.has_read(intake) || !link.shift(intake)).then_some(*file),
+            Subject::File(file) => (link.has_read(changed) || !link.shift(changed)).then_some(*file),
             Subject::Entry(_) => None,
         });
         stale.collect()
@@ -249,13 +249,6 @@ impl Links {
     }
 
     pub fn describe(&self, id: Name) -> Option<&Description> {
-        if self.addresses.get().is_none() {
-            let entries = self.entries.iter().flat_map(|unit| &self.all[&Subject::Entry(*unit)].versions);
-            let mut starts = entries.filter(|version| version.output.starts.iter().any(|start| start.id == id));
-            if let Some(version) = starts.next() {
-                return version.output.descriptions.iter().find(|description| description.id == id);
-            }
-        }
         let addresses = self.addresses.get_or_init(|| {
             let mut addresses = FxHashMap::<_, SmallVec<_>>::default();
             for (id, address) in self.all.iter().flat_map(|(subject, link)| addresses_of(*subject, link)) {

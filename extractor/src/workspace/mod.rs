@@ -1,13 +1,13 @@
 //! A repository's files, kept linked as they change.
 
+mod changes;
 mod edits;
 mod entries;
+mod entry_facts;
 mod graphs;
-mod intake;
 mod links;
-mod mentions;
 mod reach;
-mod standing;
+mod start_paths;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
@@ -16,19 +16,20 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use self::changes::ChangeSet;
 use self::entries::Discovery;
-pub use self::entries::MAX_STARTS;
+pub use self::entries::Selection;
 use self::graphs::Graphs;
-use self::intake::Intake;
 use self::links::{Link, Links, Subject};
-use self::mentions::Mentions;
 use self::reach::Reach;
+pub use self::start_paths::MAX_STARTS;
 use crate::build::{CompilationId, Layout, Origin};
 use crate::hints::{ClassPath, HintFile};
 use crate::koin::Carriers;
 use crate::koin::Relevant;
 use crate::sources::Sources;
 use crate::syntax::SourceFile;
+use crate::usages::{Usages, WordIndex};
 use crate::{Description, FactChange, FileId, Name, Place};
 use kotlin::index::{File, View};
 use kotlin::semantics::{Symbol, codes_of};
@@ -70,6 +71,8 @@ pub struct FileChange {
 pub struct Application {
     pub name: Name,
     pub graph: Name,
+    /// Its id in the relations of `rules/apps/`.
+    pub entry: Name,
     pub compilation: CompilationId,
     /// The id of its start call, for [`Workspace::describe`].
     pub start: Name,
@@ -79,7 +82,7 @@ pub struct Application {
 
 /// Whether [`Workspace::apply`] has a use for this file.
 pub fn is_input(path: &str) -> bool {
-    intake::language_of(path).is_some() || crate::build::is_build_file(path)
+    changes::language_of(path).is_some() || crate::build::is_build_file(path)
 }
 
 #[derive(Default)]
@@ -93,7 +96,7 @@ pub struct Workspace {
     carriers: Carriers,
     /// By compilation.
     views: Vec<View>,
-    mentions: Mentions,
+    words: WordIndex,
     discovery: Discovery,
     links: Links,
     graphs: Graphs,
@@ -129,50 +132,63 @@ impl Workspace {
     }
 
     /// Takes in changed files, relinks what read them on rayon's threads, and returns how the facts differ.
-    pub fn apply(&mut self, changes: Vec<FileChange>) -> Vec<FactChange> {
-        let intake = self.take_in(changes);
-        self.mentions.update(&self.sources, &intake);
-        self.reach.forget_if_touched(&self.sources, &intake);
-        let mut facts = Vec::new();
-        let rediscovered = self.discover(&intake, &mut facts);
+    ///
+    /// What is linked depends on the applications, so `select` is first given the changed facts about entries.
+    pub fn apply<E: Send>(
+        &mut self,
+        changes: Vec<FileChange>,
+        select: impl FnOnce(&[FactChange]) -> Result<Selection, E> + Send,
+    ) -> Result<Vec<FactChange>, E> {
+        let changed = self.read_changes(changes);
+        if changed.is_total {
+            self.words = WordIndex::default();
+        }
+        changed.edits.iter().for_each(|edit| self.words.update(edit.old(), self.sources.get(edit.file)));
+        self.reach.forget_if_touched(&self.sources, &changed);
+        let rediscovered = self.discovery.is_touched(&self.sources, &changed);
+        let mut facts = if rediscovered { self.discover(&changed, select)? } else { Vec::new() };
         let reselected = rediscovered && self.graphs.select(&self.sources, &self.discovery, &self.options);
-        let reshaped = self.relink(&intake, reselected, &mut facts);
+        let reshaped = self.relink(&changed, reselected, &mut facts);
         if rediscovered || reshaped {
             self.graphs.update(&self.sources, &self.views, &self.discovery, &self.links, &self.options, &mut facts);
         }
-        facts
+        Ok(facts)
     }
 
-    /// Finds the applications again, if the changes can concern them.
-    fn discover(&mut self, intake: &Intake, facts: &mut Vec<FactChange>) -> bool {
-        if !self.discovery.is_touched(&self.sources, intake) {
-            return false;
-        }
+    /// Finds the applications again.
+    fn discover<E: Send>(
+        &mut self,
+        changed: &ChangeSet,
+        select: impl FnOnce(&[FactChange]) -> Result<Selection, E> + Send,
+    ) -> Result<Vec<FactChange>, E> {
         let (sources, is_done) = (&self.sources, AtomicBool::new(false));
         let follow_entries = || {
-            self.discovery.run(sources, &self.views, &mut self.mentions);
+            let facts = self.discovery.run(Usages::new(sources, &self.words), &self.views);
+            let selection = select(&facts);
             is_done.store(true, Relaxed);
+            (facts, selection)
         };
         // Entry points are followed on one thread. The others parse the modules, and more if there is time.
         let parse_ahead = || {
-            let files: Vec<_> = sources.production_files().take_while(|_| intake.is_total).collect();
+            let files: Vec<_> = sources.production_files().take_while(|_| changed.is_total).collect();
             for has_modules in [true, false] {
                 let files = files.par_iter().with_max_len(32).filter(|_| has_modules || !is_done.load(Relaxed));
                 files.for_each(|file| parse_relevant_code(file, has_modules));
             }
         };
-        rayon::join(follow_entries, parse_ahead);
-        self.links.replace_entries(self.discovery.published(), facts);
-        true
+        let ((mut facts, selection), ()) = rayon::join(follow_entries, parse_ahead);
+        self.discovery.keep(selection?);
+        self.links.replace_entries(self.discovery.published(), &mut facts);
+        Ok(facts)
     }
 
     /// Links the files that changed, and those that read what changed. Tells whether the set of units may differ.
-    fn relink(&mut self, intake: &Intake, is_total: bool, facts: &mut Vec<FactChange>) -> bool {
-        let mut stale: Vec<_> = match is_total || intake.is_total {
+    fn relink(&mut self, changed: &ChangeSet, is_total: bool, facts: &mut Vec<FactChange>) -> bool {
+        let mut stale: Vec<_> = match is_total || changed.is_total {
             true => self.sources.production_files().map(|file| file.id).chain(self.links.files()).collect(),
-            false => self.links.shift_and_find_stale(intake),
+            false => self.links.shift_and_find_stale(changed),
         };
-        stale.extend(intake.edits.iter().map(|edit| edit.file));
+        stale.extend(changed.edits.iter().map(|edit| edit.file));
         stale.sort_unstable();
         stale.dedup();
         let link = |&id: &FileId| {
@@ -187,7 +203,7 @@ impl Workspace {
         self.relinked = stale.iter().zip(&linked).filter(|(_, link)| link.is_some()).map(|(id, _)| *id).collect();
         let replaced =
             stale.into_iter().zip(linked).map(|(id, link)| self.links.replace(Subject::File(id), link, facts));
-        replaced.fold(intake.is_total, |reshaped, differs| reshaped || differs)
+        replaced.fold(changed.is_total, |reshaped, differs| reshaped || differs)
     }
 
     /// Brings `never_reached` up to date for all the current rows of `wants_reach`, as (graph, caller).
@@ -197,12 +213,12 @@ impl Workspace {
                 self.graphs.applications.iter().filter(|application| application.graph == graph).collect();
             Some(reach::Question { graph, caller, place: self.links.describe(caller)?.place, applications })
         });
-        self.reach.answer(questions.collect(), &self.sources, &self.views)
+        self.reach.answer(questions.collect(), Usages::new(&self.sources, &self.words), &self.views)
     }
 
-    /// The place and label of a lookup, definition, caller, module, load call, hole or start.
+    /// The place and label of a lookup, definition, caller, module, load call, hole, start or entry.
     pub fn describe(&self, id: Name) -> Option<&Description> {
-        self.links.describe(id)
+        self.discovery.descriptions.get(&id).or_else(|| self.links.describe(id))
     }
 
     /// The descriptions whose place is in a file.

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use extractor::{FileChange, Workspace};
 use fastrand::Rng;
+use koinlint::analysis::EntryRules;
 use koinlint::fixture::{self, Fixture};
 
 const SEEDS: u64 = 60;
@@ -35,10 +36,12 @@ fn mutated_fixtures_are_linked_without_a_panic() {
 fn edit_at_random(mut files: Files, mut random: Rng) {
     let mut workspace =
         Workspace::new(extractor::Options { details: random.bool(), generates: random.bool(), ..Default::default() });
+    let mut rules = EntryRules::default();
     for _ in 0..EDITS {
         let chosen = random.usize(..files.len());
         files[chosen].1 = mutant(&files[chosen].1, &mut random);
-        workspace.apply(files.iter().cloned().map(|(path, text)| FileChange { path, text: Some(text) }).collect());
+        let changes = files.iter().cloned().map(|(path, text)| FileChange { path, text: Some(text) }).collect();
+        workspace.apply(changes, |facts| rules.select(facts)).unwrap();
     }
 }
 

@@ -8,19 +8,28 @@ use super::{FileChange, Workspace};
 use crate::build::KoinSetup;
 use crate::koin::Relevant;
 use crate::koin::{Carriers, Relevance};
-use crate::sources::Traits;
+use crate::sources::{Sources, Traits};
 use crate::syntax::{Language, SourceFile};
+use crate::usages::SearchedWords;
 use crate::{FileId, Name};
 use kotlin::index::{File, Read, View};
 
 /// What a batch of changes did.
 #[derive(Default)]
-pub(super) struct Intake {
+pub(super) struct ChangeSet {
     /// The layout or something else that every link depends on has changed.
     pub is_total: bool,
     pub edits: Vec<Edit>,
     /// Sorted.
     pub reads: Vec<Read>,
+}
+
+impl ChangeSet {
+    /// Whether a search for these words may now find something else.
+    pub fn touches(&self, searched: &SearchedWords, sources: &Sources) -> bool {
+        let mut versions = self.edits.iter().flat_map(|edit| edit.old().into_iter().chain(sources.get(edit.file)));
+        self.is_total || versions.any(|file| searched.may_be_in(file))
+    }
 }
 
 pub(super) fn language_of(path: &str) -> Option<Language> {
@@ -39,7 +48,7 @@ struct Replacement {
 }
 
 impl Workspace {
-    pub(super) fn take_in(&mut self, changes: Vec<FileChange>) -> Intake {
+    pub(super) fn read_changes(&mut self, changes: Vec<FileChange>) -> ChangeSet {
         let (mut sources, build_files): (Vec<_>, Vec<_>) =
             changes.into_iter().partition(|change| language_of(&change.path).is_some());
         sources.append(&mut self.library_files);
@@ -70,14 +79,14 @@ impl Workspace {
         let is_new_traits = rereads_traits && self.read_traits();
         if is_new_layout || is_new_traits || !self.update_relevance(&olds) {
             self.find_relevance();
-            return Intake { is_total: true, ..Intake::default() };
+            return ChangeSet { is_total: true, ..ChangeSet::default() };
         }
         let edits: Vec<_> = olds.into_par_iter().map(|(id, old)| Edit::new(id, old, self.sources.get(id))).collect();
         let mut reads: Vec<_> = edits.iter().flat_map(|edit| edit.reads.iter().copied()).collect();
         reads.extend(imports.iter().filter_map(|&(parent, name)| Some(Read::import(parent, name?))));
         reads.sort_unstable();
         reads.dedup();
-        Intake { is_total: false, edits, reads }
+        ChangeSet { is_total: false, edits, reads }
     }
 
     /// Skims the files whose text differs, and takes their old versions out of the sources.

@@ -1,0 +1,214 @@
+//! States the ways to start Koin as facts, from which `rules/apps/` picks the applications.
+
+use kotlin::semantics::{Symbol, written_name};
+use kotlin::syntax::{DeclarationKind, Modifiers, TypeRef, TypeShape};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::entries::Entry;
+use super::graphs::compilation_name;
+use super::start_paths::{Run, StartPath};
+use crate::build::{Compilation, CompilationId, Layout, Platform, ProjectId, SourceSetId};
+use crate::koin::IfRunning;
+use crate::sources::Sources;
+use crate::{Description, Fact, Name, fact, name, test_code};
+
+#[derive(Default)]
+pub(super) struct Stated {
+    pub facts: Vec<Fact>,
+    pub entries: Vec<Entry>,
+    pub descriptions: FxHashMap<Name, Description>,
+}
+
+pub(super) fn state(sources: &Sources, paths: &[StartPath]) -> Stated {
+    let mut writer = Writer { sources, apple_only: apple_only(&sources.layout), stated: Stated::default() };
+    writer.add_compilations(paths.iter().map(|path| path.compilation).collect());
+    let mut ids = Vec::new();
+    for path in paths {
+        let id = writer.add_path(path);
+        writer.stated.facts.extend(path.outer.iter().map(|&outer| fact!(OuterPath { path: id, outer: ids[outer] })));
+        ids.push(id);
+    }
+    writer.stated.facts.sort_unstable();
+    writer.stated.facts.dedup();
+    writer.stated
+}
+
+/// The manifests' `Application` class, and their components.
+pub(super) fn manifest_classes<'a>(
+    layout: &'a Layout,
+    compilation: &'a Compilation,
+) -> (Option<Name>, impl Iterator<Item = Name> + 'a) {
+    let manifests =
+        || compilation.source_sets.iter().filter_map(|set| layout.source_sets[set.0 as usize].manifest.as_ref());
+    (
+        manifests().find_map(|manifest| manifest.application),
+        manifests().flat_map(|manifest| manifest.components.iter().copied()),
+    )
+}
+
+/// The source sets for Apple alone, if the build is not seen to make anything of them.
+fn apple_only(layout: &Layout) -> FxHashSet<SourceSetId> {
+    let (apple, others): (Vec<_>, Vec<_>) = layout.compilations.iter().partition(|it| it.platform == Platform::Apple);
+    if apple.is_empty() || apple.iter().any(|compilation| compilation.is_runnable) {
+        return FxHashSet::default();
+    }
+    let sets =
+        |all: Vec<&Compilation>| all.into_iter().flat_map(|it| &it.source_sets).copied().collect::<FxHashSet<_>>();
+    &sets(apple) - &sets(others)
+}
+
+struct Writer<'a> {
+    sources: &'a Sources,
+    apple_only: FxHashSet<SourceSetId>,
+    stated: Stated,
+}
+
+impl<'a> Writer<'a> {
+    fn compilation(&self, id: CompilationId) -> (Name, &'a Compilation) {
+        let compilation = &self.sources.layout.compilations[id.0 as usize];
+        (Name::new(&compilation_name(&self.sources.layout, compilation)), compilation)
+    }
+
+    fn add_compilations(&mut self, ids: FxHashSet<CompilationId>) {
+        let projects = (0..).map(ProjectId).zip(&self.sources.layout.projects).filter(|(_, it)| !it.supports_tests);
+        let seen = projects.flat_map(|(id, project)| project.sees.iter().copied().filter(move |seen| *seen != id));
+        let dependencies: FxHashSet<_> = seen.collect();
+        let all: Vec<_> = ids.into_iter().map(|id| self.compilation(id)).collect();
+        let mut by_first_set = FxHashMap::<_, Vec<_>>::default();
+        all.iter().for_each(|it| by_first_set.entry(it.1.source_sets.first()).or_default().push(it));
+
+        for &(id, compilation) in &all {
+            let project = self.sources.project(compilation.project);
+            let platform = Name::new(&format!("{:?}", compilation.platform).to_lowercase());
+            self.stated.facts.push(fact!(Compilation { compilation: id, project: project.name, platform }));
+            let marks = marks([
+                (compilation.is_runnable, "runnable"),
+                (compilation.is_exported, "exported"),
+                (dependencies.contains(&compilation.project), "dependency"),
+                (project.supports_tests, "test-support"),
+            ]);
+            self.stated.facts.extend(marks.map(|mark| fact!(CompilationMark { compilation: id, mark })));
+            let included = compilation.source_sets.iter().filter_map(|set| by_first_set.get(&Some(set))).flatten();
+            let included = included.filter(|(_, other)| other.project != compilation.project);
+            self.stated.facts.extend(included.map(|(other, _)| fact!(CompiledInto { compilation: *other, other: id })));
+        }
+    }
+
+    fn add_path(&mut self, path: &StartPath) -> Name {
+        let (compilation, _) = self.compilation(path.compilation);
+        let chain: Vec<_> = path.chain.iter().rev().map(|symbol| symbol.id(self.sources)).collect();
+        let id = Name::new(&format!("{compilation} {}", chain.join(">")));
+        let outermost = &path.chain[path.chain.len() - 1];
+        let function = self.add_declaration(outermost);
+        self.describe(id, outermost);
+        self.stated.facts.push(fact!(StartPath { path: id, compilation, function }));
+        self.stated
+            .facts
+            .extend(path.is_unused.then(|| fact!(DeclarationMark { declaration: function, mark: name!("unused") })));
+        path.runs.iter().for_each(|run| self.add_entries(id, path, run));
+        id
+    }
+
+    fn add_entries<'s>(&mut self, path_id: Name, path: &StartPath<'s>, Run { holder, version }: &Run<'s>) {
+        let holder_id = self.add_declaration(holder);
+        let (compilation_id, compilation) = self.compilation(path.compilation);
+        let (application, mut components) = manifest_classes(&self.sources.layout, compilation);
+        let elements = marks([
+            (application == Some(holder.qualified()), "application"),
+            (components.any(|component| component == holder.qualified()), "component"),
+        ]);
+        self.stated.facts.extend(
+            elements.map(|element| fact!(ManifestClass { compilation: compilation_id, class: holder_id, element })),
+        );
+
+        let is_main = path.chain[path.chain.len() - 1].name() == name!("main");
+        let core = path.chain.iter().find(|it| takes_nothing(it)).filter(|_| !is_main).unwrap_or(holder).qualified();
+        for (index, start) in version.output.starts.iter().enumerate() {
+            let id = Name::new(&format!("{path_id} in {holder_id}#{index}"));
+            let if_running = match start.if_running {
+                IfRunning::Fails => name!("fails"),
+                IfRunning::Reuses => name!("reuses"),
+                IfRunning::AddsModules => name!("adds"),
+            };
+            self.describe(id, holder);
+            self.stated.facts.extend([
+                fact!(Entry { entry: id, path: path_id, holder: holder_id, start: start.id }),
+                fact!(EntryRun { entry: id, unit: version.unit, core, position: self.stated.entries.len() as i32 }),
+                fact!(StartCall { start: start.id, container: start.container, if_running }),
+            ]);
+            let call = version.output.descriptions.iter().find(|description| description.id == start.id);
+            self.stated.descriptions.extend(call.map(|call| (call.id, call.clone())));
+            self.stated.entries.push(Entry {
+                id,
+                compilation: path.compilation,
+                version: version.clone(),
+                start: start.clone(),
+                callers: path.chain.iter().rev().map(Symbol::qualified).collect(),
+                holder: holder.qualified(),
+            });
+        }
+    }
+
+    fn add_declaration(&mut self, symbol: &Symbol) -> Name {
+        let (id, file, declaration) = (Name::new(symbol.id(self.sources)), symbol.file(), symbol.declaration());
+        let project = self.sources.project_of(file);
+        let mut around = std::iter::successors(Some(symbol), |inner| inner.parent());
+        let marks = marks([
+            (symbol.kind() == DeclarationKind::Function, "function"),
+            (symbol.parent().is_none(), "top-level"),
+            (is_static(symbol), "static"),
+            (around.any(|it| it.has(Modifiers::PRIVATE | Modifiers::INTERNAL)), "hidden"),
+            (symbol.has(Modifiers::OVERRIDE), "override"),
+            (!declaration.annotations.is_empty(), "annotated"),
+            (symbol.is_composable(), "composable"),
+            (symbol.is_previewed(), "preview"),
+            (crate::is_generated(&file.source.text), "generated"),
+            (file.source.package.as_str() == super::CONFIGURED_PACKAGE, "configured"),
+            (file.source_set.is_some_and(|set| self.apple_only.contains(&set)), "apple-only"),
+            (takes_modules(symbol), "takes-modules"),
+            (project.supports_tests, "test-support"),
+            (test_code::is_test_declaration(symbol.name().as_str()), "test-name"),
+        ]);
+        self.stated.facts.extend(marks.map(|mark| fact!(DeclarationMark { declaration: id, mark })));
+        self.stated.facts.push(fact!(Declaration { declaration: id, name: symbol.name(), project: project.name }));
+        let receiver = declaration.receiver.as_deref().map(|receiver| Name::new(written_name(receiver)));
+        self.stated.facts.extend(receiver.map(|receiver| fact!(ExtensionReceiver { declaration: id, name: receiver })));
+        self.describe(id, symbol);
+        id
+    }
+
+    fn describe(&mut self, id: Name, symbol: &Symbol) {
+        let description = Description { id, place: symbol.place(), label: symbol.name(), parameter: None };
+        self.stated.descriptions.insert(id, description);
+    }
+}
+
+fn marks<const N: usize>(all: [(bool, &'static str); N]) -> impl Iterator<Item = Name> {
+    all.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| Name::new(mark))
+}
+
+fn is_static(symbol: &Symbol) -> bool {
+    symbol.parent().is_none_or(|class| class.kind() == DeclarationKind::Object)
+}
+
+fn takes_nothing(function: &Symbol) -> bool {
+    function.declaration().parameters.is_empty() && function.declaration().receiver.is_none() && is_static(function)
+}
+
+/// Whether a caller must pass a module, a configuration, or something that gives one.
+fn takes_modules(function: &Symbol) -> bool {
+    fn names_module(written: &TypeRef) -> bool {
+        match &written.shape {
+            TypeShape::Named { arguments, .. } => {
+                ["Module", "Koin"].iter().any(|word| written_name(written).contains(word))
+                    || arguments.iter().any(names_module)
+            }
+            TypeShape::Function { receiver, parameters, result, .. } => {
+                receiver.iter().chain([result]).map(Box::as_ref).chain(parameters).any(names_module)
+            }
+            TypeShape::Star => false,
+        }
+    }
+    let required = function.declaration().parameters.iter().filter(|it| it.default.is_none() && !it.vararg);
+    required.filter_map(|parameter| parameter.declared_type.as_ref()).any(names_module)
+}
