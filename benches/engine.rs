@@ -101,7 +101,7 @@ fn fact(engine: &Engine, text: &str) -> Fact {
 fn application(engine: &Engine, definitions: usize) -> Vec<Fact> {
     let mut facts = Vec::new();
     let mut state = |text: String| facts.extend(text.split(", ").map(|text| fact(engine, text)));
-    state("application app g, compiles g u, serves g any, koin_version g 40200, starts g m0 0".to_owned());
+    state("application app g, compiles g u, koin_version g 40200, starts g m0 0".to_owned());
     for module in 0..definitions.div_ceil(DEFINITIONS_PER_MODULE) {
         state(format!("module m{module} m{module} u, written_module m{module} m{module} p"));
         if module > 0 {

@@ -3,12 +3,12 @@
 use std::sync::{Arc, RwLock};
 
 use kotlin::index::File;
-use kotlin::semantics::{Symbol, codes_of};
+use kotlin::semantics::{Symbol, codes_of, join};
 use kotlin::syntax::{DeclarationKind, Language, Modifiers, Span, WordHash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sources::Sources;
-use crate::{FileId, Name, name};
+use crate::{FileId, Name, Place, name};
 
 /// The files that may contain each identifier that was searched for, kept up to date so that an edit searches no others.
 #[derive(Default)]
@@ -83,6 +83,11 @@ impl<'a> Usages<'a> {
         files
     }
 
+    /// Makes the search depend on the file that declares a symbol.
+    pub fn watch(&mut self, symbol: &Symbol) {
+        self.searched.0.insert(WordHash::of(symbol.name().as_str()));
+    }
+
     /// In any compilation, by path and then by position.
     pub fn of(&mut self, symbol: &Symbol<'a>) -> Vec<Usage<'a>> {
         self.in_files(symbol, |_| true)
@@ -93,7 +98,7 @@ impl<'a> Usages<'a> {
         let accessors = java_accessors(named);
         let words: Vec<_> = accessors.iter().map(String::as_str).chain([named.name().as_str()]).collect();
         let files = if named.has(Modifiers::PRIVATE) {
-            self.searched.0.insert(WordHash::of(named.name().as_str()));
+            self.watch(named);
             vec![named.file()]
         } else {
             self.files_with(&words)
@@ -168,5 +173,71 @@ fn add_usages<'a>(symbol: &Symbol<'a>, offsets: &[u32], usages: &mut Vec<Usage<'
     }
     for member in declaration.members.iter().filter(|member| !within(member.span).is_empty()) {
         add_usages(&symbol.member(member), within(member.span), usages);
+    }
+}
+
+/// The innermost declaration around a place.
+pub(crate) fn declaration_at(sources: &Sources, place: Place) -> Option<Symbol<'_>> {
+    let (file, contains) =
+        (sources.file(place.file), |span: Span| span.start <= place.span.start && place.span.end <= span.end);
+    let outermost = Symbol::top_level(file, file.source.outlines.iter().position(|outline| contains(outline.span))?);
+    std::iter::successors(Some(outermost), |outer| outer.members().find(|it| contains(it.declaration().span))).last()
+}
+
+/// A top-level declaration or one of its members.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct FullName {
+    pub package: Name,
+    pub top_level: Name,
+    pub name: Name,
+}
+
+/// Many declarations, prepared for the opposite question: which of them one file uses.
+#[derive(Default)]
+pub(crate) struct NameSet {
+    /// By the package and the top-level name.
+    names: FxHashMap<(Name, Name), Vec<Name>>,
+    /// By the package, or by the qualified name for what is imported out of an object.
+    by_parent: FxHashMap<Name, Vec<(WordHash, Name)>>,
+}
+
+impl NameSet {
+    pub fn new(all: impl IntoIterator<Item = FullName>) -> Self {
+        let mut set = Self::default();
+        for FullName { package, top_level, name } in all {
+            set.names.entry((package, top_level)).or_default().push(name);
+            set.by_parent.entry(package).or_default().push((WordHash::of(top_level.as_str()), name));
+            if name != top_level {
+                let object = join(package, top_level);
+                for parent in [object, join(object, name!("Companion"))] {
+                    set.names.entry((parent, name)).or_default().push(name);
+                    set.by_parent.entry(parent).or_default().push((WordHash::of(name.as_str()), name));
+                }
+            }
+        }
+        set
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.values().map(Vec::len).sum()
+    }
+
+    /// The names that a file can use, as it spells them.
+    pub fn used_by(&self, file: &File) -> Vec<Name> {
+        let mut used = Vec::new();
+        let mut open_parents = vec![file.source.package];
+        for import in &file.source.imports {
+            match import.name {
+                Some(name) => {
+                    let names = self.names.get(&(import.parent, name)).into_iter().flatten();
+                    used.extend(names.map(|&found| import.alias.filter(|_| found == name).unwrap_or(found)));
+                }
+                None => open_parents.push(import.parent),
+            }
+        }
+        let unimported = open_parents.iter().filter_map(|parent| self.by_parent.get(parent)).flatten();
+        used.extend(unimported.filter(|(word, _)| file.source.may_mention(*word)).map(|(_, name)| *name));
+        used.retain(|name| file.source.may_mention(WordHash::of(name.as_str())));
+        used
     }
 }

@@ -19,8 +19,10 @@ static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
     let sources = sources!(
         "schema/types.dl",
         "schema/starts.dl",
+        "schema/startup.dl",
         "apps/entry_points.dl",
         "apps/selection.dl",
+        "apps/start_order.dl",
         "apps/test_starters.dl"
     );
     Program::compile(&sources).expect("the built-in rules compile").0

@@ -22,15 +22,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let analysis =
-        arguments.target.analyse(|settings| settings.derive = Derive::Only(vec![Relation::GraphSize.name().into()]))?;
+    let analysis = arguments.target.analyse(|settings| settings.derive = Derive::Only(vec![Relation::GraphSize.name().into(), Relation::ApplicationReason.name().into()]))?;
     let (applications, layout) = (analysis.workspace.applications(), analysis.workspace.layout());
     let summaries = verdict::applications(&Places::new(&analysis));
     let project_of = |application: &Application| layout.compilations[application.compilation.0 as usize].project;
     let starts_koin = |index| applications.iter().any(|application| project_of(application).0 == index);
     print(|out| {
         for (application, summary) in applications.iter().zip(&summaries) {
-            write_application(application, summary, layout, arguments.all, out)?;
+            let reason =
+                analysis.db().application_reason().with_name(application.name).map(|row| row.text.as_str()).min();
+            write_application(application, reason.unwrap_or_default(), summary, layout, arguments.all, out)?;
         }
         for name in analysis.workspace.test_starters() {
             let why =
@@ -55,6 +56,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 
 fn write_application(
     application: &Application,
+    reason: &str,
     summary: &ApplicationSummary,
     layout: &Layout,
     all: bool,
@@ -66,6 +68,7 @@ fn write_application(
     let mut lines = vec![
         format!("starts Koin at {}:{}", summary.file, summary.line),
         format!("through {}", callers.join(" → ")),
+        format!("is an application because {reason}"),
         format!("loads {} with {}", counted(modules, "module"), counted(definitions, "definition")),
         format!("compiles {} for {:?}", counted(compilation.source_sets.len(), "source set"), compilation.platform),
     ];

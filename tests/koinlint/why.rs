@@ -90,3 +90,12 @@ fn a_proof_goes_down_to_source_lines() {
     }
     project.run(&["why", "--proof", r#"definition(_, "worker")"#]).assert_refused("does not hold");
 }
+
+#[test]
+fn a_proof_and_apps_say_why_something_is_an_application() {
+    let project = Project::whole_sample();
+    let apps = project.run(&["apps"]).stdout;
+    assert!(apps.contains("is an application because it is a `main` function"), "{apps}");
+    let proof = project.run(&["why", "--proof", "application_reason(name, why)"]).stdout;
+    assert!(proof.contains("main_function(") && proof.contains("rules/apps/selection.dl"), "{proof}");
+}

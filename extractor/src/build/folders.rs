@@ -4,15 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::declared::{Declared, Role, has_word};
+use super::declared::{Declared, Role};
 use super::files::{Files, is_output};
 use super::path;
+use super::test_names::is_test_set;
 
 const MANIFEST: &str = "AndroidManifest.xml";
-
-pub fn is_test_set(name: &str) -> bool {
-    has_word(name, &["test", "tests", "jmh"]) || matches!(name, "it" | "e2e")
-}
 
 /// A source set that has files.
 #[derive(Default)]

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::declared::{Declared, Dependency, Notation, Role, Usage, has_word, module, squash};
+use super::declared::{Declared, Dependency, Notation, Role, Usage, module, squash};
 use super::files::Files;
-use super::folders::is_test_set;
 use super::path;
+use super::test_names::{is_test_project, is_test_set};
 
 pub struct Edge {
     /// The source set of the dependent project whose code gets it.
@@ -220,24 +220,11 @@ impl Graph {
         has_sources: impl Fn(usize) -> bool,
         has_main: impl Fn(usize) -> bool,
     ) -> Vec<bool> {
-        const SIGNS: [&str; 11] = [
-            "test",
-            "tests",
-            "testing",
-            "fake",
-            "fakes",
-            "fixtures",
-            "mocks",
-            "benchmark",
-            "benchmarks",
-            "macrobenchmark",
-            "baselineprofile",
-        ];
         let is_candidate = |(index, project): (usize, &Declared)| match project.role {
             Role::Tests => true,
             // A library whose only user is a project of tests is what they test.
             Role::Library if !has_main(index) => {
-                has_word(&project.path, &SIGNS) || self.tested_with[index].iter().any(|&user| has_sources(user))
+                is_test_project(&project.path) || self.tested_with[index].iter().any(|&user| has_sources(user))
             }
             _ => false,
         };

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::declared::{Declared, Dependency, Notation, Usage, module};
-use super::folders::is_test_set;
+use super::test_names::is_test_set;
 use super::{KoinSetup, Processor, Version};
 
 const GROUPS: [&str; 3] = ["io.insert-koin:", "org.koin:", "io.kotzilla:"];

@@ -32,7 +32,8 @@ pub fn read(
     let mut manifest = Manifest::default();
     for node in root.descendants() {
         match node.tag_name().name() {
-            "application" => manifest.application = class(node),
+            // A name that cannot be read, such as a placeholder, is still a name.
+            "application" => manifest.application = class(node).or(attribute(node, "name").map(|_| Name::new("?"))),
             "activity" | "service" | "receiver" | "provider" => manifest.components.extend(class(node)),
             "meta-data" if attribute(node, "value") == Some("androidx.startup") => {
                 manifest.components.extend(class(node))

@@ -19,6 +19,7 @@ mod programs;
 mod script;
 mod shape;
 mod target;
+mod test_names;
 mod variant;
 mod xml;
 
@@ -26,3 +27,4 @@ pub use extent::{included_folders, is_part_of_build};
 pub use files::is_build_file;
 pub use layout::*;
 pub use programs::main_function;
+pub(crate) use test_names::is_test_declaration;

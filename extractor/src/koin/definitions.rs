@@ -189,7 +189,13 @@ fn fill_by_lookups<'a>(
     };
     for (position, (ty, parameter)) in wanted.into_iter().enumerate() {
         let ty = cx.type_argument(site, position + 1).unwrap_or(ty);
-        let request = Request::Written { marks: Vec::new(), scope: None, passes: Vec::new(), constructing: None };
+        let request = Request::Written {
+            marks: Vec::new(),
+            scope: None,
+            passes: Vec::new(),
+            constructing: None,
+            container: None,
+        };
         add_generated_lookup(cx, index, request, ty, parameter, site);
     }
     if !is_whole {

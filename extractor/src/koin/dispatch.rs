@@ -9,7 +9,7 @@ use super::api::{Api, Role};
 use super::definitions::definition_with_property;
 use super::domain::Extractor;
 use super::values::{KoinValue, Provider, unknown};
-use super::{api, definitions, generation, ksp, lookups, modules, passed, scopes, start, values};
+use super::{api, containers, definitions, generation, ksp, lookups, modules, passed, scopes, start, values};
 use crate::build::KoinSetup;
 use crate::{Name, name};
 
@@ -159,7 +159,9 @@ pub(super) fn koin_member<'a>(
     let ty = cx.type_of(receiver);
     match original.as_str() {
         "module" => modules::generated_module(cx, receiver),
-        "koin" if api::role_of(&ty) == Some(Role::Application) => Some(start::container_of(cx, receiver).into_koin()),
+        "koin" if api::role_of(&ty) == Some(Role::Application) => {
+            Some(containers::container_of(cx, receiver).into_koin())
+        }
         "scope" => scopes::inherited_scope(cx, receiver, &ty, env).map(Provider::into_scope),
         "value" if ty.name()?.as_str().starts_with("org.koin.core.qualifier.") => {
             Some(Value::text(cx.text_of(receiver).as_deref()))
@@ -237,9 +239,12 @@ fn perform<'a>(
         | Api::AllowOverride
         | Api::Supply(_)
         | Api::SetProperties
+        | Api::WorkerFactory
         | Api::Bridge => {
             cx.effect(|cx| start::application_call(cx, meaning, receiver?, site)).unwrap_or(receiver.cloned())
         }
+        Api::AndroidStart => Some(start::android_start(cx, site)),
+        Api::IsolatedContext => Some(containers::isolated_context(cx, site)),
         Api::Qualifier => {
             let qualifier = definitions::written_qualifier(cx, site);
             Some(KoinValue::Qualifier(qualifier).into_value(name!(api::QUALIFIER)))

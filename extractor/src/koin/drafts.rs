@@ -24,6 +24,12 @@ pub(crate) struct Drafts<'a> {
     pub(super) suffix: String,
     /// An entry point is run, so starts are recorded.
     pub(super) is_entry: bool,
+    /// The function being walked sets up an application, and no Kotlin code calls it.
+    pub(super) is_left_to_swift: bool,
+    /// The container of the composables being walked, which `KoinIsolatedContext` sets.
+    pub(super) composition: Name,
+    /// How many properties so far are initialized with a module.
+    pub(super) module_properties: i32,
     pub(super) modules: Vec<ModuleDraft>,
     pub(super) definitions: Vec<DefinitionDraft<'a>>,
     pub(super) lookups: Vec<LookupDraft<'a>>,
@@ -114,6 +120,8 @@ pub(super) enum Request<'a> {
         scope: Option<Name>,
         passes: Vec<(i32, Type<'a>)>,
         constructing: Option<Name>,
+        /// The container that a definition's code names, in place of the definition's own scope.
+        container: Option<Name>,
     },
     Injected {
         marks: Vec<&'static str>,
@@ -170,6 +178,9 @@ impl<'a> Drafts<'a> {
             unit,
             suffix,
             is_entry,
+            is_left_to_swift: false,
+            composition: crate::name!("any"),
+            module_properties: 0,
             modules: Vec::new(),
             definitions: Vec::new(),
             lookups: Vec::new(),

@@ -12,7 +12,7 @@ use super::domain::Extractor;
 use super::drafts::{Consumer, LookupDraft, ModuleKind, Request};
 use super::values::{Owner, Provider, Qualifier, enclosing_definition, root_scope, unknown};
 use super::wrappers::is_helper;
-use super::{api, definitions, ids, passed, scopes, values};
+use super::{api, definitions, dispatch, ids, passed, scopes, values};
 use crate::{Name, fact, name};
 
 /// The arguments of a lookup, by what they are for.
@@ -50,18 +50,22 @@ pub(super) fn lookup_call<'a>(
     let is_variable = matches!(written, Some(Type::Unknown(UnknownReason::Variable(_))));
     let ty = written.filter(|_| !is_variable || expected.known().is_none()).or(expected.ty).unwrap_or(Type::UNRESOLVED);
     cx.effect(|cx| {
+        let has_scope = arguments.scope.is_some();
         let provider = match arguments.scope {
             Some(scope) => scope,
-            None if form.composed => Provider::any().in_scope(if cx.domain.sources.traits.uses_compose_scopes {
-                unknown()
-            } else {
-                root_scope()
-            }),
+            None if form.composed => Provider::root(cx.domain.composition)
+                .in_scope(if cx.domain.sources.traits.uses_compose_scopes { unknown() } else { root_scope() }),
             None => scopes::provider_for(cx, receiver, site.env),
         };
         let is_raw = site.arguments.iter().any(|argument| is_raw_qualifier(&argument.value));
-        let marks =
-            [(form.optional, "optional"), (form.all, "all"), (form.view_model, "view-model"), (is_raw, "raw-string")];
+        let marks = [
+            (form.optional, "optional"),
+            (form.all, "all"),
+            (form.view_model, "view-model"),
+            (is_raw, "raw-string"),
+            (form.composed && provider.container == name!("any") && !has_scope, "composed"),
+            (provider.container == name!("global") && is_component_call(cx, site), "component"),
+        ];
         let marks = marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).collect();
         cx.at_time(timing, |cx| {
             add_lookup(cx, &provider, ty.clone(), arguments.qualifier, marks, arguments.passes, site)
@@ -73,6 +77,12 @@ pub(super) fn lookup_call<'a>(
         LookupForm { lazy: true, .. } => Value { ty: Type::lazy(ty), content: Content::Boxed(Rc::new(value)) },
         _ => value,
     })
+}
+
+/// A lookup through a component's or an Android class's extension. Ktor's extensions use the plugin's container.
+fn is_component_call<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> bool {
+    let import = site.receiver.is_none().then(|| dispatch::koin_import(cx, site.name, site.env.file())).flatten();
+    import.is_some_and(|(package, _)| !package.as_str().starts_with("org.koin.ktor"))
 }
 
 /// Tells Koin's `get` from a map's, a route's or any other library's.
@@ -195,7 +205,9 @@ fn add_lookup<'a>(
         _ => (provider.scope, None),
     };
     scopes::note_opening(cx, provider);
-    let request = Request::Written { marks, scope, passes, constructing };
+    let is_named = matches!(consumer, Consumer::Definition(_)) && provider.owner == Owner::Code;
+    let container = Some(provider.container).filter(|container| is_named && *container != name!("any"));
+    let request = Request::Written { marks, scope, passes, constructing, container };
     push_lookup(cx, consumer, request, ty, &site.location()).qualifier = qualifier;
     if let Some(last) = cx.domain.lookups.last_mut() {
         last.parameter = site.expected.parameter;

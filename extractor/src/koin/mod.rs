@@ -5,6 +5,8 @@
 mod annotated;
 mod annotations;
 mod api;
+mod callers;
+mod containers;
 mod damage;
 mod definitions;
 mod dispatch;
@@ -35,5 +37,5 @@ pub(crate) use framework::resolver;
 pub(crate) use generation::imports_plugin;
 pub use generation::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
 pub(crate) use output::{Output, Start, finish};
-pub(crate) use relevance::{Carriers, Relevance, Relevant};
+pub(crate) use relevance::{Relevance, Relevant};
 pub(crate) use walk::{walk_entry, walk_file};

@@ -292,7 +292,8 @@ fn write_lookup<'a>(
         Request::Unreadable(reason) => {
             cx.domain.add(fact!(Unreadable { consumer, lookup: id, reason: Name::new(reason) }))
         }
-        Request::Written { marks, scope, passes, constructing } => {
+        Request::Written { marks, scope, passes, constructing, container } => {
+            cx.domain.facts.extend(container.map(|container| fact!(NamesContainer { lookup: id, container })));
             cx.domain.facts.extend(draft.ty.is_known().then(|| fact!(LooksUp { consumer, lookup: id, key })));
             cx.domain.facts.extend(marks.iter().map(|mark| fact!(LookupMark { lookup: id, mark: Name::new(mark) })));
             cx.domain.facts.extend(scope.map(|scope| fact!(AsksIn { lookup: id, scope })));

@@ -1,72 +1,16 @@
 //! Which files and which code can concern Koin, told from words alone. The rest is never parsed.
 
 use kotlin::index::File;
-use kotlin::semantics::{Symbol, codes_of, join, written_name};
-use kotlin::syntax::{DeclarationKind, Modifiers, Span, WordHash};
+use kotlin::semantics::{Symbol, codes_of, written_name};
+use kotlin::syntax::{DeclarationKind, Modifiers, Span};
 use memchr::memmem;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::api;
 use super::wrappers::has_wrapper_shape;
 use crate::sources::Traits;
+use crate::usages::{FullName, NameSet};
 use crate::{Name, name};
-
-/// A declaration through which a file can use Koin without naming it: a wrapper, or a holder of a container or scope.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Carrier {
-    package: Name,
-    top_level: Name,
-    name: Name,
-}
-
-#[derive(Default)]
-pub(crate) struct Carriers {
-    /// By the package and the top-level name.
-    names: FxHashMap<(Name, Name), Vec<Name>>,
-    /// By the package, or by the qualified name for what is imported out of an object.
-    by_parent: FxHashMap<Name, Vec<(WordHash, Name)>>,
-}
-
-impl Carriers {
-    pub fn new(all: impl IntoIterator<Item = Carrier>) -> Self {
-        let mut carriers = Self::default();
-        for Carrier { package, top_level, name } in all {
-            carriers.names.entry((package, top_level)).or_default().push(name);
-            carriers.by_parent.entry(package).or_default().push((WordHash::of(top_level.as_str()), name));
-            if name != top_level {
-                let object = join(package, top_level);
-                for parent in [object, join(object, name!("Companion"))] {
-                    carriers.names.entry((parent, name)).or_default().push(name);
-                    carriers.by_parent.entry(parent).or_default().push((WordHash::of(name.as_str()), name));
-                }
-            }
-        }
-        carriers
-    }
-
-    pub fn len(&self) -> usize {
-        self.names.values().map(Vec::len).sum()
-    }
-
-    /// The carriers' names that a file can use, as it spells them.
-    pub fn used_by(&self, file: &File) -> Vec<Name> {
-        let mut used = Vec::new();
-        let mut open_parents = vec![file.source.package];
-        for import in &file.source.imports {
-            match import.name {
-                Some(name) => {
-                    let names = self.names.get(&(import.parent, name)).into_iter().flatten();
-                    used.extend(names.map(|&found| import.alias.filter(|_| found == name).unwrap_or(found)));
-                }
-                None => open_parents.push(import.parent),
-            }
-        }
-        let unimported = open_parents.iter().filter_map(|parent| self.by_parent.get(parent)).flatten();
-        used.extend(unimported.filter(|(word, _)| file.source.may_mention(*word)).map(|(_, name)| *name));
-        used.retain(|name| file.source.may_mention(WordHash::of(name.as_str())));
-        used
-    }
-}
 
 #[derive(PartialEq)]
 pub(crate) struct Relevance {
@@ -76,7 +20,8 @@ pub(crate) struct Relevance {
     has_star: bool,
     /// The file imports annotations that can make a definition.
     pub has_annotations: bool,
-    pub carriers: Vec<Carrier>,
+    /// Its declarations through which a file can use Koin without naming it: wrappers, and holders of a container.
+    pub carriers: Vec<FullName>,
 }
 
 fn spells_koin(text: &str) -> bool {
@@ -90,7 +35,7 @@ fn uses_jsr330(file: &File) -> bool {
 }
 
 impl Relevance {
-    pub fn of(file: &File, carriers: &Carriers, traits: Traits) -> Option<Self> {
+    pub fn of(file: &File, carriers: &NameSet, traits: Traits) -> Option<Self> {
         static FINDER: std::sync::LazyLock<memmem::Finder> = std::sync::LazyLock::new(|| memmem::Finder::new("oin"));
         let bytes = file.source.text.as_bytes();
         let names_koin = FINDER.find_iter(bytes).any(|at| at > 0 && bytes[at - 1].eq_ignore_ascii_case(&b'k'));
@@ -132,7 +77,7 @@ impl Relevance {
         triggers.collect()
     }
 
-    fn carriers_in(&self, file: &File) -> Vec<Carrier> {
+    fn carriers_in(&self, file: &File) -> Vec<FullName> {
         let mut found = Vec::new();
         for (index, outline) in file.source.outlines.iter().enumerate() {
             let text = file.source.slice(outline.span);
@@ -140,7 +85,7 @@ impl Relevance {
                 continue;
             }
             for symbol in Symbol::top_level(file, index).descendants().iter().filter(|symbol| self.carries(symbol)) {
-                found.push(Carrier { package: file.source.package, top_level: outline.name, name: symbol.name() });
+                found.push(FullName { package: file.source.package, top_level: outline.name, name: symbol.name() });
             }
         }
         found

@@ -6,6 +6,7 @@ use kotlin::semantics::{Content, Env, Execution, Expected, Location, Symbol, Tim
 use kotlin::syntax::{Argument, ExprKind};
 
 use super::api::Api;
+use super::containers::container_of;
 use super::domain::Extractor;
 use super::drafts::{DefinitionDraft, IfRunning, ModuleIndex, StartDraft, StartIndex};
 use super::values::{AsKoin, KoinValue, Provider, Slot, is_configuration, root_scope};
@@ -56,7 +57,13 @@ pub(super) fn start_call_of<'a>(
         Api::ComposeStart => {
             blocks.truncate(1);
             let application = start_container(cx, true, IfRunning::Reuses, &at);
-            supply(cx, &application, ANDROID_TYPES, &at);
+            // Only the forms that take a `KoinConfiguration` pass on Android's `Context`.
+            let is_block = |given: &Value<'a>| {
+                matches!(given.content, Content::Closure(_)) || cx.type_of(given).function_shape().is_some()
+            };
+            if !blocks.first().is_some_and(is_block) {
+                supply(cx, &application, ANDROID_TYPES, &at);
+            }
             application
         }
         _ if blocks.first().is_some_and(|given| cx.type_of(given).is(name!(api::APPLICATION))) => {
@@ -66,15 +73,33 @@ pub(super) fn start_call_of<'a>(
         _ => start_container(cx, meaning == Api::Start { is_global: true }, IfRunning::Fails, &at),
     };
     blocks.retain(|block| !block.ty.is(name!("kotlin.Boolean")));
+    // `KoinPlatform.startKoin(modules, level)` takes a list in place of a block.
+    if let Some(list) = blocks.iter().position(|given| eval::is_collection(cx, given)) {
+        cx.effect(|cx| load(cx, &application, &blocks[list..=list], &at));
+        blocks.clear();
+    }
     configure(cx, &application, annotated.as_ref(), &blocks, &at);
     eval::walk_uncalled(cx, waiting, Timing::Unknown);
     Some(application)
 }
 
+/// `KoinAndroidApplication.create(context)`, with which Java sets up the application that it gives to `startKoin`.
+pub(super) fn android_start<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
+    cx.argument_values(site);
+    let application = start_container(cx, false, IfRunning::Fails, &site.location());
+    cx.effect(|cx| supply(cx, &application, ANDROID_TYPES, &site.location()));
+    application
+}
+
 /// Ktor's `install(Koin) { }`.
 pub(super) fn install<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
     let (package, plugin) = match &site.arguments.first()?.value.kind {
-        ExprKind::Name(plugin) => dispatch::koin_import(cx, *plugin, site.env.file())?,
+        // A file can import both the plugin `Koin` and the class.
+        ExprKind::Name(plugin) => {
+            let mut imports = site.env.file().imported(*plugin).iter().copied();
+            let from_ktor = imports.find(|(package, _)| package.as_str().starts_with("org.koin.ktor"));
+            from_ktor.or_else(|| dispatch::koin_import(cx, *plugin, site.env.file()))?
+        }
         ExprKind::Member { receiver, name } => match cx.speculate(|cx| cx.value_of(receiver, site.env)).content {
             Content::Package(package) => (package, *name),
             _ => return None,
@@ -234,8 +259,12 @@ pub(super) fn application_call<'a>(
         }
         Api::SetProperties => drop(lookups::set_properties(cx, site)),
         Api::Supply(classes) if site.name != name!("androidContext") || !site.arguments.is_empty() => {
-            cx.argument_values(site);
-            supply(cx, application, classes, &at);
+            let is_plain = cx.argument_values(site).first().is_some_and(|context| is_plain_context(cx, context));
+            supply(cx, application, if is_plain { &[api::ANDROID_CONTEXT] } else { classes }, &at);
+        }
+        Api::WorkerFactory => {
+            let call = add_load_call(cx, application, &at).map(|call| cx.domain.module(call).name);
+            cx.domain.facts.extend(call.map(|call| fact!(ContextRequest { call })));
         }
         Api::Supply(_) => return None,
         _ => {
@@ -263,7 +292,11 @@ fn change_application<'a>(
             let is_module = |(argument, _): &(&Argument, _)| argument.name != Some(name!("dispatcher"));
             let modules: Vec<_> =
                 site.arguments.iter().zip(arguments).filter(is_module).map(|(_, value)| value.clone()).collect();
+            let known = start_of(application).map(|start| (start, cx.domain.starts[start.0].calls.len()));
             load(cx, application, &modules, &at);
+            if let Some((start, position)) = known.filter(|_| site.name == name!("lazyModules")) {
+                cx.domain.add(fact!(LazyCall { call: cx.domain.starts[start.0].calls[position] }));
+            }
         }
         (Api::DefaultModule, Some(_)) => {
             let default = ksp::default_module(cx, site.env);
@@ -301,32 +334,39 @@ fn add_start_call<'a>(cx: &mut Extractor<'a>, start: StartIndex, at: &Location<'
     call
 }
 
+/// Otherwise it is being set up.
+fn is_running(application: &Value) -> bool {
+    !matches!(application.as_koin(), Some(KoinValue::Application { is_running: false, .. }))
+}
+
 pub(super) fn load<'a>(cx: &mut Extractor<'a>, application: &Value<'a>, modules: &[Value<'a>], at: &Location<'a>) {
     if let Some(call) = add_load_call(cx, application, at) {
         modules.iter().for_each(|module| modules::include(cx, call, module, at));
-    } else if !matches!(application.as_koin(), Some(KoinValue::Application { is_running: false, .. })) {
+    } else if cx.domain.is_left_to_swift || is_running(application) {
         // A function's own walk takes an application that it is given for one being set up, so its caller tells.
         let mut callers = std::iter::successors(Some(at), |at| at.env.frame().called_from.as_ref());
         let walked = callers.find(|at| at.env.frame().caller.is_some()).unwrap_or(at);
-        let container = container_of(cx, application);
+        let container =
+            if is_running(application) { container_of(cx, application) } else { Provider::root(name!("exported")) };
         load_later(cx, &container, modules, walked);
     }
 }
 
-/// The container of a `KoinApplication`, if it can be only one.
-pub(super) fn container_of<'a>(cx: &mut Extractor<'a>, application: &Value<'a>) -> Provider {
-    let mut containers: Vec<_> = (cx.alternatives(application).iter())
-        .filter_map(|alternative| match alternative.as_koin() {
-            Some(KoinValue::Application { container, .. }) => Some(*container),
-            _ => None,
-        })
-        .collect();
-    containers.dedup();
-    if let [only] = containers[..] { Provider::root(only) } else { Provider::any() }
+/// An activity or a service, for which `androidContext(…)` defines no `Application`.
+fn is_plain_context<'a>(cx: &mut Extractor<'a>, context: &Value<'a>) -> bool {
+    let ty = cx.type_of(context);
+    let is_component = |name: Name| {
+        name.as_str().starts_with("android") && ["Activity", "Service"].iter().any(|it| name.as_str().ends_with(it))
+    };
+    !ty.is_guessed() && cx.resolver.supertypes(&ty).iter().chain([&ty]).filter_map(Type::name).any(is_component)
 }
 
 fn supply<'a>(cx: &mut Extractor<'a>, application: &Value<'a>, classes: &[&str], at: &Location<'a>) {
-    let Some(call) = add_load_call(cx, application, at) else { return };
+    let call = add_load_call(cx, application, at).or_else(|| {
+        let container = is_running(application).then(|| container_of(cx, application))?;
+        later_call(cx, &container, at)
+    });
+    let Some(call) = call else { return };
     for class in classes {
         let mut draft = DefinitionDraft::new("framework", cx.domain.next_in(call), at.place(), root_scope());
         draft.set_type(Type::named(Name::new(class)));

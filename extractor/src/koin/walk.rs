@@ -7,21 +7,23 @@ use kotlin::syntax::Modifiers;
 
 use super::domain::Extractor;
 use super::relevance::Relevant;
-use super::{annotated, api, damage, generation, start, wrappers};
+use super::{annotated, api, callers, damage, generation, start, wrappers};
+use crate::test_code;
+use crate::usages::Usages;
 
-pub(crate) fn walk_file<'a>(cx: &mut Extractor<'a>, file: &'a File) {
+pub(crate) fn walk_file<'a>(cx: &mut Extractor<'a>, file: &'a File, usages: &mut Usages<'a>) {
     damage::note_flaw(cx, file);
     if file.relevance().is_none() && !cx.domain.sources.traits.exhaustive {
         return;
     }
     generation::note_file(cx, file);
     for index in 0..file.source.outlines.len() {
-        walk_declaration(cx, &Symbol::top_level(file, index));
+        walk_declaration(cx, &Symbol::top_level(file, index), usages);
     }
 }
 
-fn walk_declaration<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>) {
-    if symbol.never_ships() {
+fn walk_declaration<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>, usages: &mut Usages<'a>) {
+    if test_code::is_test_or_preview(symbol, usages) {
         return;
     }
     let file = symbol.file();
@@ -31,11 +33,14 @@ fn walk_declaration<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>) {
     if file.relevance().is_some_and(|relevance| relevance.has_annotations) {
         annotated::read_annotations(cx, symbol);
     }
-    if codes_of(symbol.declaration()).next().is_some() && !wrappers::is_wrapper(cx, symbol) {
-        walk_codes(cx, symbol);
+    if codes_of(symbol.declaration()).next().is_some() {
+        match wrappers::is_wrapper(cx, symbol) {
+            true => callers::note_wrapper(cx, symbol),
+            false => callers::walk_for_callers(cx, symbol, usages, |cx| walk_codes(cx, symbol)),
+        }
     }
     for member in symbol.members() {
-        walk_declaration(cx, &member);
+        walk_declaration(cx, &member, usages);
     }
 }
 

@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 use super::edits::{Edit, changed_imports};
 use super::{FileChange, Workspace};
 use crate::build::KoinSetup;
+use crate::koin::Relevance;
 use crate::koin::Relevant;
-use crate::koin::{Carriers, Relevance};
 use crate::sources::{Sources, Traits};
 use crate::syntax::{Language, SourceFile};
-use crate::usages::SearchedWords;
+use crate::usages::{NameSet, SearchedWords};
 use crate::{FileId, Name};
 use kotlin::index::{File, Read, View};
 
@@ -220,11 +220,11 @@ impl Workspace {
         const MAX_ROUNDS: usize = 16;
         let files: Vec<_> = self.sources.production_files().collect();
         let traits = self.sources.traits;
-        let mut carriers = Carriers::default();
+        let mut carriers = NameSet::default();
         let mut found: Vec<_> =
             files.par_iter().with_max_len(32).map(|file| Relevance::of(file, &carriers, traits)).collect();
         for _ in 0..MAX_ROUNDS {
-            let all = Carriers::new(found.iter().flatten().flat_map(|relevance| relevance.carriers.iter().copied()));
+            let all = NameSet::new(found.iter().flatten().flat_map(|relevance| relevance.carriers.iter().copied()));
             if all.len() == carriers.len() {
                 break;
             }

@@ -7,13 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::ChangeSet;
 use super::entry_facts;
-use super::links::{Link, Version, diff};
+use super::links::{Link, Links, Version, diff};
 use super::start_paths::{self, Dependencies};
+use super::startup::TracedCall;
 use crate::build::CompilationId;
 use crate::koin::Start;
 use crate::sources::Sources;
 use crate::usages::Usages;
-use crate::{Description, Fact, FactChange, Name, Place};
+use crate::{Description, Fact, FactChange, Name, Place, fact, name};
 
 /// A start as one outermost caller reaches it in one compilation.
 #[derive(Clone)]
@@ -26,6 +27,8 @@ pub(super) struct Entry {
     pub callers: Vec<Name>,
     /// The outermost caller's class, or the function itself.
     pub holder: Name,
+    /// The calls that run before its start, or straight after it.
+    pub traced: Vec<TracedCall>,
 }
 
 /// What `rules/apps/` makes of the entries, by their ids.
@@ -45,27 +48,29 @@ pub(super) struct Discovery {
     pub excess: Option<Place>,
     pub descriptions: FxHashMap<Name, Description>,
     facts: Vec<Fact>,
+    traced_facts: Vec<Fact>,
     dependencies: Dependencies,
 }
 
 impl Discovery {
     /// Forgets what the changes make stale. Tells whether the applications may differ.
     pub fn is_touched(&mut self, sources: &Sources, changed: &ChangeSet) -> bool {
-        let Dependencies { links, searched, reads } = &mut self.dependencies;
+        let Dependencies { links, searched, reads, files } = &mut self.dependencies;
         let before = links.len();
         links.retain(|_, link| {
             !changed.is_total && !link.has_read(changed) && !changed.edits.iter().any(|it| link.points_into(it.file))
         });
         links.len() < before
             || changed.reads.iter().any(|read| reads.contains(read))
+            || changed.edits.iter().any(|edit| files.contains(&edit.file))
             || changed.touches(searched, sources)
     }
 
     /// Finds every entry, and returns how the facts about them differ.
-    pub fn run<'a>(&mut self, usages: Usages<'a>, views: &'a [View]) -> Vec<FactChange> {
-        let sources = usages.sources;
-        let found = start_paths::search(usages, views, std::mem::take(&mut self.dependencies).links);
-        let stated = entry_facts::state(sources, &found.paths);
+    pub fn run<'a>(&mut self, mut usages: Usages<'a>, views: &'a [View]) -> Vec<FactChange> {
+        let mut found = start_paths::search(&mut usages, views, std::mem::take(&mut self.dependencies).links);
+        let stated = entry_facts::state(&mut usages, views, &found.paths, &mut found.dependencies);
+        found.dependencies.searched = usages.searched;
         (self.entries, self.descriptions) = (stated.entries, stated.descriptions);
         (self.excess, self.dependencies) = (found.excess, found.dependencies);
 
@@ -77,6 +82,26 @@ impl Discovery {
     pub fn keep(&mut self, selection: Selection) {
         self.entries.retain(|entry| selection.applications.contains(&entry.id));
         self.test_only = selection.test_only;
+    }
+
+    /// States which of the traced calls are lookups, which is known once their files are linked.
+    pub fn match_traces(&mut self, links: &Links, views: &[View], changes: &mut Vec<FactChange>) {
+        let mut facts = Vec::new();
+        for &Entry { id: entry, compilation, ref traced, .. } in &self.entries {
+            for call in traced {
+                let link = links.of_file(call.place.file);
+                let Some(version) = link.and_then(|link| link.version_for(&views[compilation.0 as usize])) else {
+                    continue;
+                };
+                let is_here = |place: Place| place.file == call.place.file && place.span.start == call.place.span.start;
+                let severity = if call.is_certain { name!("error") } else { name!("warning") };
+                for lookup in version.output.descriptions.iter().filter(|it| is_here(it.place)).map(|it| it.id) {
+                    facts.push(fact!(TracedLookup { entry, lookup, time: call.time, severity }));
+                    facts.extend(call.is_forced.then(|| fact!(ForcedLookup { entry, lookup })));
+                }
+            }
+        }
+        diff(std::mem::replace(&mut self.traced_facts, facts), self.traced_facts.clone(), changes);
     }
 
     pub fn links(&self) -> impl Iterator<Item = &Link> {

@@ -1,16 +1,19 @@
 //! States the ways to start Koin as facts, from which `rules/apps/` picks the applications.
 
+use kotlin::index::View;
 use kotlin::semantics::{Symbol, written_name};
 use kotlin::syntax::{DeclarationKind, Modifiers, TypeRef, TypeShape};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::Entry;
 use super::graphs::compilation_name;
-use super::start_paths::{Run, StartPath};
-use crate::build::{Compilation, CompilationId, Layout, Platform, ProjectId, SourceSetId};
+use super::start_paths::{Dependencies, Run, StartPath};
+use super::startup::{EntryParts, Startup, is_confined};
+use crate::build::{Compilation, CompilationId, Layout, Platform, ProjectId, SourceSetId, is_test_declaration};
 use crate::koin::IfRunning;
 use crate::sources::Sources;
-use crate::{Description, Fact, Name, fact, name, test_code};
+use crate::usages::Usages;
+use crate::{Description, Fact, Name, Place, fact, name, test_code};
 
 #[derive(Default)]
 pub(super) struct Stated {
@@ -19,8 +22,27 @@ pub(super) struct Stated {
     pub descriptions: FxHashMap<Name, Description>,
 }
 
-pub(super) fn state(sources: &Sources, paths: &[StartPath]) -> Stated {
-    let mut writer = Writer { sources, apple_only: apple_only(&sources.layout), stated: Stated::default() };
+impl Stated {
+    pub fn describe(&mut self, id: Name, place: Place, label: Name) {
+        self.descriptions.insert(id, Description { id, place, label, parameter: None });
+    }
+
+    /// Gives the symbol's id.
+    pub fn describe_symbol(&mut self, symbol: &Symbol, sources: &Sources) -> Name {
+        let id = Name::new(symbol.id(sources));
+        self.describe(id, symbol.place(), symbol.name());
+        id
+    }
+}
+
+pub(super) fn state<'a>(
+    usages: &mut Usages<'a>,
+    views: &'a [View],
+    paths: &[StartPath<'a>],
+    dependencies: &mut Dependencies,
+) -> Stated {
+    let (sources, startup) = (usages.sources, Startup::new(usages, views));
+    let mut writer = Writer { sources, startup, apple_only: apple_only(&sources.layout), stated: Stated::default() };
     writer.add_compilations(paths.iter().map(|path| path.compilation).collect());
     let mut ids = Vec::new();
     for path in paths {
@@ -28,6 +50,10 @@ pub(super) fn state(sources: &Sources, paths: &[StartPath]) -> Stated {
         writer.stated.facts.extend(path.outer.iter().map(|&outer| fact!(OuterPath { path: id, outer: ids[outer] })));
         ids.push(id);
     }
+    writer.startup.add_order(&mut writer.stated);
+    dependencies.reads.extend(writer.startup.reads);
+    dependencies.files =
+        writer.stated.descriptions.values().map(|it| it.place.file).chain(writer.startup.files).collect();
     writer.stated.facts.sort_unstable();
     writer.stated.facts.dedup();
     writer.stated
@@ -57,13 +83,14 @@ fn apple_only(layout: &Layout) -> FxHashSet<SourceSetId> {
     &sets(apple) - &sets(others)
 }
 
-struct Writer<'a> {
+struct Writer<'a, 'b> {
+    startup: Startup<'a, 'b>,
     sources: &'a Sources,
     apple_only: FxHashSet<SourceSetId>,
     stated: Stated,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> Writer<'a, '_> {
     fn compilation(&self, id: CompilationId) -> (Name, &'a Compilation) {
         let compilation = &self.sources.layout.compilations[id.0 as usize];
         (Name::new(&compilation_name(&self.sources.layout, compilation)), compilation)
@@ -73,6 +100,9 @@ impl<'a> Writer<'a> {
         let projects = (0..).map(ProjectId).zip(&self.sources.layout.projects).filter(|(_, it)| !it.supports_tests);
         let seen = projects.flat_map(|(id, project)| project.sees.iter().copied().filter(move |seen| *seen != id));
         let dependencies: FxHashSet<_> = seen.collect();
+        for &id in &ids {
+            self.startup.add_compilation(id, self.compilation(id).0, &mut self.stated);
+        }
         let all: Vec<_> = ids.into_iter().map(|id| self.compilation(id)).collect();
         let mut by_first_set = FxHashMap::<_, Vec<_>>::default();
         all.iter().for_each(|it| by_first_set.entry(it.1.source_sets.first()).or_default().push(it));
@@ -94,13 +124,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn add_path(&mut self, path: &StartPath) -> Name {
+    fn add_path(&mut self, path: &StartPath<'a>) -> Name {
         let (compilation, _) = self.compilation(path.compilation);
         let chain: Vec<_> = path.chain.iter().rev().map(|symbol| symbol.id(self.sources)).collect();
         let id = Name::new(&format!("{compilation} {}", chain.join(">")));
-        let outermost = &path.chain[path.chain.len() - 1];
+        let outermost = path.function();
         let function = self.add_declaration(outermost);
-        self.describe(id, outermost);
+        self.stated.describe(id, outermost.place(), Name::new(&format!("path from {}", outermost.name())));
         self.stated.facts.push(fact!(StartPath { path: id, compilation, function }));
         self.stated
             .facts
@@ -109,7 +139,7 @@ impl<'a> Writer<'a> {
         id
     }
 
-    fn add_entries<'s>(&mut self, path_id: Name, path: &StartPath<'s>, Run { holder, version }: &Run<'s>) {
+    fn add_entries(&mut self, path_id: Name, path: &StartPath<'a>, Run { holder, version }: &Run<'a>) {
         let holder_id = self.add_declaration(holder);
         let (compilation_id, compilation) = self.compilation(path.compilation);
         let (application, mut components) = manifest_classes(&self.sources.layout, compilation);
@@ -121,7 +151,7 @@ impl<'a> Writer<'a> {
             elements.map(|element| fact!(ManifestClass { compilation: compilation_id, class: holder_id, element })),
         );
 
-        let is_main = path.chain[path.chain.len() - 1].name() == name!("main");
+        let is_main = path.function().name() == name!("main");
         let core = path.chain.iter().find(|it| takes_nothing(it)).filter(|_| !is_main).unwrap_or(holder).qualified();
         for (index, start) in version.output.starts.iter().enumerate() {
             let id = Name::new(&format!("{path_id} in {holder_id}#{index}"));
@@ -130,7 +160,7 @@ impl<'a> Writer<'a> {
                 IfRunning::Reuses => name!("reuses"),
                 IfRunning::AddsModules => name!("adds"),
             };
-            self.describe(id, holder);
+            self.stated.describe(id, holder.place(), Name::new(&format!("entry in {}", holder.name())));
             self.stated.facts.extend([
                 fact!(Entry { entry: id, path: path_id, holder: holder_id, start: start.id }),
                 fact!(EntryRun { entry: id, unit: version.unit, core, position: self.stated.entries.len() as i32 }),
@@ -138,7 +168,12 @@ impl<'a> Writer<'a> {
             ]);
             let call = version.output.descriptions.iter().find(|description| description.id == start.id);
             self.stated.descriptions.extend(call.map(|call| (call.id, call.clone())));
+            let (call, is_global) =
+                (call.map(|it| it.place.span).unwrap_or_default(), start.container == name!("global"));
+            let parts = EntryParts { id, path, holder, start: start.id, index: index as u32, call, is_global };
+            let traced = self.startup.add_entry(&parts, &mut self.stated);
             self.stated.entries.push(Entry {
+                traced,
                 id,
                 compilation: path.compilation,
                 version: version.clone(),
@@ -149,8 +184,10 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn add_declaration(&mut self, symbol: &Symbol) -> Name {
-        let (id, file, declaration) = (Name::new(symbol.id(self.sources)), symbol.file(), symbol.declaration());
+    fn add_declaration(&mut self, symbol: &Symbol<'a>) -> Name {
+        let id = self.stated.describe_symbol(symbol, self.sources);
+        let (file, declaration) = (symbol.file(), symbol.declaration());
+        let has_test_name = is_test_declaration(symbol.name().as_str());
         let project = self.sources.project_of(file);
         let mut around = std::iter::successors(Some(symbol), |inner| inner.parent());
         let marks = marks([
@@ -167,23 +204,18 @@ impl<'a> Writer<'a> {
             (file.source_set.is_some_and(|set| self.apple_only.contains(&set)), "apple-only"),
             (takes_modules(symbol), "takes-modules"),
             (project.supports_tests, "test-support"),
-            (test_code::is_test_declaration(symbol.name().as_str()), "test-name"),
+            (has_test_name && !test_code::has_production_user(symbol, self.startup.usages()), "test-name"),
+            (is_confined(symbol), "confined"),
         ]);
         self.stated.facts.extend(marks.map(|mark| fact!(DeclarationMark { declaration: id, mark })));
         self.stated.facts.push(fact!(Declaration { declaration: id, name: symbol.name(), project: project.name }));
         let receiver = declaration.receiver.as_deref().map(|receiver| Name::new(written_name(receiver)));
         self.stated.facts.extend(receiver.map(|receiver| fact!(ExtensionReceiver { declaration: id, name: receiver })));
-        self.describe(id, symbol);
         id
-    }
-
-    fn describe(&mut self, id: Name, symbol: &Symbol) {
-        let description = Description { id, place: symbol.place(), label: symbol.name(), parameter: None };
-        self.stated.descriptions.insert(id, description);
     }
 }
 
-fn marks<const N: usize>(all: [(bool, &'static str); N]) -> impl Iterator<Item = Name> {
+pub(super) fn marks<const N: usize>(all: [(bool, &'static str); N]) -> impl Iterator<Item = Name> {
     all.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| Name::new(mark))
 }
 

@@ -8,7 +8,7 @@ use super::{Application, Options};
 use crate::build::{Compilation, CompilationId, Layout, Origin, ProjectId, SourceSetId, Version};
 use crate::koin::Start;
 use crate::sources::Sources;
-use crate::{Fact, FactChange, Name, fact, name};
+use crate::{Fact, FactChange, Name, fact};
 use kotlin::index::View;
 
 /// Assumed where the build names no version.
@@ -124,7 +124,7 @@ impl Graphs {
             let containers = &containers[&entry.compilation];
             let Start { id, calls, .. } = &entry.start;
             let signature = (writer.signature(entry.compilation), entry.version.unit, id, calls, containers);
-            let graph = *graphs.entry(signature).or_insert_with(|| writer.add_graph(name, entry, containers));
+            let graph = *graphs.entry(signature).or_insert_with(|| writer.add_graph(name, entry));
             writer
                 .facts
                 .extend([fact!(Application { name, graph }), fact!(ApplicationEntry { name, entry: entry.id })]);
@@ -147,6 +147,7 @@ impl Graphs {
                 compilation: entry.compilation,
                 start: entry.start.id,
                 callers: entry.callers.clone(),
+                holder: entry.holder,
             });
         }
         writer.add_libraries(&self.libraries);
@@ -249,16 +250,12 @@ impl<'a> Writer<'a> {
         self.facts.extend(absent.map(|absent| fact!(AbsentProject { view, name: Name::new(absent) })));
     }
 
-    fn add_graph(&mut self, graph: Name, entry: &Entry, containers: &[Name]) -> Name {
+    fn add_graph(&mut self, graph: Name, entry: &Entry) -> Name {
         self.add_view(graph, entry.compilation);
         self.facts.push(fact!(Compiles { view: graph, unit: entry.version.unit }));
         self.facts
             .extend((0..).zip(&entry.start.calls).map(|(position, &call)| fact!(Starts { graph, call, position })));
         self.facts.extend(entry.start.options.iter().map(|&option| fact!(Option { graph, name: option })));
-        // An application's only container is the one that its components ask, however it is made global.
-        let is_only = containers.iter().all(|container| *container == entry.start.container);
-        let served = [entry.start.container, name!("any")].into_iter().chain(is_only.then(|| name!("global")));
-        self.facts.extend(served.map(|container| fact!(Serves { graph, container })));
         graph
     }
 

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use kotlin::index::{File, Read, View};
+use kotlin::semantics::DeclarationKey;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -12,9 +14,8 @@ use crate::koin;
 use crate::koin::Extractor;
 use crate::koin::{Drafts, Output};
 use crate::sources::Sources;
+use crate::usages::{SearchedWords, Usages};
 use crate::{Description, Fact, FactChange, FileId, Name, Place, Relation};
-use kotlin::index::{File, Read, View};
-use kotlin::semantics::DeclarationKey;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Subject {
@@ -31,6 +32,7 @@ pub(super) struct Link {
     views: Vec<(Vec<(SourceSetId, bool)>, usize)>,
     /// Sorted.
     reads: Vec<Read>,
+    searched: SearchedWords,
     /// The files that its descriptions point into.
     files: Vec<FileId>,
 }
@@ -44,12 +46,12 @@ pub(super) struct Version {
 }
 
 impl Link {
-    pub fn of_file<'v>(sources: &Sources, file: &File, views: impl Iterator<Item = &'v View>) -> Self {
-        let mut link = Self::default();
+    pub fn of_file<'a>(mut usages: Usages<'a>, file: &'a File, views: impl Iterator<Item = &'a View>) -> Self {
+        let (mut link, sources) = (Self::default(), usages.sources);
         for view in views {
-            link.ensure(sources, view, &file.path, None, |cx| koin::walk_file(cx, sources.file(file.id)));
+            link.ensure(sources, view, &file.path, None, |cx| koin::walk_file(cx, file, &mut usages));
         }
-        link
+        Self { searched: usages.searched, ..link }
     }
 
     pub fn version_for(&self, view: &View) -> Option<&Arc<Version>> {
@@ -65,12 +67,12 @@ impl Link {
         view: &'a View,
         name: &str,
         starter: Option<DeclarationKey>,
-        run: impl Fn(&mut Extractor<'a>),
+        mut run: impl FnMut(&mut Extractor<'a>),
     ) -> Arc<Version> {
         if let Some(known) = self.version_for(view) {
             return known.clone();
         }
-        let link = |suffix: String| {
+        let mut link = |suffix: String| {
             let unit = Name::new(&format!("{name}{suffix}"));
             let mut cx = Extractor::new(sources, view, Drafts::new(sources, unit, suffix, starter.is_some()));
             run(&mut cx);
@@ -198,10 +200,17 @@ impl Links {
         })
     }
 
+    pub fn of_file(&self, file: FileId) -> Option<&Link> {
+        self.all.get(&Subject::File(file))
+    }
+
     /// Moves places along with the edits, and gives the files that must be linked again.
-    pub fn shift_and_find_stale(&mut self, changed: &ChangeSet) -> Vec<FileId> {
+    pub fn shift_and_find_stale(&mut self, changed: &ChangeSet, sources: &Sources) -> Vec<FileId> {
         let stale = self.all.par_iter_mut().filter_map(|(subject, link)| match subject {
-            Subject::File(file) => (link.has_read(changed) || !link.shift(changed)).then_some(*file),
+            Subject::File(file) => {
+                (link.has_read(changed) || changed.touches(&link.searched, sources) || !link.shift(changed))
+                    .then_some(*file)
+            }
             Subject::Entry(_) => None,
         });
         stale.collect()

@@ -7,7 +7,9 @@ mod entry_facts;
 mod graphs;
 mod links;
 mod reach;
+mod roots;
 mod start_paths;
+mod startup;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
@@ -25,11 +27,10 @@ use self::reach::Reach;
 pub use self::start_paths::MAX_STARTS;
 use crate::build::{CompilationId, Layout, Origin};
 use crate::hints::{ClassPath, HintFile};
-use crate::koin::Carriers;
 use crate::koin::Relevant;
 use crate::sources::Sources;
 use crate::syntax::SourceFile;
-use crate::usages::{Usages, WordIndex};
+use crate::usages::{NameSet, Usages, WordIndex};
 use crate::{Description, FactChange, FileId, Name, Place};
 use kotlin::index::{File, View};
 use kotlin::semantics::{Symbol, codes_of};
@@ -78,6 +79,8 @@ pub struct Application {
     pub start: Name,
     /// The declarations from the outermost caller to the one that starts Koin.
     pub callers: Vec<Name>,
+    /// The outermost caller's class, or the function itself.
+    pub holder: Name,
 }
 
 /// Whether [`Workspace::apply`] has a use for this file.
@@ -93,7 +96,7 @@ pub struct Workspace {
     /// What the class path adds to the first changes.
     library_files: Vec<FileChange>,
     sources: Sources,
-    carriers: Carriers,
+    carriers: NameSet,
     /// By compilation.
     views: Vec<View>,
     words: WordIndex,
@@ -144,14 +147,15 @@ impl Workspace {
             self.words = WordIndex::default();
         }
         changed.edits.iter().for_each(|edit| self.words.update(edit.old(), self.sources.get(edit.file)));
-        self.reach.forget_if_touched(&self.sources, &changed);
         let rediscovered = self.discovery.is_touched(&self.sources, &changed);
+        self.reach.forget_if_touched(&self.sources, &changed, rediscovered);
         let mut facts = if rediscovered { self.discover(&changed, select)? } else { Vec::new() };
         let reselected = rediscovered && self.graphs.select(&self.sources, &self.discovery, &self.options);
         let reshaped = self.relink(&changed, reselected, &mut facts);
         if rediscovered || reshaped {
             self.graphs.update(&self.sources, &self.views, &self.discovery, &self.links, &self.options, &mut facts);
         }
+        self.discovery.match_traces(&self.links, &self.views, &mut facts);
         Ok(facts)
     }
 
@@ -186,7 +190,7 @@ impl Workspace {
     fn relink(&mut self, changed: &ChangeSet, is_total: bool, facts: &mut Vec<FactChange>) -> bool {
         let mut stale: Vec<_> = match is_total || changed.is_total {
             true => self.sources.production_files().map(|file| file.id).chain(self.links.files()).collect(),
-            false => self.links.shift_and_find_stale(changed),
+            false => self.links.shift_and_find_stale(changed, &self.sources),
         };
         stale.extend(changed.edits.iter().map(|edit| edit.file));
         stale.sort_unstable();
@@ -197,7 +201,7 @@ impl Workspace {
                 .get(id)
                 .filter(|file| file.relevance().is_some() || file.source.flaw.is_some() || self.options.exhaustive)?;
             let views = self.graphs.compilations_of(file.source_set?).iter().map(|id| &self.views[id.0 as usize]);
-            Some(Link::of_file(&self.sources, file, views))
+            Some(Link::of_file(Usages::new(&self.sources, &self.words), file, views))
         };
         let linked: Vec<_> = stale.par_iter().with_max_len(4).map(link).collect();
         self.relinked = stale.iter().zip(&linked).filter(|(_, link)| link.is_some()).map(|(id, _)| *id).collect();
@@ -208,12 +212,9 @@ impl Workspace {
 
     /// Brings `never_reached` up to date for all the current rows of `wants_reach`, as (graph, caller).
     pub fn answer_reach(&mut self, wanted: &[(Name, Name)]) -> Vec<FactChange> {
-        let questions = wanted.iter().filter_map(|&(graph, caller)| {
-            let applications =
-                self.graphs.applications.iter().filter(|application| application.graph == graph).collect();
-            Some(reach::Question { graph, caller, place: self.links.describe(caller)?.place, applications })
-        });
-        self.reach.answer(questions.collect(), Usages::new(&self.sources, &self.words), &self.views)
+        let question = |&(graph, caller)| Some(reach::Question { graph, caller, place: self.describe(caller)?.place });
+        let questions: Vec<_> = wanted.iter().filter_map(question).collect();
+        self.reach.answer(&questions, &self.graphs.applications, Usages::new(&self.sources, &self.words), &self.views)
     }
 
     /// The place and label of a lookup, definition, caller, module, load call, hole, start or entry.

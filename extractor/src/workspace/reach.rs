@@ -1,119 +1,179 @@
-//! Whether an application's code can lead to a call site, told from the names that declarations mention.
+//! Whether an application's code can lead to a declaration. The search goes back from it, member by member, until it
+//! meets something that the platform runs. It errs towards "reached", since "never" lowers a finding's severity.
 
-use kotlin::index::{File, View};
-use kotlin::semantics::Symbol;
+use std::collections::VecDeque;
+
+use kotlin::index::{File, Read, View};
+use kotlin::semantics::{DeclarationKey, Symbol};
 use kotlin::syntax::{DeclarationKind, Modifiers};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Application;
 use super::changes::ChangeSet;
-use super::entry_facts::manifest_classes;
 use super::links::diff;
-use crate::koin::Relevant;
+use super::roots::Roots;
 use crate::sources::Sources;
-use crate::usages::{SearchedWords, Usages};
-use crate::{Fact, FactChange, FileId, Name, Place, fact};
+use crate::usages::{SearchedWords, Usages, declaration_at};
+use crate::{Fact, FactChange, Name, Place, fact};
 
-/// A framework makes classes whose supertypes' names end like this, from resources that are not read.
-const FRAMEWORK_MADE: &[&str] =
-    &["Worker", "Fragment", "View", "Layout", "Preference", "GlideModule", "ActionCallback"];
-
-/// A top-level declaration.
-type Node = (FileId, usize);
-
-pub(super) struct Question<'a> {
+pub(super) struct Question {
     pub graph: Name,
     pub caller: Name,
     pub place: Place,
-    pub applications: Vec<&'a Application>,
 }
 
 #[derive(Default)]
 pub(super) struct Reach {
-    /// The declarations that mention each one, in any view.
-    users: FxHashMap<Node, Vec<Node>>,
+    /// By the application's entry and the caller.
+    answers: FxHashMap<(Name, Name), bool>,
     searched: SearchedWords,
+    reads: FxHashSet<Read>,
     facts: Vec<Fact>,
 }
 
 impl Reach {
-    pub fn forget_if_touched(&mut self, sources: &Sources, changed: &ChangeSet) {
-        if changed.touches(&self.searched, sources) {
-            self.users.clear();
-            self.searched = SearchedWords::default();
+    pub fn forget_if_touched(&mut self, sources: &Sources, changed: &ChangeSet, has_new_entries: bool) {
+        let has_read = changed.reads.iter().any(|read| self.reads.contains(read));
+        if has_new_entries || has_read || changed.touches(&self.searched, sources) {
+            *self = Self { facts: std::mem::take(&mut self.facts), ..Self::default() };
         }
     }
 
-    pub fn answer(&mut self, questions: Vec<Question>, mut usages: Usages, views: &[View]) -> Vec<FactChange> {
+    pub fn answer<'a>(
+        &mut self,
+        questions: &[Question],
+        applications: &'a [Application],
+        mut usages: Usages<'a>,
+        views: &'a [View],
+    ) -> Vec<FactChange> {
+        let sources = usages.sources;
         usages.searched = std::mem::take(&mut self.searched);
+        let mut users = Users { usages, known: FxHashMap::default() };
+        let mut searches = FxHashMap::default();
         let mut facts = Vec::new();
-        for Question { graph, caller, place, applications } in questions {
-            let Some(target) = node_at(usages.sources, place) else { continue };
-            let is_reached = |application: &&Application| {
-                self.is_reached(target, application, &mut usages, &views[application.compilation.0 as usize])
+        for &Question { graph, caller, place } in questions {
+            let Some(target) = declaration_at(sources, place) else { continue };
+            let is_reached = |application: &'a Application| {
+                *self.answers.entry((application.entry, caller)).or_insert_with(|| {
+                    let new = || Search::new(Roots::new(sources, views, application, applications));
+                    searches.entry(application.entry).or_insert_with(new).reaches(&target, &mut users)
+                })
             };
-            if !applications.iter().any(is_reached) {
+            if !applications.iter().filter(|application| application.graph == graph).any(is_reached) {
                 facts.push(fact!(NeverReached { graph, caller }));
             }
         }
-        self.searched = usages.searched;
+        self.searched = users.usages.searched;
+        self.reads.extend(searches.into_values().flat_map(|search| search.roots.into_reads()));
+
         let mut changes = Vec::new();
         diff(std::mem::replace(&mut self.facts, facts), self.facts.clone(), &mut changes);
         changes
     }
+}
 
-    /// Searches back from a declaration for one that the platform runs.
-    fn is_reached(&mut self, target: Node, application: &Application, usages: &mut Usages, view: &View) -> bool {
-        let sources = usages.sources;
-        let compilation = &sources.layout.compilations[application.compilation.0 as usize];
-        let (class, components) = manifest_classes(&sources.layout, compilation);
-        let named: FxHashSet<_> = components.chain(class).collect();
-        let (mut seen, mut pending) = (FxHashSet::from_iter([target]), std::collections::VecDeque::from([target]));
-        while let Some(node) = pending.pop_front() {
-            let symbol = Symbol::top_level(sources.file(node.0), node.1);
-            if symbol.never_ships() || !symbol.file().source_set.is_some_and(|set| view.sees(set)) {
-                continue;
-            }
-            let is_exported = compilation.is_exported
-                && !symbol.has(Modifiers::PRIVATE | Modifiers::INTERNAL)
-                && !symbol.is_previewed();
-            let is_named = symbol.descendants().iter().any(|inner| {
-                (inner.is_class() && named.contains(&inner.qualified()))
-                    || application.callers.first() == Some(&inner.qualified())
-            });
-            if is_exported || is_named || is_made_unseen(&symbol) || sources.is_compiled(symbol.file()) {
-                return true;
-            }
-            pending.extend(self.users_of(node, usages).iter().filter(|user| seen.insert(**user)));
-        }
-        false
-    }
+/// What can make each declaration run, in any compilation.
+struct Users<'a> {
+    usages: Usages<'a>,
+    known: FxHashMap<DeclarationKey, Vec<Symbol<'a>>>,
+}
 
-    fn users_of(&mut self, node: Node, usages: &mut Usages) -> &[Node] {
-        self.users.entry(node).or_insert_with(|| {
-            let symbol = Symbol::top_level(usages.sources.file(node.0), node.1);
-            let mut users = usages.of(&symbol);
-            for member in symbol.members().filter(|_| symbol.kind() == DeclarationKind::Object) {
-                let imports = |file: &File| file.imported(member.name()).iter().any(|it| it.0 == symbol.qualified());
-                users.extend(usages.in_files(&member, imports));
+impl<'a> Users<'a> {
+    fn of(&mut self, symbol: &Symbol<'a>) -> &[Symbol<'a>] {
+        self.known.entry(symbol.key()).or_insert_with(|| {
+            let mut users = self.usages.of(symbol);
+            // A member that is imported is used without its class's name.
+            let is_object = symbol.kind() == DeclarationKind::Object;
+            for member in symbol.members().filter(|member| is_object || member.has(Modifiers::STATIC)) {
+                let imports = |file: &File| file.source.imports.iter().any(|it| it.parent == symbol.qualified());
+                users.extend(self.usages.in_files(&member, imports));
             }
-            users.iter().filter_map(|usage| node_at(usages.sources, usage.user.place())).collect()
+            users.into_iter().map(|usage| usage.user).collect()
         })
     }
 }
 
-fn node_at(sources: &Sources, place: Place) -> Option<Node> {
-    let outlines = &sources.file(place.file).source.outlines;
-    Some((place.file, outlines.iter().position(|outline| outline.span.end >= place.span.end)?))
+/// A declaration is live once its class is, and something uses it.
+struct Node {
+    has_class: bool,
+    is_used: bool,
+    /// The nodes that wait for this one, and whether as its members.
+    waiting: Vec<(DeclarationKey, bool)>,
 }
 
-/// Koin builds an annotated class, and a framework some others, with no mention in the code.
-fn is_made_unseen(symbol: &Symbol) -> bool {
-    let declaration = symbol.declaration();
-    let is_annotated = !declaration.annotations.is_empty()
-        && symbol.is_class()
-        && symbol.file().relevance().is_some_and(|relevance| relevance.has_annotations);
-    let mut supertypes =
-        declaration.supertypes.iter().map(|supertype| kotlin::semantics::written_name(&supertype.name));
-    is_annotated || supertypes.any(|name| FRAMEWORK_MADE.iter().any(|ending| name.ends_with(ending)))
+impl Node {
+    fn is_live(&self) -> bool {
+        self.has_class && self.is_used
+    }
+}
+
+/// One application's search, which later questions go on with.
+struct Search<'a> {
+    roots: Roots<'a>,
+    nodes: FxHashMap<DeclarationKey, Node>,
+    /// The declarations whose users have not been searched for.
+    pending: VecDeque<Symbol<'a>>,
+}
+
+impl<'a> Search<'a> {
+    fn new(roots: Roots<'a>) -> Self {
+        Self { roots, nodes: FxHashMap::default(), pending: VecDeque::new() }
+    }
+
+    fn reaches(&mut self, target: &Symbol<'a>, users: &mut Users<'a>) -> bool {
+        // What is left from earlier questions may not concern this one, so it comes last.
+        let mut earlier = std::mem::take(&mut self.pending);
+        self.add(target, users);
+        while !self.nodes[&target.key()].is_live()
+            && let Some(symbol) = self.pending.pop_front().or_else(|| earlier.pop_front())
+        {
+            if !self.nodes[&symbol.key()].is_used {
+                let seen: Vec<_> = users.of(&symbol).iter().filter(|user| self.roots.compiles(user)).cloned().collect();
+                seen.iter().for_each(|user| self.wait(&symbol, user, false, users));
+            }
+        }
+        self.pending.append(&mut earlier);
+        self.nodes[&target.key()].is_live()
+    }
+
+    fn add(&mut self, symbol: &Symbol<'a>, users: &mut Users<'a>) {
+        if self.nodes.contains_key(&symbol.key()) {
+            return;
+        }
+        users.usages.watch(symbol.outermost());
+        let is_root = self.roots.is_root(symbol);
+        let is_used = is_root || self.roots.needs_no_mention(symbol);
+        let class = symbol.parent().filter(|_| !is_root && needs_class(symbol));
+        self.nodes.insert(symbol.key(), Node { has_class: class.is_none(), is_used, waiting: Vec::new() });
+        if let Some(class) = class {
+            self.wait(symbol, class, true, users);
+        }
+        if symbol.has(Modifiers::COMPANION) {
+            symbol.parent().into_iter().for_each(|class| self.wait(symbol, class, false, users));
+        }
+        if !is_used {
+            self.pending.push_back(symbol.clone());
+        }
+    }
+
+    fn wait(&mut self, symbol: &Symbol<'a>, other: &Symbol<'a>, is_member: bool, users: &mut Users<'a>) {
+        self.add(other, users);
+        let node = self.nodes.get_mut(&other.key()).expect("it was just added");
+        if !node.is_live() {
+            return node.waiting.push((symbol.key(), is_member));
+        }
+        let mut satisfied = vec![(symbol.key(), is_member)];
+        while let Some((key, is_member)) = satisfied.pop() {
+            let node = self.nodes.get_mut(&key).expect("only nodes wait");
+            *(if is_member { &mut node.has_class } else { &mut node.is_used }) = true;
+            if node.is_live() {
+                satisfied.append(&mut node.waiting);
+            }
+        }
+    }
+}
+
+/// A nested class can be used without the class around it.
+fn needs_class(member: &Symbol) -> bool {
+    !member.is_classifier() || member.kind() == DeclarationKind::EnumEntry
 }

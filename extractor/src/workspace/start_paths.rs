@@ -11,7 +11,7 @@ use super::links::{Link, Version};
 use crate::build::CompilationId;
 use crate::koin::{self, Relevant};
 use crate::usages::{SearchedWords, Usages, mentions_in};
-use crate::{Place, name};
+use crate::{FileId, Place, name, test_code};
 
 /// How many functions may lie between an entry point and a start.
 const MAX_CALLERS: usize = 8;
@@ -31,6 +31,13 @@ pub(super) struct StartPath<'a> {
     pub is_unused: bool,
 }
 
+impl<'a> StartPath<'a> {
+    /// The outermost caller.
+    pub fn function(&self) -> &Symbol<'a> {
+        &self.chain[self.chain.len() - 1]
+    }
+}
+
 pub(super) struct Run<'a> {
     /// The top-level declaration around the outermost function, or the subclass that it runs in.
     pub holder: Symbol<'a>,
@@ -44,6 +51,8 @@ pub(super) struct Dependencies {
     pub links: FxHashMap<String, Link>,
     pub searched: SearchedWords,
     pub reads: FxHashSet<Read>,
+    /// The files whose code was traced.
+    pub files: FxHashSet<FileId>,
 }
 
 #[derive(Default)]
@@ -55,7 +64,7 @@ pub(super) struct Found<'a> {
 }
 
 /// `cached` has the links of an earlier search that still hold.
-pub(super) fn search<'a>(usages: Usages<'a>, views: &'a [View], cached: FxHashMap<String, Link>) -> Found<'a> {
+pub(super) fn search<'a>(usages: &mut Usages<'a>, views: &'a [View], cached: FxHashMap<String, Link>) -> Found<'a> {
     let starts = vec![0; views.len()];
     let mut search = Search { usages, views, cached, found: Found::default(), callers: FxHashMap::default(), starts };
     for starter in search.starters() {
@@ -66,12 +75,11 @@ pub(super) fn search<'a>(usages: Usages<'a>, views: &'a [View], cached: FxHashMa
     if search.found.excess.is_some() {
         search.found.paths.clear();
     }
-    search.found.dependencies.searched = search.usages.searched;
     search.found
 }
 
-struct Search<'a> {
-    usages: Usages<'a>,
+struct Search<'a, 'b> {
+    usages: &'b mut Usages<'a>,
     views: &'a [View],
     cached: FxHashMap<String, Link>,
     found: Found<'a>,
@@ -93,7 +101,7 @@ fn starters_in(file: &File) -> Vec<Symbol<'_>> {
     starters
 }
 
-impl<'a> Search<'a> {
+impl<'a> Search<'a, '_> {
     fn starters(&mut self) -> Vec<Symbol<'a>> {
         let files = self.usages.files_with(&Vec::from_iter(koin::starting_words()));
         files.into_iter().filter(|file| file.relevance().is_some()).flat_map(starters_in).collect()
@@ -121,7 +129,8 @@ impl<'a> Search<'a> {
         function.file().source_set.filter(|&set| self.views[compilation.0 as usize].sees(set))?;
         let mut path =
             StartPath { compilation, chain: chain.clone(), outer: Vec::new(), runs: Vec::new(), is_unused: false };
-        if !std::iter::successors(Some(&function), |inner| inner.parent()).any(Symbol::never_ships) {
+        let mut around = std::iter::successors(Some(&function), |inner| inner.parent());
+        if !around.any(|symbol| test_code::is_test_or_preview(symbol, self.usages)) {
             let version = self.link(chain, None, compilation);
             self.count_starts(&version, &chain[0], compilation)?;
             let starts = Some(&version.output.starts).filter(|starts| !starts.is_empty())?;

@@ -7,7 +7,7 @@ use super::collections::is_named_for_adding;
 use super::compiled::Signature;
 use super::domain::{Domain, Event};
 use super::interpreter::Interpreter;
-use super::{closures, collections, compiled, conventions, inlining, names, overloads, standard};
+use super::{closures, collections, compiled, conventions, inlining, members, names, overloads, standard};
 use crate::index::File;
 use crate::resolve::is_capitalized;
 use crate::semantics::{Content, DomainValue, Expected, LibraryResult, Timing, Type, UnknownReason, Value, join};
@@ -75,6 +75,10 @@ fn library_method<'a, D: Domain<'a>>(
         let callees = overloads::plain_callees(cx, &facade);
         if let Some(choice) = overloads::choose(cx, callees, site) {
             return inlining::apply(cx, choice, site);
+        }
+        let property = read_by_getter(site.name.as_str()).filter(|_| site.arguments.is_empty());
+        if let Some(value) = property.and_then(|name| members::facade_property(cx, &receiver, name, site.env)) {
+            return value;
         }
     }
     let owner = cx.type_of(&receiver);
@@ -300,4 +304,10 @@ fn unknown_result<'a>(origin: &Value<'a>, mut passed: Vec<Name>, library: Option
 fn is_standard_container(ty: &Type) -> bool {
     let package = ty.name().and_then(|class| class.as_str().rsplit_once('.')).map(|(package, _)| package);
     matches!(package, Some("kotlin.collections" | "kotlin.sequences" | "java.util" | "java.util.concurrent"))
+}
+
+/// `shopModule` for `getShopModule`.
+fn read_by_getter(function: &str) -> Option<Name> {
+    let mut letters = function.strip_prefix("get")?.chars();
+    Name::existing(&format!("{}{}", letters.next()?.to_lowercase(), letters.as_str()))
 }

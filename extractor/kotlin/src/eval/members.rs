@@ -59,6 +59,9 @@ pub(super) fn member_value<'a, D: Domain<'a>>(
     if let Some(value) = property_of(cx, &receiver, name, env) {
         return value;
     }
+    if let Some(value) = facade_property(cx, &receiver, name, env) {
+        return value;
+    }
     if let Some(nested) = members_of(cx, &receiver, name).into_iter().find(|member| member.symbol.is_classifier()) {
         return names::class_value(cx, Type::of(&nested.symbol));
     }
@@ -104,6 +107,18 @@ pub fn member_named<'a>(
     let member =
         members_of(cx, receiver, name).into_iter().find(|member| member.symbol.kind() == DeclarationKind::Property)?;
     Some(properties::read_property(cx, &member.symbol, member.dispatch, None, &member.bindings))
+}
+
+/// A top-level property as Java reads it: `FileKt.name`.
+pub(super) fn facade_property<'a>(
+    cx: &mut Interpreter<'a, impl Domain<'a>>,
+    receiver: &Value<'a>,
+    name: Name,
+    env: &Env<'a>,
+) -> Option<Value<'a>> {
+    let Content::Static(facade) = &receiver.content else { return None };
+    let found = cx.resolver.facade_symbols(facade, name, env);
+    names::top_level_value(cx, &found)
 }
 
 fn java_getter<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, receiver: &Value<'a>, name: Name) -> Option<Value<'a>> {

@@ -173,6 +173,10 @@ impl<'a> Resolver<'a> {
                 return Some(Type::of(class));
             }
             if found.is_empty() && is_capitalized(original) && !builtins::holds_no_class(parent.as_str()) {
+                // Whatever else is imported under this name is then a function or a property.
+                if self.framework.declares(parent, original) {
+                    return Some(Type::named(join(parent, original)));
+                }
                 unseen.push(builtins::canonical(join(parent, original)));
             }
         }

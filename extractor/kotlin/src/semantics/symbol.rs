@@ -73,16 +73,14 @@ impl<'a> Symbol<'a> {
         self.is_annotated(|name| name == "Composable")
     }
 
+    /// It has `@Preview`, or is a composable with one of the annotations that stand for several.
     pub fn is_previewed(&self) -> bool {
-        self.is_annotated(|name| name.contains("Preview"))
+        let is_multiple = |name: &str| name.contains("Preview") && name != "FlowPreview" && self.is_composable();
+        self.is_annotated(|name| name == "Preview" || is_multiple(name))
     }
 
-    /// A test, or a function that is there for a preview alone. A real screen can have `@Preview` too.
-    pub fn never_ships(&self) -> bool {
-        let is_named_so =
-            || ["preview", "sample", "demo"].iter().any(|it| self.name().as_str().to_lowercase().contains(it));
+    pub fn is_test(&self) -> bool {
         self.is_annotated(|name| name == "Test")
-            || (self.is_previewed() && (self.has(Modifiers::PRIVATE) || is_named_so()))
     }
 
     pub fn file(&self) -> &'a File {

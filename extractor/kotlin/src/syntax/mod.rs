@@ -2,6 +2,7 @@
 //!
 //! A file is skimmed, a declaration's header is read from its tokens, and code is parsed with tree-sitter.
 
+mod children;
 mod declaration;
 mod excerpts;
 mod expression;

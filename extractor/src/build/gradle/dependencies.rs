@@ -115,7 +115,7 @@ impl<'a> Evaluator<'a> {
             .find(|set| !set.is_empty())
             .map(lower_initial)
             .unwrap_or_default();
-        let is_production = usage != Usage::Processor && !crate::build::folders::is_test_set(&set);
+        let is_production = usage != Usage::Processor && !crate::build::test_names::is_test_set(&set);
         if set.contains(HOLE) && is_production {
             return self.miss_dependency();
         }

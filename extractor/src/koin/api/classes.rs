@@ -70,6 +70,7 @@ pub fn role_of(ty: &Type) -> Option<Role> {
             | "KoinPlatformTools"
             | "KoinJavaComponent"
             | "KoinStartup"
+            | "KoinAndroidApplication"
             | "StandAloneContext"
             | "ViewModelCompat"
             | "SharedViewModelCompat"

@@ -59,6 +59,8 @@ pub(super) enum Api {
         is_global: bool,
     },
     ComposeStart,
+    /// `KoinAndroidApplication.create(context)`.
+    AndroidStart,
     /// Ktor's `koin { }`. Since Koin 4.1 it gives the container, if it has no block.
     KtorBlock,
     Configuration,
@@ -71,6 +73,10 @@ pub(super) enum Api {
     /// With the types that the framework then provides.
     Supply(&'static [&'static str]),
     Option,
+    /// Requests the `Context` at once.
+    WorkerFactory,
+    /// Gives the composables in its content a container.
+    IsolatedContext,
     SetProperties,
     /// Hands lookups to another container.
     Bridge,
@@ -175,7 +181,7 @@ pub(crate) fn adds_parameter(word: &str) -> bool {
 pub(crate) fn is_container_member(word: &str) -> bool {
     meanings(word).any(|(roles, api, flags)| {
         let is_on_container = roles.contains(&Role::Koin) || roles.contains(&Role::Scope);
-        (is_on_container && flags & table::MEMBER != 0) || matches!(api, Api::Module | Api::Includes)
+        (is_on_container && flags & table::MEMBER != 0) || matches!(api, Api::Module | Api::Includes | Api::Modules)
     })
 }
 
@@ -200,7 +206,7 @@ pub(crate) fn concerns_modules(word: &str, file: &File) -> bool {
 pub(crate) fn starting_words() -> impl Iterator<Item = &'static str> {
     let starts = [Api::Start { is_global: true }, Api::Start { is_global: false }, Api::ComposeStart, Api::KtorBlock];
     let functions = starts.into_iter().flat_map(names_of).filter(|name| meaning(name, Role::Imported).is_some());
-    functions.chain(KTOR_PLUGINS.iter().copied())
+    functions.chain(KTOR_PLUGINS.iter().copied()).chain(["KoinAndroidApplication"])
 }
 
 /// The words by which a file can start a container.
@@ -218,6 +224,7 @@ pub(crate) fn start_words(file: &File) -> Vec<&'static str> {
         let is_ktor = import.parent.as_str().starts_with("org.koin.ktor");
         match import.name.map(Name::as_str) {
             Some(plugin) if is_ktor && KTOR_PLUGINS.contains(&plugin) => words.push(KTOR_INSTALL),
+            Some("KoinAndroidApplication") => words.extend(names_of(Api::AndroidStart)),
             Some("KoinApplication") if import.parent == name!("org.koin.core") => words.push("init"),
             Some("KoinApplication") if !import.parent.as_str().contains("compose") => {}
             Some(name)
