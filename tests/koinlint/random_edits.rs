@@ -79,6 +79,32 @@ fn a_live_analysis_agrees_with_a_cold_one() {
     assert!(checks.len() >= 5, "the edits are too tame: {checks:?}");
 }
 
+/// These edits are in a file that does not use Koin, and change only who calls what.
+#[test]
+fn an_edit_of_a_caller_changes_what_is_a_preview_and_what_runs_before_the_start() {
+    const STEPS: &str = "fun early() {}\nfun late() {}\n";
+    let project = Project::empty();
+    project.write("Steps.kt", STEPS);
+    project.write(
+        "Main.kt",
+        "import org.koin.compose.koinInject\nimport org.koin.core.component.*\nimport org.koin.core.context.startKoin\n\
+         import org.koin.dsl.module\nclass Oven\nclass Flour\nclass Baker : KoinComponent { val oven: Oven = get() }\n\
+         @Preview @Composable fun Shelf() { koinInject<Flour>() }\n\
+         fun main() { early(); startKoin { modules(module { single { Oven() } }) }; late() }\n",
+    );
+    let mut live = Live::open(Root::new(&project.folder).unwrap(), None, |_| Ok(Settings::default()));
+    for (text, expected) in [
+        ("fun early() { Baker() }\nfun late() {}\n", &["not-started"][..]),
+        ("fun early() {}\nfun late() { Baker(); Shelf() }\n", &["missing-binding"]),
+        (STEPS, &[]),
+    ] {
+        project.write("Steps.kt", text);
+        live.refresh(&[project.path("Steps.kt")].into());
+        let checks: Vec<_> = live.verdict().unwrap().findings.into_iter().map(|finding| finding.check).collect();
+        assert_eq!(checks, expected, "{text}");
+    }
+}
+
 impl Editor {
     fn new(seed: u64) -> Self {
         let mut editor = Self { project: Project::empty(), random: Rng::with_seed(seed), files: Vec::new() };
