@@ -19,13 +19,26 @@ pub(super) struct EnqueuedWorker<'a> {
 pub(super) fn enqueued_workers<'a>(usages: &mut Usages<'a>) -> Vec<EnqueuedWorker<'a>> {
     let mentions = usages.files_with(&[PARAMETERS]).into_iter().flat_map(|file| mentions_in(file, &[PARAMETERS]));
     let constructors = mentions.map(|usage| usage.user).filter(|user| user.kind() == DeclarationKind::Constructor);
+    let classes: Vec<_> = constructors.filter_map(|it| it.parent().cloned()).filter(needs_factory).collect();
+    let makers = if classes.is_empty() { Vec::new() } else { request_makers(usages) };
     let mut found = Vec::new();
-    for class in constructors.filter_map(|constructor| constructor.parent().cloned()).filter(needs_factory) {
+    for class in classes {
         let users = usages.of(&class).into_iter().map(|usage| usage.user);
-        let requesters = users.filter(|user| !user.is_class() && requests(user, &class));
+        let requesters = users.filter(|user| !user.is_class() && requests(user, &class, &makers));
         found.extend(requesters.map(|requester| EnqueuedWorker { class: class.clone(), requester }));
     }
     found
+}
+
+/// WorkManager's own, and the functions of the repository that take a class and use one of those.
+fn request_makers(usages: &mut Usages) -> Vec<&'static str> {
+    let takes_class = |function: &Symbol| {
+        let declaration = function.declaration();
+        !declaration.type_parameters.is_empty()
+            || declaration.input_types().any(|it| written_name(it).ends_with("Class"))
+    };
+    let users = usages.files_with(REQUESTS).into_iter().flat_map(|file| mentions_in(file, REQUESTS)).map(|it| it.user);
+    users.filter(takes_class).map(|function| function.name().as_str()).chain(REQUESTS.iter().copied()).collect()
 }
 
 /// WorkManager looks for a constructor that takes a `Context` and the `WorkerParameters`, and nothing else.
@@ -45,10 +58,10 @@ fn needs_factory(class: &Symbol) -> bool {
 }
 
 /// `OneTimeWorkRequestBuilder<Upload>()` or `OneTimeWorkRequest.Builder(Upload::class.java)`.
-fn requests(user: &Symbol, class: &Symbol) -> bool {
+fn requests(user: &Symbol, class: &Symbol, makers: &[&str]) -> bool {
     let words: Vec<_> = user.file().source.words(user.declaration().span).collect();
     words
-        .split(|word| REQUESTS.contains(word))
+        .split(|word| makers.contains(word))
         .skip(1)
         .any(|after| after.iter().find(|word| !matches!(**word, "Builder" | "from")) == Some(&class.name().as_str()))
 }
