@@ -7,8 +7,8 @@ use datalog::{Diagnostic, Literal, Origin, Program, Relation};
 const INTRODUCTION: &str = "\
 # Relations
 
-These relations keep their names and meanings from release to release. Any other may change. `koinlint rule relations`
-prints this page.
+These relations keep their names and meanings from release to release, except those of the last section. `koinlint rule
+relations` prints this page.
 
 | Column type | Holds |
 | --- | --- |
@@ -22,21 +22,41 @@ prints this page.
 | `Project` | A Gradle or Maven project: `\":feature:cart\"`. |
 | `symbol` | Text, or several of the above. A `consumer` is a definition or a call site. |
 
+A `Type` is also the `Key` of that class with no qualifier. Rules can write `$ROOT` for the root scope, and `$UNKNOWN` for
+a type, qualifier or scope that could not be worked out.
+
 The text of a `Definition`, `Lookup`, `Module` or `Graph` is internal, so do not match on it.
 ";
 
-/// The manual of the public relations, by the topic that `@public` names.
+const SECOND_TIER: &str = "
+## What the built-in checks read
+
+The checks in `rules/checks/` read these relations too, so you can copy one as a starting point. They may change in any
+release, and a custom rule that reads one gets a warning.
+
+| Relation | Meaning |
+| --- | --- |
+";
+
+/// The manual of the public relations, by the topic that `@public` names, and of the others that built-in checks read.
 pub fn reference(program: &Program) -> String {
     let mut topics = BTreeMap::<_, BTreeSet<_>>::new();
     for (_, relation) in program.relations().filter(|(_, relation)| relation.is_public()) {
-        let columns: Vec<_> = relation.columns.iter().map(|it| format!("{}: {}", it.name, it.kind.name())).collect();
-        let row = format!("| `{}({})` | {} |\n", relation.name, columns.join(", "), relation.doc.replace('\n', " "));
-        topics.entry(topic(relation)).or_default().insert(row);
+        topics.entry(topic(relation)).or_default().insert(table_row(relation));
     }
     let sections = topics.into_iter().map(|(topic, rows)| {
         format!("\n## {topic}\n\n| Relation | Meaning |\n| --- | --- |\n{}", String::from_iter(rows))
     });
-    [INTRODUCTION.to_owned()].into_iter().chain(sections).collect()
+    let is_check = |source| program.source(source).name.starts_with("rules/checks/") && !program.is_guest(source);
+    let read = program.references().filter(|(_, span)| is_check(span.source)).map(|(id, _)| program.relation(id));
+    let internal = read.filter(|it| it.origin == Origin::Declared && !it.is_public() && !is_check(it.span.source));
+    let second_tier = String::from_iter(internal.map(table_row).collect::<BTreeSet<_>>());
+    [INTRODUCTION, &String::from_iter(sections), SECOND_TIER, &second_tier].concat()
+}
+
+fn table_row(relation: &Relation) -> String {
+    let columns: Vec<_> = relation.columns.iter().map(|it| format!("{}: {}", it.name, it.kind.name())).collect();
+    format!("| `{}({})` | {} |\n", relation.name, columns.join(", "), relation.doc.replace('\n', " "))
 }
 
 fn topic(relation: &Relation) -> &str {

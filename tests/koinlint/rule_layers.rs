@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use datalog::{Engine, Options, Origin, Program, RelationId, Source};
 use koinlint::analysis::{Names, start_threads};
+use koinlint::checks::Rules;
 use koinlint::fixture::{self, Fixture};
 
 use crate::fact_changes::facts_of;
@@ -100,4 +101,14 @@ fn tuning_changes_no_other_relation() {
         let differing: Vec<_> = differing.collect();
         assert!(differing.is_empty(), "{}:\n{}", path.display(), differing.join("\n"));
     }
+}
+
+#[test]
+fn each_built_in_check_compiles_as_a_custom_one() {
+    let originals = RULES.checks.iter().map(|check| (&check.name, &RULES.program.source(check.source).text));
+    // Only built-in files can have inputs.
+    let copies = originals.filter(|(_, text)| !text.contains("\n.input "));
+    let copies: Vec<_> = copies.map(|(name, text)| Source::new(format!("copy-of-{name}.dl"), text)).collect();
+    let count = copies.len();
+    assert_eq!(Rules::compile(copies).unwrap().custom_checks().count(), count);
 }
