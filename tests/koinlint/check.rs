@@ -68,7 +68,7 @@ fn colour_needs_a_terminal_or_force_and_users_text_never_steers_it() {
 fn warnings_fail_only_on_request() {
     let project = Project::whole_sample();
     assert_eq!(project.run(&["check", "--fail-on", "warning"]).status, 0);
-    project.replace(PRICING, "    single { Taxes() }\n", "    single { Taxes() }\n    single { Taxes() }\n");
+    project.replace(PRICING, "    single { Taxes() }\n", "    single { Taxes() }\n    factory { Taxes() }\n");
     assert_eq!([&["check"][..], &["check", "--fail-on", "warning"]].map(|it| project.run(it).status), [0, 1]);
 }
 

@@ -68,7 +68,7 @@ fn matters<'a>(cx: &mut Extractor<'a>, value: &Value<'a>, depth: usize) -> bool 
         Content::Object(object) if object.class.kind() == DeclarationKind::EnumEntry => return depth == 0,
         Content::Object(object) => object.arguments.iter().flatten().flatten().cloned().collect(),
         Content::List(items) => items.borrow().iter().map(|item| item.value.clone()).collect(),
-        Content::Either(arms) => arms.to_vec(),
+        Content::Either(arms) => arms.iter().map(|(arm, _)| arm.clone()).collect(),
         Content::Pair(pair) => vec![pair.0.clone(), pair.1.clone()],
         Content::Boxed(inner) => vec![(**inner).clone()],
         _ => Vec::new(),

@@ -10,7 +10,7 @@ use super::domain::Extractor;
 use super::drafts::{Consumer, DefinitionDraft, DefinitionIndex, LookupDraft, ModuleKind, Request};
 use super::lookups::is_raw_qualifier;
 use super::values::{AsKoin, Builder, KoinValue, Owner, Provider, Qualifier, root_scope};
-use super::{api, generation, ids, injection, lookups, start, values};
+use super::{api, contents, generation, ids, injection, lookups, start, values};
 use crate::{FilledParameter, Name, name};
 
 pub(super) fn definition_call<'a>(
@@ -27,10 +27,11 @@ pub(super) fn definition_call<'a>(
     let mut draft = DefinitionDraft::new(kind, cx.domain.next_in(builder.module), at.place(), builder.scope);
     let module = cx.domain.module(builder.module);
     draft.eager = module.eager && kind == "single";
-    draft.conditional = cx.execution.conditional;
+    (draft.conditional, draft.condition) = (cx.execution.conditional, cx.execution.condition);
     if module.kind != ModuleKind::Closed || at.env.frame().purpose != Purpose::Walk {
         draft.origin = Some(Name::new(&ids::location_id(cx, &at)));
     }
+    draft.code = Some(contents::hash_code(cx, site));
     let index = cx.domain.add_definition(draft);
     let waiting = cx.uncalled_mark();
     let arguments = cx.argument_values(site);
@@ -49,10 +50,14 @@ pub(super) fn definition_call<'a>(
 /// `single(qualifier, createdAtStart) { }`, or the compiler plugin's `single<T>()`.
 fn define<'a>(cx: &mut Extractor<'a>, index: DefinitionIndex, arguments: &[Value<'a>], site: &CallSite<'a, '_>) {
     let mut body = None;
+    let override_position = if cx.domain.definition(index).kind == "single" { 2 } else { 1 };
     for (position, (written, value)) in site.arguments.iter().zip(arguments).enumerate() {
         let ty = cx.type_of(value);
         match written.name.map(Name::as_str) {
-            Some("override") => {}
+            // Before Koin 3.1: `single(qualifier, createdAtStart, override)` and `factory(qualifier, override)`.
+            name if name == Some("override") || (name.is_none() && position == override_position && ty.is(name!("kotlin.Boolean"))) => {
+                cx.domain.definition(index).overrides = !matches!(cx.force(value).content, Content::Boolean(false))
+            }
             Some("definition") => body = Some(value),
             None if ty.function_shape().is_some() || matches!(value.content, Content::Reference(_)) => {
                 body = Some(value)
@@ -75,8 +80,17 @@ fn define<'a>(cx: &mut Extractor<'a>, index: DefinitionIndex, arguments: &[Value
     generation::note_qualifier_gap(cx, index, site);
     let result = run_definition(cx, index, body, declared.clone(), site);
     let is_typed_by_call = declared.is_none() && matches!(result.content, Content::Library);
+    // A `factory<T?>` is a common way to offer what exists only at times, and its requesters know when.
+    let is_single = cx.domain.definition(index).kind == "single";
+    let is_declared_nullable = declared.as_ref().is_some_and(Type::is_nullable);
+    let may_give_null = (is_single && is_declared_nullable && !matches!(result.content, Content::Object(_)))
+        || ((declared.is_none() || is_declared_nullable) && contents::may_end_in_null(body, is_single));
+    let has_star = declared.as_ref().is_some_and(|ty| ty.arguments().iter().any(|argument| !argument.is_known()));
+    let behind_star = has_star.then(|| cx.type_of(&result));
     let ty = declared.unwrap_or_else(|| cx.type_of(&result));
     let draft = cx.domain.definition(index);
+    draft.behind_star = behind_star;
+    draft.may_give_null = may_give_null;
     draft.is_typed_by_call = is_typed_by_call;
     if let Content::Object(object) = &result.content {
         draft.builds = Some(Type::of(&object.class)).filter(|_| object.arguments.is_some());

@@ -291,6 +291,7 @@ fn provider_call<'a>(
         Api::SetProperty => cx.effect(|cx| lookups::set_properties(cx, site)).unwrap_or_else(Value::unit),
         Api::GetKoin => provider.into_koin(),
         Api::CreateScope => scopes::create_scope(cx, &provider, site),
+        Api::GetScope => scopes::get_scope(cx, &provider, site),
         Api::LinkTo => cx.effect(|cx| scopes::link_scopes(cx, &provider, site)).unwrap_or_else(Value::unit),
         _ => {
             cx.argument_values(site);

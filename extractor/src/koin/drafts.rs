@@ -1,8 +1,11 @@
 //! What one extraction has found so far. Ids are given at the end, when types and keys are known.
 
-use kotlin::semantics::{DeclarationKey, Symbol, Type};
+use kotlin::semantics::{Condition, DeclarationKey, Symbol, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::conditions::ConditionalInclude;
+use super::contents::CodeHash;
+use super::passed::PassedValue;
 use super::generation;
 use super::values::{Objects, Qualifier};
 use crate::sources::Sources;
@@ -34,6 +37,7 @@ pub(crate) struct Drafts<'a> {
     pub(super) definitions: Vec<DefinitionDraft<'a>>,
     pub(super) lookups: Vec<LookupDraft<'a>>,
     pub(super) starts: Vec<StartDraft>,
+    pub(super) conditional_includes: Vec<ConditionalInclude>,
     /// Facts and descriptions that wait for nothing.
     pub(super) facts: Vec<Fact>,
     pub(super) descriptions: Vec<Description>,
@@ -92,10 +96,15 @@ pub(super) struct DefinitionDraft<'a> {
     pub own_qualifiers: Vec<Qualifier>,
     pub bound: Vec<(Type<'a>, Qualifier)>,
     pub builds: Option<Type<'a>>,
+    /// The type of its lambda's result, where the declared type has a star projection.
+    pub behind_star: Option<Type<'a>>,
     /// Its type is the name that a library's constructor or function is called by.
     pub is_typed_by_call: bool,
     pub eager: bool,
     pub conditional: bool,
+    pub condition: Condition,
+    pub code: Option<CodeHash>,
+    pub may_give_null: bool,
     pub overrides: bool,
     pub has_raw_qualifier: bool,
     pub origin: Option<Name>,
@@ -118,7 +127,7 @@ pub(super) enum Request<'a> {
     Written {
         marks: Vec<&'static str>,
         scope: Option<Name>,
-        passes: Vec<(i32, Type<'a>)>,
+        passes: Vec<PassedValue<'a>>,
         constructing: Option<Name>,
         /// The container that a definition's code names, in place of the definition's own scope.
         container: Option<Name>,
@@ -128,6 +137,7 @@ pub(super) enum Request<'a> {
         element: Option<(&'static str, Type<'a>)>,
         position: Option<i32>,
         property: Option<Name>,
+        scope_id: Option<Name>,
     },
     /// A value read from the definition's parameters, at a position or by type.
     Passed {
@@ -135,6 +145,8 @@ pub(super) enum Request<'a> {
         is_optional: bool,
     },
     Property(Name),
+    /// A scope, by its id.
+    ScopeId(Name),
     Unreadable(&'static str),
 }
 
@@ -185,6 +197,7 @@ impl<'a> Drafts<'a> {
             definitions: Vec::new(),
             lookups: Vec::new(),
             starts: Vec::new(),
+            conditional_includes: Vec::new(),
             facts: Vec::new(),
             descriptions: Vec::new(),
             described_types: FxHashSet::default(),
@@ -268,9 +281,13 @@ impl<'a> DefinitionDraft<'a> {
             own_qualifiers: vec![Qualifier::None],
             bound: Vec::new(),
             builds: None,
+            behind_star: None,
             is_typed_by_call: false,
             eager: false,
             conditional: false,
+            condition: Condition::default(),
+            code: None,
+            may_give_null: false,
             overrides: false,
             has_raw_qualifier: false,
             origin: None,

@@ -178,5 +178,6 @@ fn injected_request<'a>(
     let position = annotations.has("InjectedParam").then_some(*injected);
     *injected += i32::from(position.is_some());
     let property = annotations::annotation_name(cx, &annotations, "Property").filter(|_| !ty.is_nullable());
-    (Request::Injected { marks, element, position, property }, qualifier)
+    let scope_id = annotations::annotation_name(cx, &annotations, "ScopeId");
+    (Request::Injected { marks, element, position, property, scope_id }, qualifier)
 }

@@ -10,6 +10,7 @@ use kotlin::syntax::{DeclarationKind, Expr, ExprKind, Language};
 use super::api::{LookupForm, Role};
 use super::domain::Extractor;
 use super::drafts::{Consumer, LookupDraft, ModuleKind, Request};
+use super::passed::PassedValue;
 use super::values::{Owner, Provider, Qualifier, enclosing_definition, root_scope, unknown};
 use super::wrappers::is_helper;
 use super::{api, definitions, dispatch, ids, passed, scopes, values};
@@ -20,7 +21,7 @@ use crate::{Name, fact, name};
 struct Arguments<'a> {
     class: Option<Type<'a>>,
     qualifier: Qualifier,
-    passes: Vec<(i32, Type<'a>)>,
+    passes: Vec<PassedValue<'a>>,
     scope: Option<Provider>,
 }
 
@@ -183,11 +184,14 @@ fn add_lookup<'a>(
     ty: Type<'a>,
     qualifier: Qualifier,
     mut marks: Vec<&'static str>,
-    passes: Vec<(i32, Type<'a>)>,
+    passes: Vec<PassedValue<'a>>,
     site: &CallSite<'a, '_>,
 ) {
     let Some(consumer) = consumer_of(provider, &site.location()) else { return };
     marks.extend(cx.execution.guarded.then_some("guarded"));
+    // Every lambda that is not seen to be called is conditional, which says nothing of what it needs.
+    let is_skippable = cx.execution.conditional && cx.execution.timing == Timing::Now;
+    marks.extend((is_skippable || cx.execution.condition.is_some()).then_some("conditional"));
     marks.extend(ty.is_guessed().then_some("guessed"));
     marks.extend(match cx.execution.timing {
         Timing::Now => None,

@@ -9,7 +9,8 @@ use kotlin::semantics::{Binding, Content, Env, Execution, Expected, Location, Pu
 use kotlin::syntax::{DeclarationKind, Expr, ExprKind};
 use rustc_hash::FxHashSet;
 
-use super::api::Api;
+use super::api::{Api, Role};
+use super::conditions::ConditionalInclude;
 use super::domain::Extractor;
 use super::drafts::{ModuleDraft, ModuleIndex, ModuleKind};
 use super::values::{AsKoin, Builder, KoinValue, ModuleValue, Slot, hole_reach, root_scope, unknown};
@@ -36,6 +37,7 @@ pub(super) fn module_call<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -
     let record = |cx: &mut Extractor<'a>| {
         let module = add_module(cx, name, if is_closed { ModuleKind::Closed } else { ModuleKind::Template }, eager);
         name_module(cx, module, frame.symbol.qualified(), at.place());
+        write_marks(cx, name, site);
         let body = cx.argument_value(site, body, &Expected::default());
         fill_module(cx, module, &body, &at);
     };
@@ -49,6 +51,16 @@ pub(super) fn module_call<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -
     let block = Slot::add(&mut cx.domain.objects.blocks, (body, at));
     let open = ModuleValue::Open { block, original: is_recorded.then_some(name), eager, copy: OnceCell::new() };
     Some(KoinValue::Module(open).into_value(name!(api::MODULE)))
+}
+
+fn write_marks<'a>(cx: &mut Extractor<'a>, name: Name, site: &CallSite<'a, '_>) {
+    if site.env.receivers().any(|receiver| api::role_of(&receiver.ty) == Some(Role::Application)) {
+        cx.domain.add(fact!(InlineModule { name }));
+    }
+    let overrides = site.argument(&["override"], 1).filter(|it| !matches!(it.kind, ExprKind::Lambda(_)));
+    if overrides.is_some_and(|it| !matches!(it.kind, ExprKind::Boolean(false))) {
+        cx.domain.add(fact!(OverridingModule { name }));
+    }
 }
 
 fn closed_module<'a>(cx: &mut Extractor<'a>, name: Name, at: &Location<'a>) -> Value<'a> {
@@ -206,10 +218,15 @@ fn instance_of<'a>(cx: &mut Extractor<'a>, module: &ModuleValue, used_at: &Locat
 
 /// Includes a module, or each of a list of them.
 pub(super) fn include<'a>(cx: &mut Extractor<'a>, outer: ModuleIndex, value: &Value<'a>, at: &Location<'a>) {
-    let alternatives = cx.alternatives(value);
+    let alternatives = cx.alternatives_by_condition(value);
     let several = alternatives.len() > 1;
-    for inner in alternatives {
-        cx.conditionally(several, |cx| match &inner.content {
+    for (inner, condition) in alternatives {
+        cx.conditionally(several, |cx| cx.given(condition, |cx| include_one(cx, outer, inner, at)));
+    }
+}
+
+fn include_one<'a>(cx: &mut Extractor<'a>, outer: ModuleIndex, inner: Value<'a>, at: &Location<'a>) {
+    match &inner.content {
             Content::Null => {}
             _ if let Some(KoinValue::Module(module)) = inner.as_koin() => {
                 let (name, instance) = instance_of(cx, module, at);
@@ -219,7 +236,7 @@ pub(super) fn include<'a>(cx: &mut Extractor<'a>, outer: ModuleIndex, value: &Va
             Content::List(list) if cx.spend() => {
                 cx.domain.open_lists.push((Rc::as_ptr(list).addr(), outer));
                 for item in eval::items_of(cx, &inner) {
-                    cx.conditionally(item.conditional, |cx| include(cx, outer, &item.value, at));
+                    cx.conditionally(item.conditional, |cx| cx.given(item.condition, |cx| include(cx, outer, &item.value, at)));
                 }
                 cx.domain.open_lists.pop();
             }
@@ -233,7 +250,6 @@ pub(super) fn include<'a>(cx: &mut Extractor<'a>, outer: ModuleIndex, value: &Va
                 include(cx, outer, &module, at);
             }
             _ => drop(add_hole(cx, outer, hole_reach(&inner), at.place())),
-        });
     }
 }
 
@@ -245,6 +261,8 @@ fn add_include<'a>(cx: &mut Extractor<'a>, outer: ModuleIndex, name: Name, insta
     if instance != name {
         cx.domain.add(fact!(Instance { instance, name }));
     }
+    let condition = cx.execution.condition;
+    cx.domain.conditional_includes.extend(condition.is_some().then_some(ConditionalInclude { body, position, condition }));
     if cx.execution.conditional {
         cx.domain.add(fact!(ConditionalInclude { body, inner: instance }));
     }

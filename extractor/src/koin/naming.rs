@@ -2,6 +2,8 @@
 //!
 //! A member and a class match if they share a clue: the class's whole name, or one word within one library.
 
+use kotlin::semantics::{Type, UnknownReason};
+
 use crate::Name;
 
 /// Words that say how something is made, and not what it is.
@@ -67,4 +69,17 @@ pub(super) fn class_clues(class: Name) -> Vec<Name> {
     let ending = ending_clue(class, &with_outer_classes.to_lowercase());
     let words = words(class.as_str().rsplit('.').next().unwrap_or_default());
     words.iter().map(|word| word_clue(class, word)).chain([Name::new(&words.concat()), ending]).collect()
+}
+
+/// The library of a class or of the call behind a value, and the words of its name. None if the library is unknown.
+pub(super) fn topics(ty: &Type) -> Vec<Name> {
+    let (origin, member) = match ty {
+        Type::Unknown(UnknownReason::Library(result)) => (result.origin, result.member),
+        _ => (ty.name(), None),
+    };
+    let Some(origin) = origin else { return Vec::new() };
+    let classes = origin.as_str().split('.').filter(|part| part.starts_with(char::is_uppercase));
+    let words = classes.chain(member.map(Name::as_str)).flat_map(words).filter(|word| !VERBS.contains(&word.as_str()));
+    let singular = words.map(|word| word.trim_end_matches('s').to_owned());
+    singular.chain([library_of(origin) + "."]).map(|topic| Name::new(&topic)).collect()
 }

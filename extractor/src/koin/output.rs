@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::domain::Extractor;
 use super::drafts::{Consumer, DefinitionDraft, Holder, IfRunning, LookupDraft, ModuleKind, Request};
 use super::values::{Qualifier, unknown};
-use super::{generation, naming, whereabouts};
+use super::{conditions, contents, generation, naming, whereabouts};
 use crate::{Description, Fact, Name, Place, fact, name};
 
 #[derive(Clone, PartialEq)]
@@ -48,6 +48,7 @@ pub(crate) fn finish<'a>(cx: &mut Extractor<'a>, starter: Option<DeclarationKey>
         lookups.push((draft, consumer.id, write_lookup(cx, draft, consumer, &mut sites)));
     }
     write_order(cx, &lookups);
+    conditions::write_includes(cx);
     whereabouts::write_whereabouts(cx);
     let starts = std::mem::take(&mut cx.domain.starts).into_iter().filter(|start| Some(start.starter) == starter);
     let starts = starts.map(|start| Start {
@@ -77,6 +78,7 @@ pub(super) fn describe_type<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>) -> Name {
         if ty.symbol().is_none_or(|class| cx.resolver.is_compiled(class)) {
             cx.domain.add(fact!(LibraryType { r#type: name }));
         }
+        cx.domain.facts.extend(ty.is_final_builtin().then(|| fact!(FinalType { r#type: name })));
         if cx.resolver.has_open_ancestry(ty) {
             cx.domain.add(fact!(OpenAncestry { r#type: name }));
         }
@@ -152,6 +154,8 @@ fn write_definition<'a>(
     cx.domain.facts.extend(flags.iter().filter(|(holds, _)| *holds).map(|(_, fact)| *fact));
     write_keys(cx, draft, id);
     write_construction(cx, draft, id);
+    contents::write(cx, draft, id);
+    conditions::write_definition(cx, id, draft.condition);
     ConsumerId { id, stem }
 }
 
@@ -191,7 +195,8 @@ fn write_keys<'a>(cx: &mut Extractor<'a>, draft: &DefinitionDraft<'a>, id: Name)
                 cx.domain
                     .facts
                     .extend((is_bound && ty.name() != draft.ty.name()).then(|| fact!(Binds { definition: id, key })));
-                let upcast = ty.name().filter(|_| is_bound).and_then(|class| cx.resolver.upcast(&draft.ty, class));
+                let actual = draft.behind_star.as_ref().or(is_bound.then_some(&draft.ty));
+                let upcast = actual.zip(ty.name()).and_then(|(actual, class)| cx.resolver.upcast(actual, class));
                 for (path, argument) in known_type_arguments(cx, upcast.as_ref().unwrap_or(ty), "") {
                     cx.domain.add(fact!(ProvidedArgument { definition: id, key, path, r#type: argument }));
                 }
@@ -199,6 +204,7 @@ fn write_keys<'a>(cx: &mut Extractor<'a>, draft: &DefinitionDraft<'a>, id: Name)
         }
         if ty.is_guessed() || matches!(ty, Type::Unknown(UnknownReason::Library(_))) {
             cx.domain.add(fact!(Opaque { definition: id, qualifier: qualifier_text, supplies: name!("library") }));
+            cx.domain.facts.extend(naming::topics(ty).into_iter().map(|topic| fact!(DefinitionTopic { definition: id, topic })));
         }
         let suspends = |ty: &Type| ty.function_shape().is_some_and(|shape| shape.suspend);
         // A lambda definition can have any type of its own. Only generated code cannot.
@@ -243,6 +249,8 @@ fn write_consumer<'a>(cx: &mut Extractor<'a>, consumer: &Consumer<'a>, definitio
         cx.domain.unique(stem.as_str());
         let holder =
             symbol.parent().map(|class| class.parent().filter(|_| class.has(Modifiers::COMPANION)).unwrap_or(class));
+        let is_starter = symbol.name() == name!("main") || conditions::starts_koin(symbol);
+        cx.domain.facts.extend(is_starter.then(|| fact!(StartingCaller { caller: id })));
         cx.domain.describe(id, symbol.place(), holder.unwrap_or(symbol).name());
         cx.domain.add(match container {
             Some(container) => fact!(Caller { caller: id, unit: cx.domain.unit, container }),
@@ -289,6 +297,7 @@ fn write_lookup<'a>(
             cx.domain.add(fact!(ReadsParameter { definition: consumer, read: id, position: *position, r#type: key }));
         }
         Request::Property(name) => cx.domain.add(fact!(ReadsProperty { consumer, read: id, name: *name })),
+        Request::ScopeId(scope_id) => cx.domain.add(fact!(RequestsScopeId { consumer, read: id, id: *scope_id })),
         Request::Unreadable(reason) => {
             cx.domain.add(fact!(Unreadable { consumer, lookup: id, reason: Name::new(reason) }))
         }
@@ -300,13 +309,11 @@ fn write_lookup<'a>(
             cx.domain.facts.extend(
                 constructing.map(|class| fact!(RunsOnConstruction { r#type: class, caller: consumer, lookup: id })),
             );
-            for (position, ty) in passes {
-                let ty = describe_type(cx, ty);
-                cx.domain.add(fact!(Passes { lookup: id, position: *position, r#type: ty }));
-            }
+            passes.iter().for_each(|value| value.write(cx, id));
             write_wanted_type(cx, &draft.ty, consumer, id);
         }
-        Request::Injected { marks, element, position, property } => {
+        Request::Injected { marks, element, position, property, scope_id } => {
+            cx.domain.facts.extend(scope_id.map(|scope_id| fact!(RequestsScopeId { consumer, read: id, id: scope_id })));
             cx.domain.add(fact!(Parameter { definition: consumer, lookup: id, key }));
             cx.domain.facts.extend(marks.iter().map(|mark| fact!(ParameterMark { lookup: id, mark: Name::new(mark) })));
             cx.domain.facts.extend(position.map(|position| fact!(InjectedPosition { lookup: id, position })));
@@ -318,7 +325,7 @@ fn write_lookup<'a>(
             write_wanted_type(cx, element.as_ref().map_or(&draft.ty, |(_, element)| element), consumer, id);
         }
     }
-    if !matches!(draft.request, Request::Passed { .. } | Request::Property(_)) {
+    if !matches!(draft.request, Request::Passed { .. } | Request::Property(_) | Request::ScopeId(_)) {
         let site = draft.site.unwrap_or_else(|| *sites.entry((draft.place, parameter)).or_insert(id));
         cx.domain.add(fact!(Site { site }));
         cx.domain.facts.extend((site != id).then(|| fact!(CopyOf { lookup: id, site })));
@@ -335,6 +342,7 @@ fn write_wanted_type<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, consumer: Name, 
         Type::Unknown(_) => name!("the type cannot be inferred from the code around it"),
         Type::Class(class) => {
             if ty.symbol().is_none() && cx.domain.clued_types.insert(class.name) {
+                cx.domain.facts.extend(naming::topics(ty).into_iter().map(|topic| fact!(TypeTopic { r#type: class.name, topic })));
                 cx.domain.facts.extend(
                     naming::class_clues(class.name)
                         .into_iter()

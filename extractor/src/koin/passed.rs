@@ -8,11 +8,32 @@ use kotlin::syntax::{ExprKind, Modifiers};
 use super::domain::Extractor;
 use super::drafts::{Consumer, Request};
 use super::values::{AsKoin, KoinValue, Slot};
-use super::{api, dispatch, lookups};
-use crate::name;
+use super::{api, contents, output, dispatch, lookups};
+use crate::{Name, fact, name};
 
 /// The position of values that cannot be counted, and of a read by type.
 const ANYWHERE: i32 = -1;
+
+/// A value in a lookup's `parametersOf`.
+pub(super) struct PassedValue<'a> {
+    position: i32,
+    ty: Type<'a>,
+    constant: Option<Name>,
+}
+
+impl<'a> PassedValue<'a> {
+    fn of(cx: &mut Extractor<'a>, position: i32, value: &Value<'a>) -> Self {
+        let constant = contents::constant_text(&cx.force(value)).map(|text| Name::new(&text));
+        Self { position, ty: passed_type(cx, value), constant }
+    }
+
+    pub fn write(&self, cx: &mut Extractor<'a>, lookup: Name) {
+        let (position, r#type) = (self.position, output::describe_type(cx, &self.ty));
+        cx.domain.add(fact!(Passes { lookup, position, r#type }));
+        cx.domain.facts.extend(self.constant.map(|text| fact!(PassesConstant { lookup, position, text })));
+        cx.domain.facts.extend(self.ty.is_nullable().then(|| fact!(PassesNullable { lookup, position })));
+    }
+}
 
 pub(super) fn parameters_of<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
     let mut values = Vec::new();
@@ -58,7 +79,7 @@ pub(super) fn passed_values<'a>(
     cx: &mut Extractor<'a>,
     argument: &Value<'a>,
     site: &CallSite<'a, '_>,
-) -> Vec<(i32, Type<'a>)> {
+) -> Vec<PassedValue<'a>> {
     let is_holder = cx.type_of(argument).is(name!(api::PARAMETERS));
     let holder = if is_holder {
         argument.clone()
@@ -71,12 +92,12 @@ pub(super) fn passed_values<'a>(
             Content::Null => {}
             _ if let Some(KoinValue::Passed(slot)) = alternative.as_koin() => {
                 let values = cx.domain.objects.passed[slot.0].clone();
-                passes.extend((0..).zip(values.iter()).map(|(position, value)| (position, passed_type(cx, value))));
+                passes.extend((0..).zip(values.iter()).map(|(position, value)| PassedValue::of(cx, position, value)));
             }
             _ => {
                 // A definition that hands its own parameters on may be using any of them.
                 cx.guarded(true, |cx| read_passed(cx, &alternative, None, None, &site.location()));
-                passes.push((ANYWHERE, Type::UNRESOLVED));
+                passes.push(PassedValue { position: ANYWHERE, ty: Type::UNRESOLVED, constant: None });
             }
         }
     }

@@ -6,8 +6,9 @@ use kotlin::semantics::{Content, Env, Expected, Type, Value};
 
 use super::api::Role;
 use super::domain::Extractor;
+use super::drafts::Request;
 use super::values::{AsKoin, Builder, KoinValue, Opening, Provider, Qualifier, Slot, root_scope, unknown};
-use super::{api, dispatch, output, values};
+use super::{api, dispatch, lookups, output, values};
 use crate::{Name, fact, name};
 
 /// Koin's classes that open a scope for their subclass, with its archetype.
@@ -168,7 +169,9 @@ pub(super) fn own_scope<'a>(
     let innermost_object =
         || site.env.receivers().find(|receiver| matches!(receiver.content, Content::Object(_) | Content::Opaque));
     let object = receiver.or_else(innermost_object)?.clone();
-    let source = cx.argument_values(site).into_iter().next().filter(|_| site.name == name!("createScope"));
+    let arguments = cx.argument_values(site);
+    arguments.iter().for_each(|argument| note_scope_id(cx, argument));
+    let source = arguments.into_iter().next().filter(|_| site.name == name!("createScope"));
     let is_source = archetype.is_some() || site.name.as_str().ends_with("erviceScope");
     let mut scope = scope_of_class(cx, &object, archetype, is_source);
     if let Some(source) = source {
@@ -189,6 +192,7 @@ pub(super) fn create_scope<'a>(cx: &mut Extractor<'a>, koin: &Provider, site: &C
     let qualifier = if class.is_none() { argument(&["qualifier"], 1) } else { None };
     let first_option = if class.is_none() { 2 } else { 1 };
     let (source, archetype) = (argument(&["source"], first_option), argument(&["scopeArchetype"], first_option + 1));
+    id.iter().for_each(|id| note_scope_id(cx, id));
     let qualifier = match (class, qualifier, id) {
         (Some(class), ..) => Qualifier::of(class.name().map(Name::as_str)),
         (None, Some(qualifier), _) => values::qualifier_of(cx, &qualifier),
@@ -201,6 +205,33 @@ pub(super) fn create_scope<'a>(cx: &mut Extractor<'a>, koin: &Provider, site: &C
     let scope = Provider { opening, ..koin.in_scope(qualifier.name().unwrap_or_else(unknown)) };
     cx.effect(|cx| note_opening(cx, &scope));
     scope.into_scope()
+}
+
+/// An argument of a call that creates a scope is its id, unless it is known to be no string.
+fn note_scope_id<'a>(cx: &mut Extractor<'a>, argument: &Value<'a>) {
+    cx.effect(|cx| {
+        let ty = cx.type_of(argument);
+        if !ty.is_known() || ty.is(name!("kotlin.String")) {
+            let id = cx.text_of(argument).map_or_else(unknown, |id| Name::new(&id));
+            cx.domain.add(fact!(CreatesScopeId { unit: cx.domain.unit, id }));
+        }
+    });
+}
+
+/// `getScope(id)` and `getScopeOrNull(id)`.
+pub(super) fn get_scope<'a>(cx: &mut Extractor<'a>, provider: &Provider, site: &CallSite<'a, '_>) -> Value<'a> {
+    let arguments = cx.argument_values(site);
+    // Compose's `KoinScope` creates scopes by ids that are not followed.
+    let may_throw = site.name == name!("getScope") && !cx.execution.guarded;
+    if may_throw && !cx.domain.sources.traits.uses_compose_scopes {
+        cx.effect(|cx| {
+            let id = Name::new(&cx.text_of(arguments.first()?)?);
+            let consumer = lookups::consumer_of(provider, &site.location())?;
+            lookups::push_lookup(cx, consumer, Request::ScopeId(id), Type::named(name!(api::SCOPE)), &site.location());
+            Some(())
+        });
+    }
+    provider.in_scope(unknown()).into_scope()
 }
 
 pub(super) fn note_opening<'a>(cx: &mut Extractor<'a>, provider: &Provider) {

@@ -210,6 +210,7 @@ pub fn walk_uncalled<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, since: usiz
                 timing: closure.execution.timing.max(timing),
                 guarded: closure.execution.guarded && timing != Timing::Later,
                 conditional: true,
+                condition: closure.execution.condition,
                 speculative: false,
             };
             let (receiver, arguments) = unbound_inputs::<D>(&closure);

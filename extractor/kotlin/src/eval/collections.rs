@@ -4,7 +4,7 @@ use super::arguments::CallSite;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::{closures, names};
-use crate::semantics::{Content, Expected, Item, Type, UnknownReason, Value};
+use crate::semantics::{Condition, Execution, Content, Expected, Item, Type, UnknownReason, Value};
 use crate::syntax::{DeclarationKind, Modifiers};
 use crate::{Name, name};
 
@@ -52,25 +52,29 @@ pub fn is_collection<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, value: &Valu
 
 /// The elements of a collection. One that cannot be followed gives one unknown element.
 pub fn items_of<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, collection: &Value<'a>) -> Vec<Item<'a>> {
-    let alternatives = cx.alternatives(collection);
+    let alternatives = cx.alternatives_by_condition(collection);
     let several = alternatives.len() > 1;
     let mut all = Vec::new();
-    for alternative in alternatives {
+    for (alternative, condition) in alternatives {
         match &alternative.content {
             Content::List(items) => {
-                all.extend(
-                    items.borrow().iter().map(|item| Item { conditional: item.conditional || several, ..item.clone() }),
-                );
+                all.extend(items.borrow().iter().map(|item| only_if(cx, item.clone(), several, condition)));
             }
             Content::Null => {}
             _ => {
                 let ty = cx.type_of(&alternative);
                 let element = if ty.is_known() { ty.argument(0).unwrap_or_else(Type::from_library) } else { ty };
-                all.push(Item { value: alternative.derived(element), conditional: true });
+                all.push(Item::uncertain(alternative.derived(element)));
             }
         }
     }
-    if all.len() > MAX_ITEMS { vec![Item { value: Value::UNRESOLVED, conditional: true }] } else { all }
+    if all.len() > MAX_ITEMS { vec![Item::uncertain(Value::UNRESOLVED)] } else { all }
+}
+
+/// An element that is there only under one more condition.
+fn only_if<'a, D>(cx: &mut Interpreter<'a, D>, item: Item<'a>, conditional: bool, condition: Condition) -> Item<'a> {
+    let condition = cx.conditions.both(item.condition, condition);
+    Item { value: item.value, conditional: item.conditional || conditional, condition }
 }
 
 /// The elements of a collection, or the value itself.
@@ -88,11 +92,11 @@ pub(super) fn for_each_item<'a, D: Domain<'a>>(
     if is_empty && !cx.execution.speculative {
         // The body may have effects, and code outside the sources may fill the list.
         let element = cx.type_of(collection).argument(0).unwrap_or(Type::UNRESOLVED);
-        items.push(Item { value: Value::null().typed(Some(element)), conditional: true });
+        items.push(Item::uncertain(Value::null().typed(Some(element))));
     }
-    let results = items.into_iter().map(|Item { value, conditional }| {
-        let result = cx.spend().then(|| cx.conditionally(conditional, |cx| body(cx, value)));
-        Item { value: result.unwrap_or(Value::UNRESOLVED), conditional }
+    let results = items.into_iter().map(|Item { value, conditional, condition }| {
+        let result = cx.spend().then(|| cx.conditionally(conditional, |cx| cx.given(condition, |cx| body(cx, value))));
+        Item { value: result.unwrap_or(Value::UNRESOLVED), conditional, condition }
     });
     results.filter(|_| !is_empty).collect()
 }
@@ -116,9 +120,8 @@ pub(super) fn concatenate<'a>(
 
 /// Adds to a list in place, and gives the list.
 pub(super) fn append<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, list: &Value<'a>, added: &Value<'a>) -> Value<'a> {
-    let conditional = cx.execution.conditional;
-    let added =
-        items_or_self(cx, added).into_iter().map(|item| Item { conditional: item.conditional || conditional, ..item });
+    let Execution { conditional, condition, .. } = cx.execution;
+    let added = items_or_self(cx, added).into_iter().map(|item| only_if(cx, item, conditional, condition));
     match (&list.content, added.collect::<Vec<_>>()) {
         (Content::List(items), added) if items.borrow().len() < MAX_ITEMS => {
             items.borrow_mut().extend(added);
@@ -143,8 +146,8 @@ pub(super) fn some_of<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, collection:
 
 /// The `values` of a map that is written out as pairs.
 pub(super) fn map_values<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, map: &Value<'a>) -> Option<Value<'a>> {
-    let value_of = |Item { value, conditional }| match &value.content {
-        Content::Pair(pair) => Some(Item { value: pair.1.clone(), conditional }),
+    let value_of = |item: Item<'a>| match &item.value.content {
+        Content::Pair(pair) => Some(Item { value: pair.1.clone(), ..item }),
         _ => None,
     };
     let items = items_of(cx, map).into_iter().map(value_of).collect::<Option<_>>()?;
@@ -286,8 +289,8 @@ fn convert<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, list: &Value<'a>, func
 }
 
 fn flattened<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, lists: Vec<Item<'a>>) -> Vec<Item<'a>> {
-    let inner = |Item { value, conditional }| {
-        items_of(cx, &value).into_iter().map(move |item| Item { conditional: item.conditional || conditional, ..item })
+    let inner = |Item { value, conditional, condition }| {
+        Vec::from_iter(items_of(cx, &value).into_iter().map(|item| only_if(cx, item, conditional, condition)))
     };
     lists.into_iter().flat_map(inner).take(MAX_ITEMS + 1).collect()
 }

@@ -3,7 +3,7 @@
 use super::domain::{Access, Domain, Event};
 use super::interpreter::{Exit, Interpreter};
 use super::{collections, expressions, members, walk};
-use crate::semantics::{
+use crate::semantics::{Condition, 
     Binding, Content, DomainValue, Env, Expected, Purpose, Symbol, Timing, Type, Value, Work, thunk,
 };
 use crate::syntax::{Arm, Choice, Code, Expr, ExprKind, Operator, Variable};
@@ -257,32 +257,38 @@ fn run_choice<'a>(
         }
         None => cx.value_of(subject, &env),
     });
-    let (mut results, mut is_exhaustive) = (Vec::new(), false);
-    for arm in &choice.arms {
+    let (mut results, mut is_exhaustive, mut fork) = (Vec::new(), false, None);
+    for (index, arm) in choice.arms.iter().enumerate() {
         let taken = arm_taken(cx, arm, subject.as_ref(), &env);
         if taken == Some(false) {
             continue;
         }
+        if taken.is_none() && fork.is_none() {
+            fork = Some(cx.conditions.fork(choice, &env));
+        }
+        let condition = fork.map(|fork| cx.conditions.arm(fork, index)).unwrap_or_default();
         let env = narrowed(cx, arm, choice.subject.as_ref(), &env);
         cx.statement_start = arm.body.span.start;
-        let is_uncertain = taken.is_none() || !results.is_empty();
-        results.push(cx.conditionally(is_uncertain, |cx| {
+        let result = cx.conditionally(fork.is_some(), |cx| cx.given(condition, |cx| {
             if skips(cx, &arm.body, &env) {
                 cx.delayed(&arm.body, &env, expected.clone())
             } else {
                 cx.evaluate(&arm.body, &env, expected)
             }
         }));
+        fork.filter(|_| !result.diverges()).inspect(|&fork| cx.conditions.completes(fork, index));
+        results.push((result, condition));
         if taken == Some(true) {
             is_exhaustive = true;
             break;
         }
     }
     // A `when` over an enum or a sealed class needs no `else`, unless none of its arms gives a value.
-    if !is_exhaustive && (choice.subject.is_none() || results.iter().all(Value::diverges)) {
-        results.push(Value::unit());
+    if !is_exhaustive && (choice.subject.is_none() || results.iter().all(|(result, _)| result.diverges())) {
+        fork.inspect(|&fork| cx.conditions.completes(fork, choice.arms.len()));
+        results.push((Value::unit(), Condition::default()));
     }
-    Value::either(results)
+    Value::by_condition(results)
 }
 
 fn arm_taken<'a>(

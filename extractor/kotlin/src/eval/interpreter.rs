@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::conditions::Conditions;
 use super::domain::{Domain, Escape, Event};
 use crate::Name;
 use crate::index::{Codebase, View};
 use crate::resolve::Resolver;
 use crate::semantics::{
-    Closure, Content, DeclarationKey, Env, Execution, Expected, Location, Purpose, Symbol, Timing, Type, Value,
+    Closure, Condition, Content, DeclarationKey, Env, Execution, Expected, Location, Purpose, Symbol, Timing, Type, Value,
 };
 use crate::syntax::Span;
 
@@ -25,6 +26,7 @@ pub struct Interpreter<'a, D> {
     pub resolver: Resolver<'a>,
     pub domain: D,
     pub execution: Execution,
+    pub(super) conditions: Conditions<'a>,
     /// The functions between an entry point and its goal, which are stepped into whatever they take, and whether
     /// each has been.
     pub(super) chain: FxHashMap<DeclarationKey, bool>,
@@ -69,6 +71,7 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
             resolver: Resolver::new(codebase, view, D::FRAMEWORK),
             domain,
             execution: Execution::default(),
+            conditions: Conditions::default(),
             chain: FxHashMap::default(),
             chain_overrides: Vec::new(),
             exits: Vec::new(),
@@ -96,6 +99,12 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
 
     pub fn conditionally<T>(&mut self, conditional: bool, body: impl FnOnce(&mut Self) -> T) -> T {
         self.under(Execution { conditional: self.execution.conditional || conditional, ..self.execution }, body)
+    }
+
+    /// Runs `body` under one more condition, if there is one.
+    pub fn given<T>(&mut self, condition: Condition, body: impl FnOnce(&mut Self) -> T) -> T {
+        let condition = self.conditions.both(self.execution.condition, condition);
+        self.under(Execution { condition, ..self.execution }, body)
     }
 
     /// Runs `body` as if inside a `try`, if `guarded`.

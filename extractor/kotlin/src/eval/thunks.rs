@@ -3,7 +3,7 @@
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::{collections, control, inlining, properties};
-use crate::semantics::{Content, Env, Expected, State, Symbol, Type, UnknownReason, Value, Work, thunk};
+use crate::semantics::{Condition, Content, Env, Expected, State, Symbol, Type, UnknownReason, Value, Work, thunk};
 use crate::syntax::{Code, Expr};
 
 impl<'a, D: Domain<'a>> Interpreter<'a, D> {
@@ -44,16 +44,21 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
         }
     }
 
-    /// Every value that this one can be, forced, with whether there are several.
+    /// Every value that this one can be, forced.
     pub fn alternatives(&mut self, value: &Value<'a>) -> Vec<Value<'a>> {
+        self.alternatives_by_condition(value).into_iter().map(|(value, _)| value).collect()
+    }
+
+    /// The same, with the condition under which it is each.
+    pub fn alternatives_by_condition(&mut self, value: &Value<'a>) -> Vec<(Value<'a>, Condition)> {
         const MAX_ALTERNATIVES: usize = 4096;
-        let (mut pending, mut found) = (vec![value.clone()], Vec::new());
-        while let Some(next) = pending.pop() {
+        let (mut pending, mut found) = (vec![(value.clone(), Condition::default())], Vec::new());
+        while let Some((next, condition)) = pending.pop() {
             let next = self.force(&next);
             match &next.content {
-                Content::Either(_) if found.len() + pending.len() > MAX_ALTERNATIVES => return vec![Value::UNRESOLVED],
-                Content::Either(arms) => pending.extend(arms.iter().rev().cloned()),
-                _ => found.push(next),
+                Content::Either(_) if found.len() + pending.len() > MAX_ALTERNATIVES => return vec![(Value::UNRESOLVED, Condition::default())],
+                Content::Either(arms) => pending.extend(arms.iter().rev().map(|(arm, own)| (arm.clone(), self.conditions.both(condition, *own)))),
+                _ => found.push((next, condition)),
             }
         }
         found
@@ -67,7 +72,7 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
         match (settled(&forced.ty), &forced.content) {
             (Some(ty), _) => ty,
             (None, Content::Either(arms)) if self.spend() => {
-                let types = arms.iter().map(|arm| self.type_of(arm)).collect();
+                let types = arms.iter().map(|(arm, _)| self.type_of(arm)).collect();
                 self.resolver.common_supertype(types)
             }
             (None, Content::List(_)) if self.spend() => collections::list_type(self, &forced),

@@ -96,7 +96,8 @@ impl<'a> Resolver<'a> {
             return Some(true);
         }
         let is_number = |ty: &Type| matches!(ty.simple_name(), "Int" | "Long" | "Short" | "Byte");
-        let is_final = matches!(to.simple_name(), "String" | "Int" | "Long" | "Boolean" | "List");
+        // A class of the repository can implement `List`, but hardly through a library's class.
+        let is_final = to.is_final_builtin() || to.simple_name() == "List";
         let is_certain = from.is_known()
             && !from.is_guessed()
             && from.function_shape().is_none()

@@ -11,7 +11,7 @@ mod value;
 pub(crate) use callee::owner_object;
 pub use callee::{Callee, Invocation, Receivers};
 pub use env::{Binding, Env, Expected, FilledParameter, Frame, Location, Purpose};
-pub use execution::{Execution, Timing};
+pub use execution::{Condition, Execution, Timing};
 pub(crate) use symbol::Symbols;
 pub use symbol::{DeclarationKey, Symbol, codes_of, join, written_name};
 pub(crate) use thunk::{State, Work, thunk};

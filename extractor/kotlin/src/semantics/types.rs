@@ -136,6 +136,12 @@ impl<'a> Type<'a> {
         self.arguments().get(index).cloned()
     }
 
+    /// One of Kotlin's basic types, which no class extends.
+    pub fn is_final_builtin(&self) -> bool {
+        let simple = self.name().and_then(|name| name.as_str().strip_prefix("kotlin."));
+        matches!(simple, Some("String" | "Char" | "Boolean" | "Byte" | "Short" | "Int" | "Long" | "Float" | "Double"))
+    }
+
     pub fn is_nullable(&self) -> bool {
         self.as_class().is_some_and(|class| class.nullable)
     }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::env::{Env, Location};
-use super::execution::Execution;
+use super::execution::{Condition, Execution};
 use super::symbol::Symbol;
 use super::thunk::Thunk;
 use super::types::{Type, UnknownReason};
@@ -46,7 +46,7 @@ pub enum Content<'a> {
     /// Computed only if something needs it.
     Thunk(Rc<Thunk<'a>>),
     /// One of these, by a condition.
-    Either(Rc<[Value<'a>]>),
+    Either(Rc<[(Value<'a>, Condition)]>),
     /// An object of the framework, which only the domain understands.
     Domain(Rc<dyn DomainValue>),
 }
@@ -56,6 +56,7 @@ pub struct Item<'a> {
     pub value: Value<'a>,
     /// It may be absent from the list, or stand for any number of elements.
     pub conditional: bool,
+    pub condition: Condition,
 }
 
 pub struct Object<'a> {
@@ -134,11 +135,16 @@ impl<'a> Value<'a> {
     }
 
     /// One of several values. Those of code that does not complete are left out.
-    pub fn either(mut values: Vec<Self>) -> Self {
-        values.retain(|value| !value.diverges());
+    pub fn either(values: Vec<Self>) -> Self {
+        Self::by_condition(values.into_iter().map(|value| (value, Condition::default())).collect())
+    }
+
+    /// The same, with the condition under which it is each.
+    pub(crate) fn by_condition(mut values: Vec<(Self, Condition)>) -> Self {
+        values.retain(|(value, _)| !value.diverges());
         match values.len() {
             0 => Self::nothing(),
-            1 => values.remove(0),
+            1 => values.remove(0).0,
             _ => Self { ty: Type::Unknown(UnknownReason::Pending), content: Content::Either(values.into()) },
         }
     }
@@ -177,7 +183,11 @@ impl<'a> Value<'a> {
 
 impl<'a> Item<'a> {
     pub fn certain(value: Value<'a>) -> Self {
-        Self { value, conditional: false }
+        Self { value, conditional: false, condition: Condition::default() }
+    }
+
+    pub fn uncertain(value: Value<'a>) -> Self {
+        Self { conditional: true, ..Self::certain(value) }
     }
 }
 

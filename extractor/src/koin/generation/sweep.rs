@@ -103,7 +103,7 @@ fn note_word<'a>(cx: &mut Extractor<'a>, file: &'a File, tokens: &[Token], posit
     };
     if let Some(end) = end {
         let id = generation_id(cx, file.place(between(span.start, end)), Name::new(word));
-        cx.domain.add(fact!(PluginUse { use: id }));
+        cx.domain.add(fact!(PluginUse { r#use: id }));
     }
 }
 
