@@ -6,10 +6,10 @@ import org.gradle.api.provider.Property;
 
 /** The {@code koinlint} block of a build script. */
 public interface KoinlintExtension {
-    /** The binary: a path from the root of the build, or a name on the PATH. */
+    /** Another binary than the Maven artifact: a path from the root of the build, or a name on the PATH. */
     Property<String> getExecutable();
 
-    /** Whether {@code koinlintCheck} runs. */
+    /** Whether {@code koinlintCheck} runs, and so guards {@code check} and {@code assemble}. */
     Property<Boolean> getCompileSafety();
 
     /** Whether an injected parameter that has a default value keeps it. */
@@ -27,7 +27,7 @@ public interface KoinlintExtension {
     /** Whether Kotlin is compiled with generated module bodies and rewritten calls. */
     Property<Boolean> getGenerate();
 
-    /** Whether the project's JAR holds its hints. */
+    /** Whether the project's JAR holds its hints, which contain the source of its Koin code. */
     Property<Boolean> getExportHints();
 
     /** More arguments for {@code koinlint check}. */

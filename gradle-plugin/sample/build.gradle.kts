@@ -1,3 +1,0 @@
-plugins {
-    kotlin("jvm") version "2.3.20" apply false
-}

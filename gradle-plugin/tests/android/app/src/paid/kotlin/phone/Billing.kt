@@ -1,0 +1,6 @@
+package phone
+
+import org.koin.core.annotation.Single
+
+@Single
+class Billing

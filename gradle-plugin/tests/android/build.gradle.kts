@@ -1,0 +1,3 @@
+plugins {
+    id("io.koinlint") version "0.1.0"
+}
