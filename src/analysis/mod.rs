@@ -5,6 +5,7 @@ mod derivation;
 mod entry_rules;
 mod root;
 mod settings;
+mod threads;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub use derivation::{Derivation, Names};
 pub use entry_rules::EntryRules;
 pub use root::{Reading, Root, Trouble, has_build_script, marks_project};
 pub use settings::{Derive, Settings};
+pub use threads::start_threads;
 
 use crate::checks::Rules;
 use crate::verdict::Places;
@@ -61,14 +63,8 @@ impl Work {
     }
 }
 
-/// Gives rayon's threads the stack that linking needs. Only the first call in a process has an effect.
-pub fn start_threads(jobs: Option<usize>) {
-    _ = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).stack_size(extractor::STACK_SIZE).build_global();
-}
-
 /// Runs work that recurses as deep as the analysed code on one of rayon's threads.
 fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    start_threads(None);
     rayon::scope(|_| work())
 }
 
@@ -85,7 +81,7 @@ impl Analysis {
         rules: impl FnOnce(&Settings) -> anyhow::Result<Arc<Rules>> + Send,
         read: impl FnOnce() -> Reading + Send,
     ) -> anyhow::Result<Self> {
-        start_threads(None);
+        start_threads(None)?;
         let (mut work, mut workspace) = (Work::default(), Workspace::new(settings.extraction()));
         let extract = || {
             let prepare = || (class_path::open(&settings.class_path), EntryRules::default());

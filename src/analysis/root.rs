@@ -144,10 +144,7 @@ impl Root {
         folders.sort_unstable();
         folders.retain(|folder| {
             let whole = self.folder.join(folder);
-            folder.split('/').any(may_be_skipped)
-                && whole.is_dir()
-                && !self.covers(folder)
-                && self.included().insert(whole)
+            whole.is_dir() && !self.covers(folder) && self.included().insert(whole)
         });
         folders
     }
@@ -206,7 +203,7 @@ impl Root {
             Ok(entry) => entry,
             Err(error) => return self.walk_trouble(&error).map_or(Ok(None), Err),
         };
-        let Some(path) = self.relative(entry.path()).filter(|path| extractor::is_input(path)) else { return Ok(None) };
+        let Some(path) = self.relative(entry.path()).filter(|path| is_input(path)) else { return Ok(None) };
         match read_input(&entry) {
             Ok(text) => Ok(Some(FileChange { path, text: Some(text) })),
             Err(error) => Err(Trouble::new(path, &error)),
@@ -225,7 +222,7 @@ impl Root {
             ignore::Error::WithPath { path, err } => {
                 let trouble =
                     Trouble::new(self.relative(path)?, err.io_error().unwrap_or(&io::Error::other(err.clone())));
-                let harmless = trouble.vanished && path.is_symlink() && !extractor::is_input(&trouble.path);
+                let harmless = trouble.vanished && path.is_symlink() && !is_input(&trouble.path);
                 (!harmless).then_some(Trouble { vanished: trouble.vanished && !path.is_symlink(), ..trouble })
             }
             other => Some(Trouble { path: String::new(), reason: other.to_string(), vanished: false }),
@@ -240,7 +237,23 @@ impl Trouble {
     }
 }
 
-/// Hidden folders, build output and the tests of custom checks. A package or a project may have an output folder's name.
+/// Gradle, too, leaves out an editor's lock and macOS's metadata, which are named after a source.
+fn is_input(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    extractor::is_input(path) && !name.starts_with(".#") && !name.starts_with("._")
+}
+
+/// Another checkout, made by `git worktree add`. A submodule has such a file too, and is a part of the sources.
+fn is_worktree(folder: &Path) -> bool {
+    // Most folders are packages, and asking the disk about each would slow every run.
+    let is_source_set = |it: &Path| it.parent().and_then(Path::parent).is_some_and(|it| it.ends_with("src"));
+    let is_package = folder.ancestors().any(|it| (it.ends_with("kotlin") || it.ends_with("java")) && is_source_set(it));
+    let leads_to_worktree = |text: String| Path::new(text.trim()).parent().is_some_and(|it| it.ends_with("worktrees"));
+    !is_package && read_script(&folder.join(".git")).is_ok_and(leads_to_worktree)
+}
+
+/// Hidden folders, build output, git worktrees and the tests of custom checks.
+/// A package or a project may have an output folder's name.
 fn skips_folder(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let is_project = |folder: &Path| folder.join("src").is_dir() || has_build_script(folder);
@@ -252,11 +265,7 @@ fn skips_folder(folder: &Path) -> bool {
         || name == "node_modules"
         || (name == TEST_FOLDER && is_among_rules())
         || (OUTPUT_FOLDERS.contains(&&*name) && is_output())
-}
-
-/// Whether [`skips_folder`] can hold for a folder of this name.
-fn may_be_skipped(name: &str) -> bool {
-    name.starts_with('.') || name == TEST_FOLDER || OUTPUT_FOLDERS.contains(&name)
+        || is_worktree(folder)
 }
 
 /// The path and text of each build file among these.

@@ -11,7 +11,7 @@ use super::progress::with_progress;
 use crate::analysis::{Analysis, Derive, Root, Settings, start_threads};
 use crate::checks::{Rules, may_have_rules};
 use crate::config::{Baseline, CONFIG_FILE, Config, DEFAULT_BASELINE, Filter};
-use crate::live::resolved;
+use crate::files::resolved;
 use crate::report::{found, printable, rule_mistakes};
 use crate::verdict::{Places, ensure_filter_matches, list_applications};
 
@@ -76,7 +76,7 @@ impl Target {
     }
 
     pub fn root(&self) -> anyhow::Result<Root> {
-        start_threads(self.jobs.map(usize::from));
+        start_threads(self.jobs.map(usize::from))?;
         Root::new(&self.path).map(|root| if self.is_confined { root } else { root.with_enclosing_build() })
     }
 
@@ -100,6 +100,7 @@ impl Target {
         let mut class_path = self.class_path()?;
         class_path.extend(config.classpath.iter().map(|entry| folder.join(entry)));
         origins.extend(class_path.iter().cloned());
+        origins.extend(self.class_path.iter().filter_map(|it| Some(it.to_str()?.strip_prefix('@')?.into())));
         origins.extend(config.rules.iter().map(|rules| folder.join(rules)));
         origins.extend([config_path, baseline_path.clone()]);
         Ok(Settings {

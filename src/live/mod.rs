@@ -15,7 +15,7 @@ pub use watcher::{Batch, DiskEvent, Watcher};
 
 use crate::analysis::{Analysis, Root, Settings};
 use crate::checks::Rules;
-pub(crate) use crate::files::resolved;
+use crate::files::resolved;
 use crate::verdict::Verdict;
 use mirror::Mirror;
 

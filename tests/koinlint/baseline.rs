@@ -130,3 +130,17 @@ fn a_file_that_is_no_baseline_is_not_overwritten() {
     project.run(&["baseline", "--baseline", PRICING]).assert_refused("is no baseline");
     assert_eq!(project.read(PRICING), source);
 }
+
+#[test]
+fn a_run_that_sees_less_costs_no_entry() {
+    let project = accepted();
+    let written = project.read(BASELINE);
+    for arguments in [&["baseline", "pricing", "--prune"][..], &["baseline", "pricing"]] {
+        assert_eq!(project.run(&[arguments, &["--baseline", BASELINE]].concat()).status, 2);
+        assert_eq!(project.read(BASELINE), written);
+    }
+    project.replace(PRICING, "single { Taxes() }", "single { Taxes() }\n    single { 1L }");
+    project.run(&["baseline", "--enable", "unused-definition"]);
+    project.run(&["baseline", "--prune"]);
+    assert!(project.read(BASELINE).contains("unused-definition"));
+}

@@ -61,7 +61,7 @@ fn shake(
 
 #[test]
 fn crepe_agrees_while_real_facts_come_and_go() {
-    start_threads(None);
+    start_threads(None).unwrap();
     let (oracle, paths) = (Oracle::rules(), fixture::find(&crate::fixtures::folder()).unwrap());
     let mut changed = BTreeSet::new();
     for seed in 0..2 * std::env::var("DATALOG_SEEDS").map_or(1u64, |text| text.parse().unwrap()) {

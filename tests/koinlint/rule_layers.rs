@@ -83,7 +83,7 @@ const UNTUNED: &str = "
 
 #[test]
 fn tuning_changes_no_other_relation() {
-    start_threads(None);
+    start_threads(None).unwrap();
     let untuned = Program::compile(&[RULES.program.sources(), &[Source::new("untuned.dl", UNTUNED)]].concat());
     let outputs: Vec<_> =
         declared().filter(|(id, it)| !it.is_input && folder(*id) != "tuning").map(|it| it.0).collect();

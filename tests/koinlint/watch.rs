@@ -234,3 +234,13 @@ fn generating_changes_no_verdict() {
     assert_eq!(serde_json::from_str::<Value>(&watch.out.next()).unwrap(), watch.project.verdict());
     assert!(findings(&watch.project.verdict()).contains(&"missing-binding kotlin.Long".to_owned()));
 }
+
+#[test]
+fn a_list_of_class_path_entries_is_followed() {
+    let project = Project::whole_sample();
+    project.write("build/listing", "");
+    let watch = Watch::with(project, &["watch", "--classpath", "@build/listing"]);
+    watch.out.next();
+    watch.project.write("build/listing", "absent.jar");
+    watch.log.until(|line| line.contains("cannot read absent.jar"));
+}

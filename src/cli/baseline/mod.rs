@@ -44,7 +44,10 @@ pub fn run(Arguments { mut target, prune, check }: Arguments) -> anyhow::Result<
     ensure_same_folder(settings, &old)?;
 
     let unreadable = new_unreadable_file(&analysis, &old);
-    let (new_text, stale) = match (prune || check, &verdict.silenced.stale, unreadable) {
+    // A check that is off, or whose rules were not given, has not shown that its findings are gone.
+    let has_run = |entry: &&Entry| analysis.rules().running_checks(settings).any(|check| check.name == entry.check);
+    let stale: Vec<_> = verdict.silenced.stale.iter().filter(has_run).cloned().collect();
+    let (new_text, stale) = match (prune || check, &stale, unreadable) {
         (false, _, unreadable) => (renewed(&verdict, &old_text, unreadable.is_some()), &[][..]),
         (true, ..) if settings.baseline.is_none() => bail!("there is no baseline {}", path.display()),
         (true, stale, Some(file)) if !stale.is_empty() => {

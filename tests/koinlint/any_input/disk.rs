@@ -80,3 +80,29 @@ fn a_lone_cr_breaks_a_line_and_survives_an_edit() {
         assert_eq!(project.read("Parts.kt"), kept + "val parts = module { single<Part> { Part() } }");
     }
 }
+
+#[test]
+fn many_threads_fit_under_a_cap_on_address_space() {
+    let run = run_after("ulimit -v 6000000", &Project::sample(), &["check", "--format", "json", "--jobs", "64"]);
+    assert_eq!(findings(&run), ["missing-binding shop.pricing.Prices"]);
+}
+
+#[test]
+fn an_editors_lock_is_no_source() {
+    let project = Project::sample();
+    symlink("ana@laptop.4711:1700000000", project.path("app/src/main/kotlin/.#Shop.kt")).unwrap();
+    project.write("app/src/main/kotlin/._Shop.kt", b"\0\x05\x16\x07");
+    assert_eq!(findings(&check(&project)), ["missing-binding shop.pricing.Prices"]);
+}
+
+#[test]
+fn a_git_worktree_is_not_read_and_a_submodule_is() {
+    let (project, other) = (Project::sample(), Project::sample());
+    let (expected, text) = (project.verdict(), project.read(CHECKOUT));
+    fs::rename(&other.folder, project.path("review")).unwrap();
+    project.write("review/.git", "gitdir: /home/ana/shop/.git/worktrees/review\n");
+    project.write("pricing/.git", "gitdir: ../.git/modules/pricing\n");
+    assert_eq!(project.verdict(), expected);
+    assert_eq!(project.run(&["check", "--fix", "--unsafe-fixes"]).status, 0);
+    assert_eq!(project.read(&format!("review/{CHECKOUT}")), text);
+}
