@@ -1,137 +1,207 @@
-//! One editor's session.
+//! One editor's session: its folders, its open files, and which code answers each message.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
 
-use lsp_server::{ErrorCode, Notification, Request, RequestId, Response};
-use serde_json::{Value, json};
+use lsp_server::{ErrorCode, Notification, Request, Response};
+use lsp_types::{
+    self as lsp, LspNotificationMethod as Notified, LspRequestMethod as Requested, TextDocumentContentChangeEvent, Uri,
+};
+use serde::Deserialize;
+use serde_json::Value;
 
-use super::documents::{Document, Uris, path_of_uri};
-use super::{actions, diagnostics, hints, hover, navigation, send};
-use crate::analysis::{Derive, NothingToCheck};
-use crate::cli::Target;
-use crate::live::{DiskEvent, Live, Watcher};
-
-/// What requests read, besides the verdict.
-const RELATIONS: [&str; 4] = ["provides", "requires", "answer", "home_module"];
-
-const WARNING: u8 = 2;
-const LOG: u8 = 4;
+use super::capabilities::Client;
+use super::diagnostics::{self, Diagnostics};
+use super::document::Document;
+use super::folder::{self, Folder};
+use super::transport::{self, notify, parse};
+use super::uris::path_of_uri;
+use super::{Configure, Input, actions, hover, inlay_hints, navigation, refusal};
 
 pub struct Server {
-    live: Live,
-    uris: Uris,
-    /// The diagnostics that the editor has for each file.
-    published: BTreeMap<String, Vec<Value>>,
-    complaints: Vec<(u8, String)>,
-    is_initialized: bool,
-    refreshes_hints: bool,
+    client: Client,
+    configure: Configure,
+    inputs: Sender<Input>,
+    folders: Vec<Folder>,
+    /// Kept here too, for folders that are added later.
+    buffers: HashMap<Uri, String>,
+    /// The files whose buffers have changed since the last refresh.
+    edited: BTreeSet<PathBuf>,
+    published: Diagnostics,
     requests_sent: i32,
 }
 
 impl Server {
+    /// Each of the `initialize` parameters is read alone, so that one odd value does not lose the others.
     pub fn start(
-        mut target: Target,
         params: &Value,
-        deliver: impl Fn(DiskEvent) + Send + 'static,
-    ) -> anyhow::Result<Self> {
-        let named = [&params["workspaceFolders"][0]["uri"], &params["rootUri"]].into_iter().find_map(Value::as_str);
-        target.path = named.and_then(path_of_uri).unwrap_or(std::path::absolute(&target.path)?);
-        let root = target.root()?;
-        let uris = Uris::new(root.as_spelled_in(&target.path), root.folder());
-        let watcher = Watcher::new(root.folder(), deliver)?;
-        let live = Live::open(root, Some(watcher), move |root| {
-            let mut settings = target.settings(root)?;
-            settings.derive = Derive::Verdict(RELATIONS.map(str::to_owned).into());
-            Ok(settings)
-        });
-        Ok(Self {
-            live,
-            uris,
-            published: BTreeMap::new(),
-            complaints: Vec::new(),
-            is_initialized: false,
-            refreshes_hints: params["capabilities"]["workspace"]["inlayHint"]["refreshSupport"] == true,
+        default_folder: &Path,
+        configure: Configure,
+        inputs: Sender<Input>,
+    ) -> io::Result<Self> {
+        let mut server = Self {
+            client: Client::new(Deserialize::deserialize(&params["capabilities"]).unwrap_or_default()),
+            configure,
+            inputs,
+            folders: Vec::new(),
+            buffers: HashMap::new(),
+            edited: BTreeSet::new(),
+            published: Diagnostics::new(),
             requests_sent: 0,
+        };
+        let path = |uri| path_of_uri(&Uri::deserialize(uri).ok()?);
+        let listed = params["workspaceFolders"].as_array().into_iter().flatten();
+        let mut folders: Vec<_> = listed.filter_map(|folder| path(&folder["uri"])).collect();
+        if folders.is_empty() {
+            folders.push(path(&params["rootUri"]).unwrap_or(std::path::absolute(default_folder)?));
+        }
+        folders.into_iter().try_for_each(|folder| server.add_folder(folder))?;
+        Ok(server)
+    }
+
+    fn add_folder(&mut self, path: PathBuf) -> io::Result<()> {
+        match Folder::open(path.clone(), &self.configure, self.inputs.clone()) {
+            Ok(mut folder) => {
+                self.edited.extend(self.buffers.iter().filter_map(|(uri, text)| folder.set_buffer(uri, Some(text))));
+                self.folders.push(folder);
+                Ok(())
+            }
+            Err(error) => folder::report(&path, &error),
+        }
+    }
+
+    pub fn take_notification(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
+        self.apply(&method, params).unwrap_or_else(|error| {
+            let message = format!("koinlint ignored a malformed `{method}`: {error}");
+            notify::<lsp::LogMessageNotification>(lsp::LogMessageParams { kind: lsp::MessageType::Error, message })
         })
     }
 
-    pub fn folder(&self) -> &Path {
-        self.live.root().folder()
-    }
-
-    /// Gives the path whose buffer the notification changed.
-    pub fn take_notice(&mut self, notice: &Notification) -> Option<PathBuf> {
-        let document = &notice.params["textDocument"];
-        let text = match notice.method.as_str() {
-            "textDocument/didOpen" => Some(document["text"].as_str()?),
-            "textDocument/didChange" => Some(notice.params["contentChanges"].as_array()?.last()?["text"].as_str()?),
-            "textDocument/didClose" => None,
-            _ => return None,
-        };
-        let path = self.uris.learn(document["uri"].as_str()?).filter(|path| extractor::is_input(path))?;
-        self.live.set_buffer(&path, text.map(str::to_owned));
-        Some(self.folder().join(path))
-    }
-
-    /// Publishes what these paths change. The first call publishes everything.
-    pub fn refresh(&mut self, paths: &BTreeSet<PathBuf>) -> io::Result<()> {
-        let has_changed = !paths.is_empty() && self.live.refresh(paths);
-        if !has_changed && self.is_initialized {
-            return Ok(());
+    fn apply(&mut self, method: &str, params: Value) -> serde_json::Result<io::Result<()>> {
+        match Notified::from(method) {
+            Notified::TextDocumentDidOpen => {
+                let lsp::DidOpenTextDocumentParams { text_document } = parse(params)?;
+                self.set_buffer(text_document.uri, Some(text_document.text));
+            }
+            Notified::TextDocumentDidChange => {
+                let lsp::DidChangeTextDocumentParams { text_document, mut content_changes } = parse(params)?;
+                let Some(TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole)) =
+                    content_changes.pop()
+                else {
+                    return Err(serde::de::Error::custom("a change must have the whole text"));
+                };
+                self.set_buffer(text_document.text_document_identifier.uri, Some(whole.text));
+            }
+            Notified::TextDocumentDidClose => {
+                let lsp::DidCloseTextDocumentParams { text_document } = parse(params)?;
+                self.set_buffer(text_document.uri, None);
+            }
+            Notified::WorkspaceDidChangeWorkspaceFolders => return Ok(self.change_folders(parse(params)?)),
+            _ => {}
         }
-        self.is_initialized = true;
+        Ok(Ok(()))
+    }
+
+    fn set_buffer(&mut self, uri: Uri, text: Option<String>) {
+        self.edited.extend(self.folders.iter_mut().filter_map(|folder| folder.set_buffer(&uri, text.as_deref())));
+        match text {
+            Some(text) => self.buffers.insert(uri, text),
+            None => self.buffers.remove(&uri),
+        };
+    }
+
+    fn change_folders(&mut self, params: lsp::DidChangeWorkspaceFoldersParams) -> io::Result<()> {
+        let paths =
+            |folders: &[lsp::WorkspaceFolder]| Vec::from_iter(folders.iter().filter_map(|it| path_of_uri(&it.uri)));
+        let (added, removed) = (paths(&params.event.added), paths(&params.event.removed));
+        self.folders.retain(|folder| !removed.contains(&folder.path) && !added.contains(&folder.path));
         self.publish()?;
-        if has_changed && self.refreshes_hints && self.live.analysis().is_some_and(|it| it.work.changed_facts > 0) {
-            self.requests_sent += 1;
-            send(Request::new(RequestId::from(self.requests_sent), "workspace/inlayHint/refresh".into(), Value::Null))?;
+        added.into_iter().try_for_each(|folder| self.add_folder(folder))
+    }
+
+    /// Publishes what these paths and the edited buffers change.
+    pub fn refresh(&mut self, mut paths: BTreeSet<PathBuf>) -> io::Result<()> {
+        paths.append(&mut self.edited);
+        let (mut has_verdict, mut has_facts) = (false, false);
+        for folder in &mut self.folders {
+            if folder.refresh(&paths)? {
+                has_verdict = true;
+                has_facts |= !paths.is_empty() && folder.has_new_facts();
+            }
+        }
+        if has_verdict {
+            self.publish()?;
+        }
+        if has_facts && self.client.refreshes_hints {
+            self.request::<lsp::InlayHintRefreshRequest>()?;
+        }
+        // A lens holds places in other files, which move with any edit.
+        if has_verdict && !paths.is_empty() && self.client.refreshes_lenses {
+            self.request::<lsp::CodeLensRefreshRequest>()?;
         }
         Ok(())
+    }
+
+    fn request<R: lsp::Request<Params = ()>>(&mut self) -> io::Result<()> {
+        self.requests_sent += 1;
+        transport::request::<R>(self.requests_sent, ())
     }
 
     fn publish(&mut self) -> io::Result<()> {
-        let plain = |error: &anyhow::Error| anstream::adapter::strip_str(&format!("koinlint: {error:#}")).to_string();
-        let mut complaints = Vec::from_iter(self.live.problem().map(|problem| (WARNING, plain(problem))));
-        let mut current = BTreeMap::new();
-        match (self.live.verdict(), self.live.analysis()) {
-            (Ok(verdict), Some(analysis)) => current = diagnostics::by_file(analysis, &verdict, &self.uris),
-            // A project without Koin is no reason to interrupt anyone.
-            (Err(error), Some(_)) => {
-                complaints.push((if error.is::<NothingToCheck>() { LOG } else { WARNING }, plain(&error)))
-            }
-            (_, None) => {}
-        }
-        for (kind, message) in complaints.iter().filter(|complaint| !self.complaints.contains(complaint)) {
-            let method = if *kind == LOG { "window/logMessage" } else { "window/showMessage" };
-            send(Notification::new(method.into(), json!({"type": kind, "message": message})))?;
-        }
-        let files: BTreeSet<_> = current.keys().chain(self.published.keys()).collect();
-        for file in files.into_iter().filter(|&file| current.get(file) != self.published.get(file)) {
-            let diagnostics = current.get(file).map_or(&[][..], Vec::as_slice);
-            let params = json!({"uri": self.uris.uri(file), "diagnostics": diagnostics});
-            send(Notification::new("textDocument/publishDiagnostics".into(), params))?;
-        }
-        (self.published, self.complaints) = (current, complaints);
+        let current = diagnostics::merge(self.folders.iter().filter_map(|folder| folder.diagnostics.as_ref()));
+        diagnostics::publish_changes(&self.published, &current)?;
+        self.published = current;
         Ok(())
     }
 
-    pub fn answer(&mut self, Request { id, method, params }: Request) -> Response {
-        let answer: fn(&Document, &Value) -> Option<Value> = match method.as_str() {
-            "shutdown" => return Response::new_ok(id, Value::Null),
-            "textDocument/codeAction" => {
-                return Response::new_ok(id, actions::quick_fixes(&mut self.live, &self.uris, &params));
+    pub fn answer(&mut self, request: Request) -> Response {
+        let client = self.client;
+        match Requested::from(request.method.as_str()) {
+            Requested::Shutdown => Response::new_ok(request.id, ()),
+            Requested::TextDocumentCodeAction => respond::<lsp::CodeActionRequest>(request, |params| {
+                let is_served = |folder: &&mut Folder| folder.document(&params.text_document.uri).is_some();
+                actions::quick_fixes(self.folders.iter_mut().filter(is_served).min_by_key(|it| depth(it))?, &params)
+            }),
+            Requested::TextDocumentDefinition => respond::<lsp::DefinitionRequest>(request, |params| {
+                let at = params.text_document_position_params;
+                navigation::providers(&self.document(&at.text_document)?, at.position)
+            }),
+            Requested::TextDocumentReferences => respond::<lsp::ReferencesRequest>(request, |params| {
+                let at = params.text_document_position_params;
+                Some(navigation::consumers(&self.document(&at.text_document)?, at.position, params.context))
+            }),
+            Requested::TextDocumentHover => respond::<lsp::HoverRequest>(request, |params| {
+                let at = params.text_document_position_params;
+                hover::describe(&self.document(&at.text_document)?, at.position, client)
+            }),
+            Requested::TextDocumentInlayHint => respond::<lsp::InlayHintRequest>(request, |params| {
+                Some(inlay_hints::inferred_types(&self.document(&params.text_document)?, params.range))
+            }),
+            Requested::TextDocumentCodeLens => respond::<lsp::CodeLensRequest>(request, |params| {
+                Some(navigation::consumer_lenses(&self.document(&params.text_document)?))
+            }),
+            _ => {
+                let reason = format!("`{}` is not supported", request.method);
+                refusal(request, ErrorCode::MethodNotFound, &reason)
             }
-            "textDocument/definition" => navigation::providers,
-            "textDocument/references" => navigation::consumers,
-            "textDocument/hover" => hover::describe,
-            "textDocument/inlayHint" => hints::types_of_bare_lookups,
-            _ => return Response::new_err(id, ErrorCode::MethodNotFound as i32, format!("`{method}` is not served")),
-        };
-        let Some(uri) = params["textDocument"]["uri"].as_str() else {
-            return Response::new_err(id, ErrorCode::InvalidParams as i32, "the request names no document".into());
-        };
-        let document = self.live.analysis().and_then(|analysis| Document::find(analysis, &self.uris, uri));
-        Response::new_ok(id, document.and_then(|document| answer(&document, &params)))
+        }
+    }
+
+    /// Of nested folders, the outermost sees the most of a file's users.
+    fn document(&self, lsp::TextDocumentIdentifier { uri }: &lsp::TextDocumentIdentifier) -> Option<Document<'_>> {
+        self.folders.iter().filter(|it| it.document(uri).is_some()).min_by_key(|it| depth(it))?.document(uri)
+    }
+}
+
+fn depth(folder: &Folder) -> usize {
+    folder.path.components().count()
+}
+
+fn respond<R: lsp::Request>(mut request: Request, answer: impl FnOnce(R::Params) -> R::Result) -> Response {
+    match parse(request.params.take()) {
+        Ok(params) => Response::new_ok(request.id, answer(params)),
+        Err(error) => refusal(request, ErrorCode::InvalidParams, &error.to_string()),
     }
 }

@@ -1,6 +1,6 @@
 //! The language server as an editor sees it.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read, Write};
 
 use lsp_server::{Message, Notification, Request, RequestId, ResponseError};
 use serde_json::{Value, json};
@@ -14,15 +14,41 @@ struct Editor {
     messages: Stream<Message>,
 }
 
+/// `lsp_server` has no null id, so that becomes 0.
+fn read_message(out: &mut impl BufRead) -> Option<Message> {
+    let header = out.lines().next()?.ok()?;
+    let length: u64 = header.strip_prefix("Content-Length: ")?.parse().ok()?;
+    let mut message: Value = serde_json::from_reader(out.take(length + 2)).unwrap();
+    message.get_mut("id").filter(|id| id.is_null()).into_iter().for_each(|id| *id = json!(0));
+    Some(serde_json::from_value(message).unwrap())
+}
+
 impl Editor {
+    fn send_bytes(&mut self, bytes: &[u8]) {
+        let header = format!("Content-Length: {}\r\n\r\n", bytes.len());
+        self.process.0.stdin.as_mut().unwrap().write_all(&[header.as_bytes(), bytes].concat()).unwrap();
+    }
+
+    fn change_folder(&mut self, change: &str, folder: &str) {
+        let mut event = json!({"added": [], "removed": []});
+        event[change] = json!([{"uri": folder, "name": "other"}]);
+        self.notify("workspace/didChangeWorkspaceFolders", json!({"event": event}));
+    }
+
     fn start(project: Project) -> Self {
-        let mut process = Running::start(project.command(&["lsp", "--stdio"]).current_dir(std::env::temp_dir()));
+        Self::with_capabilities(project, json!({}))
+    }
+
+    fn with_capabilities(project: Project, capabilities: Value) -> Self {
+        let mut command = project.command(&["lsp", "--stdio", "--clientProcessId=1"]);
+        let mut process = Running::start(command.current_dir(std::env::temp_dir()));
         let mut out = BufReader::new(process.0.stdout.take().unwrap());
-        let messages = Stream::new(std::iter::from_fn(move || Message::read(&mut out).unwrap()));
+        let messages = Stream::new(std::iter::from_fn(move || read_message(&mut out)));
         let mut editor = Self { project, process, messages };
         assert_eq!(editor.request("textDocument/hover", json!({})).unwrap_err().code, -32002);
         let root = editor.uri("");
-        let result = editor.request("initialize", json!({"rootUri": root.trim_end_matches('/'), "capabilities": {}}));
+        let result =
+            editor.request("initialize", json!({"rootUri": root.trim_end_matches('/'), "capabilities": capabilities}));
         assert_eq!(result.unwrap()["capabilities"]["definitionProvider"], true);
         editor.notify("initialized", json!({}));
         editor
@@ -211,4 +237,72 @@ fn the_config_the_baseline_and_unsaved_suppressions_hold() {
     editor.diagnostics(CHECKOUT, 1);
     editor.open(CHECKOUT, &format!("@file:Suppress(\"missing-binding\")\n{}", editor.project.read(CHECKOUT)));
     editor.diagnostics(CHECKOUT, 0);
+}
+
+#[test]
+fn a_malformed_message_gets_an_error_and_the_session_goes_on() {
+    let mut editor = Editor::start(Project::whole_sample());
+    for (bytes, code) in [(&b"{\"id\": 7, "[..], -32700), (b"\xff", -32700), (b"[1]", -32600)] {
+        editor.send_bytes(bytes);
+        let has_code = |it: &Result<_, ResponseError>| it.as_ref().is_err_and(|error| error.code == code);
+        editor.messages.until(|it| matches!(it, Message::Response(it) if has_code(&it.response_result)));
+    }
+    editor.notify("textDocument/didOpen", json!({"textDocument": 3}));
+    assert_eq!(editor.request("textDocument/hover", json!({"position": "here"})).unwrap_err().code, -32602);
+    assert!(editor.ask("hover", CHECKOUT, 13, 23).is_object());
+}
+
+#[test]
+fn a_buffer_may_have_lone_surrogates_and_lone_crs() {
+    let mut editor = Editor::start(Project::sample());
+    editor.diagnostics(CHECKOUT, 1);
+    let text = editor.project.read(CHECKOUT).replace("{ Checkout(", "{ /*HALF*/Checkout(").replace('\n', "\r");
+    let params = json!({"textDocument": {"uri": editor.uri(CHECKOUT), "text": text}});
+    let message = json!({"method": "textDocument/didOpen", "params": params}).to_string();
+    editor.send_bytes(message.replace("HALF", r"\ud83d \ud83d\ude00 \\ud83d").as_bytes());
+    assert_eq!(editor.diagnostics(CHECKOUT, 1)[0]["range"]["start"], json!({"line": 13, "character": 22 + 15}));
+}
+
+#[test]
+fn workspace_folders_come_and_go() {
+    let (mut editor, other) = (Editor::start(Project::whole_sample()), Project::sample());
+    let folder = format!("file://{}", other.folder.display()).replace(' ', "%20").replace('é', "%C3%A9");
+    let has = |count| {
+        let uri = format!("{folder}/{CHECKOUT}");
+        move |it: &Value| it["uri"] == uri && it["diagnostics"].as_array().unwrap().len() == count
+    };
+    editor.change_folder("added", &folder);
+    editor.notice("textDocument/publishDiagnostics", has(1));
+    let at =
+        json!({"textDocument": {"uri": format!("{folder}/{CHECKOUT}")}, "position": {"line": 13, "character": 23}});
+    assert!(editor.request("textDocument/hover", at).unwrap().is_object());
+    editor.change_folder("removed", &folder);
+    editor.notice("textDocument/publishDiagnostics", has(0));
+    editor.change_folder("added", &editor.uri("absent"));
+    editor.notice("window/showMessage", |params| params["message"].as_str().unwrap().contains("cannot read"));
+}
+
+#[test]
+fn the_editor_gets_only_the_formats_and_actions_that_it_asks_for() {
+    let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["plaintext", "markdown"]}}});
+    let mut editor = Editor::with_capabilities(Project::sample(), capabilities);
+    let range = editor.diagnostics(CHECKOUT, 1)[0]["range"].take();
+    let hover = editor.ask("hover", CHECKOUT, 13, 6)["contents"].take();
+    assert_eq!(hover["kind"], "plaintext");
+    assert!(hover["value"].as_str().unwrap().starts_with("single Checkout\n- Provides: shop.checkout.Checkout\n"));
+    for (kind, offers) in [("quickfix", true), ("source.organizeImports", false)] {
+        let params =
+            json!({"textDocument": {"uri": editor.uri(CHECKOUT)}, "range": range, "context": {"only": [kind]}});
+        assert_eq!(editor.request("textDocument/codeAction", params).unwrap() != json!([]), offers);
+    }
+}
+
+#[test]
+fn a_lens_says_who_needs_a_definition() {
+    let mut editor = Editor::start(Project::whole_sample());
+    let lenses =
+        editor.request("textDocument/codeLens", json!({"textDocument": {"uri": editor.uri(PRICING)}})).unwrap();
+    let titles: Vec<_> = lenses.as_array().unwrap().iter().map(|lens| &lens["command"]["title"]).collect();
+    assert_eq!(titles, ["Needed by Prices", "Needed by Checkout"]);
+    assert_eq!(editor.lines(&lenses[1]["command"]["arguments"][2]), [format!("{CHECKOUT}:13")]);
 }

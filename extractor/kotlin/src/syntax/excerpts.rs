@@ -69,6 +69,14 @@ impl SourceFile {
         rest.span_from(first.at)
     }
 
+    /// The name in `receiver.name(…)` or `name { … }`, if the span holds such a call with no type arguments.
+    pub fn callee_without_types(&self, call: Span) -> Option<Span> {
+        let tokens = lex(&self.text, call, self.language).tokens;
+        let end = tokens.iter().position(|token| token.kind == TokenKind::Open || self.slice(token.span) == "<")?;
+        let name = tokens[..end].last().filter(|name| name.kind == TokenKind::Word)?;
+        (tokens[end].kind == TokenKind::Open).then_some(name.span)
+    }
+
     /// The Kotlin call whose name starts at an offset.
     pub fn call_at(&self, offset: u32) -> Option<WrittenCall> {
         let lexed = lex(&self.text, Span::new(offset as usize, self.text.len()), self.language);
