@@ -138,8 +138,8 @@ impl Analysis {
         Ok(())
     }
 
-    pub fn export_hints(&self) -> HintFile {
-        with_deep_stack(|| self.workspace.export_hints())
+    pub fn export_hints(&self, keys: &str) -> HintFile {
+        with_deep_stack(|| self.workspace.export_hints(keys))
     }
 
     /// The current facts and derived rows.

@@ -249,3 +249,40 @@ fn the_options_of_the_compiler_plugin_have_flags() {
     assert!(log("-v").contains("Main.kt:8: provides app.Own") && !log("-v").contains("requires"));
     assert!(log("-vv").contains("Main.kt:8: requires app.Spare"));
 }
+
+const BUSINESS: &str = r#"package shop.pricing
+
+const val REGION = "eu"
+const val TOKEN = "confidential-1"
+private const val HOST = "confidential-2"
+val url = "https://$HOST"
+enum class Plan(val code: String) { FREE("confidential-3") }
+@Deprecated("confidential-4") class Vault(val pin: String = "confid5", val size: Int = 1) { val key = "confid6" }
+inline fun audit() = println("confidential-7")
+fun makeTaxes() = Taxes().also { println("confidential-8") }
+fun margin(cost: Int) = listOf(cost).map { it * 424242 }
+"#;
+
+#[test]
+fn hints_hold_only_what_the_library_s_own_koin_code_needs() {
+    let project = Project::sample();
+    project.write("pricing/src/main/kotlin/Business.kt", BUSINESS);
+    project.replace(PRICING, "named(\"eu\")", "named(REGION)");
+    project.replace(PRICING, "single { Taxes() }", "single { makeTaxes() }\n    single { TOKEN }");
+    let export = |arguments: &[&str]| {
+        assert_eq!(project.run(&[&["hints", "--out", "hints.json"], arguments].concat()).status, 0);
+        project.read("hints.json")
+    };
+    let alone = export(&["--project", ":pricing"]);
+    assert!(!alone.contains("confid") && !alone.contains("424242"), "{alone}");
+
+    let uses = "val extra = org.koin.dsl.module { single { shop.pricing.margin(3) } }";
+    project.write("app/src/main/kotlin/Extra.kt", format!("import shop.pricing.margin\n{uses}"));
+    assert!(!export(&[]).contains("424242"));
+    assert_eq!(export(&["--project", ":pricing"]), alone);
+
+    project.rename("pricing/src", "../gone");
+    let verdict = check(&project, ".", &["hints.json"]);
+    assert!(verdict["findings"].to_string().contains("under the qualifier `eu`"), "{verdict}");
+    assert_eq!(verdict["summary"]["missing"], 1);
+}

@@ -12,7 +12,7 @@ use crate::koin::Extractor;
 use crate::koin::Relevant;
 use crate::sources::Sources;
 use crate::syntax::spelling::identifier;
-use crate::syntax::{Code, DeclarationKind, Language, Modifiers, Span};
+use crate::syntax::{Code, Language, Span};
 use crate::{Name, name};
 use kotlin::index::{File, Read, View};
 use kotlin::semantics::{Symbol, codes_of};
@@ -23,8 +23,14 @@ struct Omissible {
     replacements: Vec<(Span, String)>,
 }
 
-/// `reads` is all that linking the sources read. `only` names one project.
-pub(crate) fn export(sources: &Sources, views: &[View], mut reads: FxHashSet<Read>, only: Option<&str>) -> HintFile {
+/// `reads` is all that linking the sources read, and `keys` has every text of their facts. `only` names one project.
+pub(crate) fn export(
+    sources: &Sources,
+    views: &[View],
+    mut reads: FxHashSet<Read>,
+    keys: &str,
+    only: Option<&str>,
+) -> HintFile {
     let is_exported = |project: &Project| {
         project.origin == Origin::Sources && only.map_or(!project.supports_tests, |only| project.name.as_str() == only)
     };
@@ -35,7 +41,7 @@ pub(crate) fn export(sources: &Sources, views: &[View], mut reads: FxHashSet<Rea
     reads.extend(surveys.iter().flat_map(|(_, reads)| reads));
     let reduced = files.par_iter().zip(surveys).map(|(&file, (omissible, _))| {
         let unread = omissible.into_iter().filter(|code| !reads.contains(&code.read));
-        (file, reduce(file, unread.flat_map(|code| code.replacements).collect()))
+        (file, reduce(file, unread.flat_map(|code| code.replacements).chain(private_strings(file, keys)).collect()))
     });
     let reduced: Vec<_> = reduced.collect();
     let projects = (0..).map(ProjectId).zip(&sources.layout.projects).filter(|(_, project)| is_exported(project));
@@ -80,7 +86,7 @@ fn survey(sources: &Sources, views: &[View], file: &File, names: &FxHashSet<&str
         return (omissible, reads);
     };
     let symbols = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
-    for symbol in symbols.filter(|symbol| codes_of(symbol.declaration()).next().is_some() && !is_always_kept(symbol)) {
+    for symbol in symbols.filter(|symbol| codes_of(symbol.declaration()).next().is_some() && !names_koin(symbol)) {
         let mut cx = Extractor::new(sources, view, Drafts::new(sources, name!(""), String::new(), false));
         let StubBody::Call(result, clues) = stub_body(&mut cx, &symbol) else {
             reads.extend(cx.resolver.trace.reads);
@@ -104,16 +110,28 @@ fn survey(sources: &Sources, views: &[View], file: &File, names: &FxHashSet<&str
     (omissible, reads)
 }
 
-/// Constants and inline functions become part of their users' code. Enum entries can be qualifiers.
-fn is_always_kept(symbol: &Symbol) -> bool {
+fn names_koin(symbol: &Symbol) -> bool {
     let (file, declaration) = (symbol.file(), symbol.declaration());
     let names_koin = |span| file.relevance().is_some_and(|relevance| relevance.names_koin(file, span));
-    let is_public_part = symbol.has(Modifiers::CONST | Modifiers::INLINE) && !symbol.has(Modifiers::PRIVATE);
-    let concerns_koin = match symbol.is_class() {
+    match symbol.is_class() {
         true => codes_of(declaration).any(|code| names_koin(code.span)),
         false => names_koin(declaration.span),
+    }
+}
+
+/// Code that is kept for its type may still hold a secret. A string stays only in code that names Koin, in an
+/// annotation of a file that does, or as a part of a key.
+fn private_strings(file: &File, keys: &str) -> Vec<(Span, String)> {
+    let symbols = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
+    let other_code: Vec<_> =
+        symbols.filter(|it| !names_koin(it)).flat_map(|it| codes_of(it.declaration()).map(|code| code.span)).collect();
+    let is_outside_koin = |span: Span| {
+        file.relevance().is_none() || other_code.iter().any(|code| code.start <= span.start && span.end <= code.end)
     };
-    is_public_part || concerns_koin || symbol.kind() == DeclarationKind::EnumEntry
+    let types = if file.source.language == Language::Kotlin { "<String>" } else { "" };
+    let literals = file.source.string_literals().into_iter();
+    let private = literals.filter(|(span, texts)| is_outside_koin(*span) && !texts.iter().all(|it| keys.contains(it)));
+    private.map(|(span, _)| (span, format!("{}{types}()", omission::VALUE))).collect()
 }
 
 /// The declarations that the code mentions remain, since they tell which call sites an application can reach.
@@ -135,7 +153,7 @@ fn replacement(file: &File, code: &Code, callee: &str, clues: &[String], names: 
 fn reduce(file: &File, mut replacements: Vec<(Span, String)>) -> String {
     let text = file.source.text.as_str();
     replacements.extend(file.source.comments().into_iter().map(|span| (span, String::new())));
-    replacements.sort_by_key(|(span, _)| span.start);
+    replacements.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
     let (mut reduced, mut done) = (String::new(), 0);
     for (span, replacement) in replacements {
         let (start, end) = (span.start as usize, span.end as usize);
@@ -147,14 +165,14 @@ fn reduce(file: &File, mut replacements: Vec<(Span, String)>) -> String {
         let last_line = old.rsplit('\n').next().unwrap_or_default().chars().count();
         let (lines, width) = (old.matches('\n').count(), replacement.chars().count());
         // A short default value stays, since a longer text in its place would move the parameters after it.
-        if lines == 0 && !ends_line && width > last_line {
+        if lines == 0 && !ends_line && width > last_line && !old.contains('"') {
             continue;
         }
         reduced += if replacement.is_empty() && ends_line { before.trim_end_matches([' ', '\t']) } else { before };
         let padding = if ends_line {
             0
         } else if lines == 0 {
-            last_line - width
+            last_line.saturating_sub(width)
         } else {
             last_line
         };

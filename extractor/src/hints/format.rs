@@ -80,6 +80,15 @@ impl HintFile {
         }
     }
 
+    /// Takes the other's projects in place of those with the same names.
+    pub fn replace_projects(&mut self, other: Self) {
+        for project in other.projects {
+            if let Some(known) = self.projects.iter_mut().find(|known| known.name == project.name) {
+                *known = project;
+            }
+        }
+    }
+
     pub fn has_project(&self, name: &str) -> bool {
         self.projects.iter().any(|project| project.name == name)
     }

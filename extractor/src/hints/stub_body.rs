@@ -3,8 +3,8 @@
 use kotlin::eval;
 use kotlin::eval::omission;
 use kotlin::semantics::{Callee, Content, Symbol, Type, UnknownReason, Value};
+use kotlin::syntax::DeclarationKind;
 use kotlin::syntax::spelling::{identifier, path, string_literal};
-use kotlin::syntax::{DeclarationKind, Modifiers};
 
 use super::angled;
 use crate::Name;
@@ -14,7 +14,7 @@ use crate::koin::{Extractor, Relevant};
 const MAX_DEPTH: usize = 4;
 
 pub(crate) enum StubBody {
-    /// Its value can name a qualifier or lead to a module.
+    /// Its value is one of Koin's, such as a module or a qualifier, or holds one.
     Code,
     /// A call of this function, with its type arguments and these first arguments, says all that matters.
     Call(String, Vec<String>),
@@ -29,7 +29,7 @@ pub(crate) fn stub_body<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>) -> Stub
         }
         _ => return StubBody::Call(omission::VALUE.to_owned(), Vec::new()),
     };
-    if !symbol.has(Modifiers::PRIVATE) && matters(cx, &value, 0) {
+    if matters(cx, &value, 0) {
         return StubBody::Code;
     }
     let ty = if declaration.declared_type.is_some() { Type::UNRESOLVED } else { cx.type_of(&value) };
@@ -63,9 +63,7 @@ fn names_koin_anywhere<'a>(cx: &mut Extractor<'a>, class: &Symbol<'a>) -> bool {
 fn matters<'a>(cx: &mut Extractor<'a>, value: &Value<'a>, depth: usize) -> bool {
     let parts: Vec<_> = match &cx.force(value).content {
         Content::Domain(_) => return true,
-        Content::Text(_) | Content::ClassOf(_) | Content::Boolean(_) => return depth == 0,
         Content::Object(object) if names_koin_anywhere(cx, &object.class) => return true,
-        Content::Object(object) if object.class.kind() == DeclarationKind::EnumEntry => return depth == 0,
         Content::Object(object) => object.arguments.iter().flatten().flatten().cloned().collect(),
         Content::List(items) => items.borrow().iter().map(|item| item.value.clone()).collect(),
         Content::Either(arms) => arms.iter().map(|(arm, _)| arm.clone()).collect(),

@@ -122,11 +122,11 @@ impl Workspace {
         &self.sources.class_path
     }
 
-    /// What the projects say about Koin, for other repositories' class paths.
-    pub fn export_hints(&self) -> HintFile {
+    /// What the projects say about Koin, for other repositories' class paths. `keys` has every text of the facts.
+    pub fn export_hints(&self, keys: &str) -> HintFile {
         let links = self.links.of_files().map(|(_, link)| link).chain(self.discovery.links());
         let reads = links.flat_map(Link::reads).copied().collect();
-        crate::hints::export(&self.sources, &self.views, reads, self.options.project.as_deref())
+        crate::hints::export(&self.sources, &self.views, reads, keys, self.options.project.as_deref())
     }
 
     /// Whether a file is the repository's, and does not come from the class path.

@@ -69,6 +69,20 @@ impl SourceFile {
         rest.span_from(first.at)
     }
 
+    /// Each outermost string literal, with the plain texts in it and in its templates.
+    pub fn string_literals(&self) -> Vec<(Span, Vec<&str>)> {
+        let tokens = lex(&self.text, Span::new(0, self.text.len()), self.language).tokens;
+        let (mut literals, mut next) = (Vec::new(), 0);
+        while let Some(offset) = tokens[next..].iter().position(|token| token.kind == TokenKind::Quote) {
+            let start = next + offset;
+            next = tokens[start].after as usize;
+            let texts = tokens[start..next].iter().filter(|token| token.kind == TokenKind::Text);
+            let span = Span { start: tokens[start].span.start, end: tokens[next - 1].span.end };
+            literals.push((span, texts.map(|token| self.slice(token.span)).collect()));
+        }
+        literals
+    }
+
     /// The name in `receiver.name(…)` or `name { … }`, if the span holds such a call with no type arguments.
     pub fn callee_without_types(&self, call: Span) -> Option<Span> {
         let tokens = lex(&self.text, call, self.language).tokens;
