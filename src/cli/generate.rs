@@ -47,6 +47,6 @@ pub fn run(Arguments { target, out, check, for_gradle }: Arguments) -> anyhow::R
 pub fn warn_of_tests(analysis: &Analysis) {
     for path in analysis.workspace.unlinked_plugin_users() {
         let path = printable(path);
-        _ = writeln!(std::io::stderr(), "warning: {path} is not production code, and still needs the compiler plugin");
+        _ = writeln!(std::io::stderr(), "warning: {path} is in no source set, and still needs the compiler plugin");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use extractor::build::{Layout, ProjectId, SourceSet};
+use extractor::build::{Layout, Project, ProjectId, SourceSet};
 use extractor::{GENERATED_HEADER, Name};
 
 use super::GeneratedFiles;
@@ -10,7 +10,7 @@ use super::context::{Context, Home};
 use super::imports::{Imports, Surroundings};
 use super::kotlin;
 
-const SHARED_SET: &str = "commonMain";
+const SHARED_SETS: [&str; 2] = ["commonMain", "commonTest"];
 /// Whoever annotated a declaration has accepted that it is deprecated or experimental.
 const SUPPRESSIONS: &str = r#"@file:Suppress("DEPRECATION", "OPT_IN_USAGE", "OPT_IN_USAGE_ERROR")"#;
 
@@ -61,14 +61,21 @@ struct Chain<'a> {
 }
 
 impl Chain<'_> {
+    /// A source set of tests sees the main one of its name.
     fn position(&self, set: &str) -> Option<usize> {
-        self.sets.iter().position(|name| name == set)
+        let tests =
+            |name: &str| name.strip_suffix("Test").is_some_and(|target| set.strip_suffix("Main") == Some(target));
+        self.sets.iter().position(|name| name == set || tests(name))
+    }
+
+    fn is_multiplatform(&self) -> bool {
+        self.sets.iter().any(|name| SHARED_SETS.contains(&name.as_str()))
     }
 
     /// Whether code in one of its source sets sees all that its function names.
     fn can_hold(&self, set: &str) -> bool {
         let Some((variant, here)) = self.function.map(|it| &it.variant).zip(self.position(set)) else { return false };
-        let is_shared = here > 0 && self.position(SHARED_SET).is_some();
+        let is_shared = here > 0 && self.is_multiplatform();
         let sees = |need: &Home| self.position(need.source_set).map_or(!is_shared, |there| there >= here);
         let is_leaf = !is_shared || !variant.is_platform_made;
         is_leaf
@@ -142,7 +149,7 @@ impl<'a> Writer<'a> {
                     .context
                     .refuse(function.subject, "no source set sees all that the function for this needs");
             };
-            let is_actual = set != home && chain.position(SHARED_SET).is_some();
+            let is_actual = set != home && chain.is_multiplatform();
             if is_actual && chosen.is_empty() {
                 self.add(project, home, function, &function.file, &declaration(function, "expect ", ""));
             }
@@ -180,7 +187,9 @@ impl<'a> Writer<'a> {
         }
         let names = function.package.split('.').filter(|name| !name.is_empty()).map(file_name);
         let folder = names.fold(self.roots[&(project, set)].clone(), |folder, name| join(&folder, &name));
-        let path = join(&folder, &format!("{}.koinlint.kt", file_name(file)));
+        // A test's class file would hide one of the same name in the main code.
+        let is_test = self.layout.projects[project.0 as usize].name.as_str().ends_with(Project::TESTS_SUFFIX);
+        let path = join(&folder, &format!("{}{}.koinlint.kt", file_name(file), if is_test { "ForTests" } else { "" }));
         if self.files.insert(path, file_text(function.package, code)).is_some() {
             self.context.refuse(function.subject, "the file for this would have the name of another one");
         }

@@ -1,5 +1,6 @@
 //! How code gets at a generated module.
 
+use extractor::build::Project;
 use extractor::{MODULE_BRIDGE, MODULE_LIST, Name, flat_name};
 
 use super::context::{Context, Home};
@@ -53,7 +54,8 @@ impl ModuleClass {
         if context.is(self.body, "needs-arguments") {
             context.refuse(user, &format!("`{}` has no constructor that can be called without arguments", self.class));
         }
-        if context.is(self.body, "internal") && project != self.home.project {
+        let is_friend = project.as_str().strip_suffix(Project::TESTS_SUFFIX) == Some(self.home.project.as_str());
+        if context.is(self.body, "internal") && project != self.home.project && !is_friend {
             return mention(&qualified(self.package, &self.bridge_name())) + "()";
         }
         let parentheses = if context.is(self.body, "object") { "" } else { "()" };

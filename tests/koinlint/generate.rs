@@ -178,10 +178,41 @@ fn a_large_module_is_split() {
 }
 
 #[test]
-fn tests_that_need_the_plugin_are_named() {
+fn tests_get_their_own_code_and_add_nothing_to_a_main_module() {
+    let project = shop("@Single class Tax\n@KoinApplication(modules = [Shop::class]) object App");
+    project.write("build.gradle.kts", "plugins { kotlin(\"jvm\") }");
+    let test = "src/test/kotlin/ShopTest.kt";
+    let imports = "package shop\nimport org.koin.core.annotation.*\nimport org.koin.plugin.module.dsl.*\n";
+    let code = "@Module class Fakes { @Single fun rate(tax: Tax) = 1 }\n@Single class Stray\nclass Fake(val tax: Tax)\n\
+                fun start() = koinApplication<App> { modules(org.koin.dsl.module { single<Fake>() }) }";
+    project.write(test, format!("{imports}{code}"));
+    for round in ["before rewriting", "after"] {
+        assert!(!generate(&project).contains("warning"));
+        let generated = |name| project.read(&format!("build/koin/src/test/kotlin/shop/{name}ForTests.koinlint.kt"));
+        assert!(generated("Fakes").contains("owner.rate(tax = get())"), "{round}");
+        assert!(generated("koinModulesOfApp").contains("Shop().module()"), "{round}");
+        assert!(!project.read(BODY).contains("Stray"), "{round}");
+        assert_eq!(project.run(&["rewrite", "--write"]).status, 0);
+    }
+    assert!(project.read(test).contains("single<Fake> { Fake(tax = get()) }"));
+}
+
+#[test]
+fn a_file_in_no_source_set_that_needs_the_plugin_is_named() {
     let project = shop("");
-    project.write("src/test/kotlin/Fakes.kt", "import org.koin.core.annotation.Module\n@Module class Fakes");
-    assert!(generate(&project).starts_with("warning: src/test/kotlin/Fakes.kt is not production code"));
+    project.write("build.gradle.kts", "plugins { kotlin(\"jvm\") }");
+    project.write("notes/Fakes.kt", "import org.koin.core.annotation.Module\n@Module class Fakes");
+    assert!(generate(&project).starts_with("warning: notes/Fakes.kt is in no source set"));
+}
+
+#[test]
+fn a_function_that_is_named_like_a_class_does_not_take_its_call() {
+    let project = shop("class Rate\n@Single class Tax(val rate: Rate)\nfun Tax(rate: Int) = Tax(Rate())");
+    generate(&project);
+    assert!(project.read(BODY).contains("Tax(rate = get<Rate>())"), "{}", project.read(BODY));
+    let project =
+        shop("class Rate\n@Single class Tax(val rate: Rate, val cap: Int = 1)\nfun Tax(rate: Rate) = Tax(rate, 2)");
+    project.run(&GENERATE).assert_refused("Kotlin would call the function of the class's name");
 }
 
 #[test]

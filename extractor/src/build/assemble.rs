@@ -53,6 +53,9 @@ pub fn layout(files: &Files<'_>) -> Layout {
     layout.programs = programs::list(&layout, &projects, &mains);
     note_what_may_go_unchecked(&mut layout, &projects, files);
     layout.koin_versions = projects.iter().map(koin_setup::declared_version).collect();
+    for (used, users) in (0..).map(ProjectId).zip(&graph.tested_with) {
+        layout.test_dependencies.extend(users.iter().map(|&user| (ProjectId(user as u32), used)));
+    }
     layout.projects = describe(projects, graph, supports_tests);
     layout.flaws = files.flaws();
     layout

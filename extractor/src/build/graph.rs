@@ -26,7 +26,7 @@ pub struct Graph {
     /// For each project, those that it replaces with others wherever they come from.
     pub substitutes: Vec<FxHashMap<usize, usize>>,
     /// For each project, the others whose tests use it.
-    tested_with: Vec<Vec<usize>>,
+    pub tested_with: Vec<Vec<usize>>,
 }
 
 struct Names<'p> {

@@ -28,6 +28,8 @@ pub struct Layout {
     pub programs: Vec<Program>,
     /// For each of the repository's projects, the Koin that it declares for production code.
     pub(super) koin_versions: Vec<Option<DeclaredVersion>>,
+    /// Each project whose tests depend on another, and that other.
+    pub(super) test_dependencies: Vec<(ProjectId, ProjectId)>,
     /// The nearest of these above a file decides its source set.
     pub(super) folders: FxHashMap<String, Option<SourceSetId>>,
     /// The files that come from the class path.

@@ -20,6 +20,7 @@ mod script;
 mod shape;
 mod target;
 mod test_names;
+mod test_sets;
 mod variant;
 mod xml;
 

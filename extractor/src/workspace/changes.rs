@@ -153,6 +153,9 @@ impl Workspace {
         {
             project.koin.options.push(("skipDefaultValues".to_owned(), "false".to_owned()));
         }
+        if self.options.generates {
+            layout.add_tests(&sources);
+        }
         if layout == self.sources.layout {
             return false;
         }

@@ -135,12 +135,35 @@ fn overloads_of<'a>(cx: &mut Extractor<'a>, function: &Symbol<'a>) -> Vec<Symbol
     found.into_iter().filter(is_overload).collect()
 }
 
+/// The functions that are named like the class that a constructor makes, and so overload it.
+fn namesakes_of<'a>(cx: &mut Extractor<'a>, callee: &Callee<'a>, user: &'a File) -> Vec<Symbol<'a>> {
+    let Some(class) = callee.constructs.as_ref().and_then(Type::symbol) else { return Vec::new() };
+    let imported = user.imported(class.name()).iter().copied();
+    let places = imported.chain([class.file(), user].map(|file| (file.source.package, class.name())));
+    let found: Vec<_> = places.flat_map(|(package, name)| cx.resolver.top_level(package, name, user)).collect();
+    found
+        .into_iter()
+        .filter(|it| it.kind() == DeclarationKind::Function && it.declaration().receiver.is_none())
+        .collect()
+}
+
+/// Of two overloads that fit, Kotlin picks the one that needs no default value.
+fn takes_the_call(function: &Symbol, constructor: &Callee) -> bool {
+    let signature = |it: &Parameter| (it.name, it.declared_type.as_ref().map(|ty| written_name(ty).to_owned()));
+    let required = constructor.parameters().iter().filter(|it| it.default.is_none()).map(signature);
+    required.eq(function.declaration().parameters.iter().map(signature))
+}
+
 /// Describes the parameters that are about to become lookups, for code in `user`'s project.
 pub(super) fn note_arguments<'a>(cx: &mut Extractor<'a>, recipe: Name, callee: &Callee<'a>, user: &'a File) {
     let is_java = callee.symbol.file().source.language == Language::Java;
     add_marks(cx, recipe, &[(is_java, "positional")]);
     // Names tell most overloads apart, and the compiler then infers every type.
-    let needs_types = overloads_of(cx, &callee.symbol).iter().any(|other| {
+    let namesakes = namesakes_of(cx, callee, user);
+    if namesakes.iter().any(|function| takes_the_call(function, callee)) {
+        add_obstacle(cx, recipe, "Kotlin would call the function of the class's name; write the definition out");
+    }
+    let needs_types = overloads_of(cx, &callee.symbol).iter().chain(&namesakes).any(|other| {
         let has = |wanted: &Parameter| other.declaration().parameters.iter().any(|it| it.name == wanted.name);
         other.key() != callee.symbol.key()
             && (is_java || callee.parameters().iter().all(|it| it.default.is_some() || has(it)))
