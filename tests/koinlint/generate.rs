@@ -184,7 +184,7 @@ fn tests_get_their_own_code_and_add_nothing_to_a_main_module() {
     let test = "src/test/kotlin/ShopTest.kt";
     let imports = "package shop\nimport org.koin.core.annotation.*\nimport org.koin.plugin.module.dsl.*\n";
     let code = "@Module class Fakes { @Single fun rate(tax: Tax) = 1 }\n@Single class Stray\nclass Fake(val tax: Tax)\n\
-                fun start() = koinApplication<App> { modules(org.koin.dsl.module { single<Fake>() }) }";
+                @Test fun start() = koinApplication<App> { modules(org.koin.dsl.module { single<Fake>() }) }";
     project.write(test, format!("{imports}{code}"));
     for round in ["before rewriting", "after"] {
         assert!(!generate(&project).contains("warning"));

@@ -42,9 +42,13 @@ pub(super) fn imported_koin_call<'a>(
     if original == name!(api::KTOR_INSTALL) {
         return start::install(cx, site);
     }
+    // Before the imports, since a star import of Koin's would claim the name.
+    if let Some(modules) = generation::generated_call(cx, site) {
+        return Some(modules);
+    }
     match koin_import(cx, site.name, file) {
         Some((package, original)) => koin_function(cx, package, original, receiver, site),
-        None => component_call(cx, receiver, site).or_else(|| generation::generated_call(cx, site)),
+        None => component_call(cx, receiver, site),
     }
 }
 

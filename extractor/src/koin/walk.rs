@@ -23,7 +23,8 @@ pub(crate) fn walk_file<'a>(cx: &mut Extractor<'a>, file: &'a File, usages: &mut
 }
 
 fn walk_declaration<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>, usages: &mut Usages<'a>) {
-    if test_code::is_test_or_preview(symbol, usages) {
+    // Tests and previews are compiled too, so they need their generated code.
+    if !cx.domain.sources.traits.generates && test_code::is_test_or_preview(symbol, usages) {
         return;
     }
     let file = symbol.file();
