@@ -7,7 +7,6 @@ pub mod compile;
 pub mod fixes;
 pub mod fixtures;
 pub mod generation;
-pub mod gradle;
 pub mod koinlint;
 pub mod libraries;
 pub mod random;

@@ -9,7 +9,7 @@ use koinlint_conformance::fixtures::{self, Fixture};
 use koinlint_conformance::koinlint::Koinlint;
 use koinlint_conformance::sources::write_sources;
 use koinlint_conformance::toolchain::{NEWEST_KOIN, Toolchain};
-use koinlint_conformance::{fixes, generation, gradle, libraries, random, rivals};
+use koinlint_conformance::{fixes, generation, libraries, random, rivals};
 
 /// Compares koinlint's findings with what real Koin does. Needs Java and Maven.
 #[derive(Parser)]
@@ -54,11 +54,6 @@ enum Job {
         #[arg(long, default_value = "1")]
         one_in: std::num::NonZeroUsize,
     },
-    /// Builds, runs and breaks the Gradle plugin's sample, and lints the plugin.
-    Gradle {
-        #[arg(default_value = "gradle")]
-        program: PathBuf,
-    },
     /// Compares generated and rewritten code with what the compiler plugin makes of the same program.
     #[command(subcommand)]
     Generated(generation::Job),
@@ -100,7 +95,6 @@ fn run(Options { koinlint, koin, job }: Options) -> Result<()> {
             Ok(())
         }
         Job::Libraries { one_in } => libraries::compare(&toolchain, &koinlint, one_in.get()),
-        Job::Gradle { program } => gradle::run_sample(&toolchain, &koinlint, &program),
         Job::Generated(job) => job.run(&toolchain, &koinlint),
         Job::Fixes(job) => job.run(&toolchain, &koinlint, &koin),
         Job::Lint => toolchain.lint_driver(),
