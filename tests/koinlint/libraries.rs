@@ -278,7 +278,8 @@ fn hints_hold_only_what_the_library_s_own_koin_code_needs() {
 
     let uses = "val extra = org.koin.dsl.module { single { shop.pricing.margin(3) } }";
     project.write("app/src/main/kotlin/Extra.kt", format!("import shop.pricing.margin\n{uses}"));
-    assert!(!export(&[]).contains("424242"));
+    let whole = export(&[]);
+    assert!(!whole.contains("424242") && whole.contains("shop.pricing.margin(3)"), "{whole}");
     assert_eq!(export(&["--project", ":pricing"]), alone);
 
     project.rename("pricing/src", "../gone");

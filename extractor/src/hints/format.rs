@@ -80,9 +80,9 @@ impl HintFile {
         }
     }
 
-    /// Takes the other's projects in place of those with the same names.
+    /// Takes the other's projects in place of those with the same names, unless they have no files left.
     pub fn replace_projects(&mut self, other: Self) {
-        for project in other.projects {
+        for project in other.projects.into_iter().filter(|it| it.source_sets.iter().any(|set| !set.files.is_empty())) {
             if let Some(known) = self.projects.iter_mut().find(|known| known.name == project.name) {
                 *known = project;
             }
