@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use anyhow::Context;
-use datalog::ir::{Definition, Expression, Step};
+use datalog::ir::{Definition, Expression, Predicate, Step, Test};
 use datalog::{ColumnType, Relation, RelationId, Row};
 use extractor::Name;
 use serde_json::{Map, Value, json};
@@ -15,6 +15,9 @@ use crate::checks::closest;
 use crate::report::{printable, tab_separated};
 use crate::verdict::{Places, Thing};
 use crate::why::is_called;
+
+/// A narrower column of a table would say nothing.
+const MIN_WIDTH: usize = 8;
 
 pub struct Answer<'a> {
     analysis: &'a Analysis,
@@ -37,6 +40,16 @@ impl Cell {
         }
     }
 
+    /// A place by its file's name and its line.
+    fn short_text(&self) -> String {
+        match self {
+            Self::Thing(Thing { name, location: Some(at) }) => {
+                format!("{name} ({}:{})", at.file.rsplit('/').next().unwrap_or_default(), at.line)
+            }
+            _ => self.text(),
+        }
+    }
+
     fn json(&self) -> Value {
         match self {
             Self::Number(number) => json!(number),
@@ -50,10 +63,10 @@ impl<'a> Answer<'a> {
     /// The answer to the goal in the analysis's settings.
     pub fn of(analysis: &'a Analysis) -> anyhow::Result<Self> {
         let goal = analysis.rules().goal.context("no goal was asked")?;
-        Ok(Self::of_rows(analysis, goal, analysis.derivation.engine.rows(goal)))
+        Ok(Self::of_rows(analysis, goal, analysis.derivation.engine.rows(goal).copied()))
     }
 
-    pub fn of_rows(analysis: &'a Analysis, goal: RelationId, found: impl Iterator<Item = &'a Row>) -> Self {
+    pub fn of_rows(analysis: &'a Analysis, goal: RelationId, found: impl Iterator<Item = Row>) -> Self {
         let (places, engine) = (Places::new(analysis), &analysis.derivation.engine);
         let (columns, mut rows) = (&engine.program().relation(goal).columns, BTreeMap::<_, Row>::new());
         let mut cells = vec![rustc_hash::FxHashMap::default(); columns.len()];
@@ -63,9 +76,9 @@ impl<'a> Answer<'a> {
                     ColumnType::Number => Cell::Number(value as i32),
                     _ => Cell::Thing(known.entry(value).or_insert_with(|| places.cell(column, value)).clone()),
                 });
-            let kept = rows.entry(shown.collect()).or_insert(*row);
-            if kept != row && engine.display(goal, row) < engine.display(goal, kept) {
-                *kept = *row;
+            let kept = rows.entry(shown.collect()).or_insert(row);
+            if *kept != row && engine.display(goal, &row) < engine.display(goal, kept) {
+                *kept = row;
             }
         }
         Self { analysis, goal, rows }
@@ -75,9 +88,9 @@ impl<'a> Answer<'a> {
         self.analysis.rules().program.relation(self.goal)
     }
 
-    fn lines(&self) -> impl Iterator<Item = Vec<String>> {
+    fn lines(&self, text: fn(&Cell) -> String) -> impl Iterator<Item = Vec<String>> {
         let heading = self.relation().columns.iter().map(|column| column.name.clone()).collect();
-        [heading].into_iter().chain(self.rows.keys().map(|row| row.iter().map(Cell::text).collect()))
+        [heading].into_iter().chain(self.rows.keys().map(move |row| row.iter().map(text).collect()))
     }
 
     /// A goal without variables is answered by a word.
@@ -85,13 +98,30 @@ impl<'a> Answer<'a> {
         self.relation().columns.is_empty().then_some(if self.rows.is_empty() { "no" } else { "yes" })
     }
 
-    pub fn write_table(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// With a width, paths lose their folders and long cells their middle, as far as it takes to fit.
+    pub fn write_table(&self, room: Option<usize>, out: &mut dyn Write) -> io::Result<()> {
         if let Some(word) = self.word() {
             return writeln!(out, "{word}");
         }
-        let lines: Vec<Vec<_>> = self.lines().map(|line| line.iter().map(|cell| printable(cell)).collect()).collect();
-        let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0).min(200);
-        let widths: Vec<_> = (0..lines[0].len()).map(width).collect();
+        let table = |text| -> Vec<Vec<_>> {
+            self.lines(text).map(|line| line.iter().map(|it| printable(it)).collect()).collect()
+        };
+        let is_too_wide =
+            |widths: &[usize]| room.is_some_and(|room| widths.iter().map(|it| it + 2).sum::<usize>() > room + 2);
+        let mut lines = table(Cell::text);
+        if is_too_wide(&widths_of(&lines)) {
+            lines = table(Cell::short_text);
+        }
+        let mut widths = widths_of(&lines);
+        while is_too_wide(&widths)
+            && let Some(widest) = widths.iter_mut().filter(|it| **it > MIN_WIDTH).max()
+        {
+            *widest -= 1;
+        }
+        for line in lines.iter_mut().filter(|_| room.is_some()) {
+            line.iter_mut().zip(&widths).for_each(|(cell, &width)| *cell = elided(cell, width));
+        }
+
         lines.iter().enumerate().try_for_each(|(number, line)| {
             let padded: Vec<_> = line.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).collect();
             let style = if number == 0 { Style::new().bold() } else { Style::new() };
@@ -102,7 +132,9 @@ impl<'a> Answer<'a> {
     pub fn write_tsv(&self, out: &mut dyn Write) -> io::Result<()> {
         match self.word() {
             Some(word) => writeln!(out, "{word}"),
-            None => self.lines().try_for_each(|line| out.write_all(tab_separated(line.into_iter()).as_bytes())),
+            None => {
+                self.lines(Cell::text).try_for_each(|line| out.write_all(tab_separated(line.into_iter()).as_bytes()))
+            }
         }
     }
 
@@ -114,8 +146,38 @@ impl<'a> Answer<'a> {
         writeln!(out)
     }
 
-    /// For an empty answer: the goal's texts that occur in no fact, but come close to one that does.
+    /// What may be wrong with the goal.
     pub fn hints(&self) -> Vec<String> {
+        let mut hints = [self.reversed_tests(), self.near_texts()].concat();
+        hints.sort();
+        hints.dedup();
+        hints
+    }
+
+    /// `ends_with(name, "Dao")` is valid, and holds for almost no name. Negated, it holds for almost all.
+    fn reversed_tests(&self) -> Vec<String> {
+        let Definition::Rules(rules) = self.analysis.rules().program.definition(self.goal) else { return Vec::new() };
+        let hint = |step: &Step| {
+            let Step::Test(Test { predicate, negated, operands: [pattern, Expression::Text(text)] }) = step else {
+                return None;
+            };
+            let test = match predicate {
+                Predicate::Contains => "contains",
+                Predicate::StartsWith => "starts_with",
+                Predicate::EndsWith => "ends_with",
+                Predicate::Glob => "glob",
+                Predicate::Match => "match",
+                Predicate::Equal | Predicate::Less(_) => return None,
+            };
+            let is_suspect =
+                !matches!(pattern, Expression::Text(_)) && (*negated || self.rows.is_empty() || rules.len() > 1);
+            is_suspect.then(|| format!("`{test}` takes the pattern first; did you mean `{test}({text:?}, …)`?"))
+        };
+        rules.iter().flat_map(|rule| &rule.body).filter_map(hint).collect()
+    }
+
+    /// For an empty answer: the goal's texts that occur in no fact, but come close to one that does.
+    fn near_texts(&self) -> Vec<String> {
         let engine = &self.analysis.derivation.engine;
         let (Definition::Rules(rules), true) = (engine.program().definition(self.goal), self.rows.is_empty()) else {
             return Vec::new();
@@ -141,4 +203,18 @@ impl<'a> Answer<'a> {
         };
         terms.filter_map(hint).collect()
     }
+}
+
+fn widths_of(lines: &[Vec<String>]) -> Vec<usize> {
+    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0).min(200);
+    (0..lines[0].len()).map(width).collect()
+}
+
+fn elided(cell: &str, width: usize) -> String {
+    let letters: Vec<_> = cell.chars().collect();
+    if letters.len() <= width {
+        return cell.to_owned();
+    }
+    let tail = (width - 1) / 3;
+    letters[..width - 1 - tail].iter().chain(&['…']).chain(&letters[letters.len() - tail..]).collect()
 }

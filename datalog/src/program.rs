@@ -53,13 +53,14 @@ impl Program {
     /// each variable whose name does not start with `_`. The goal is the last source; other relations keep their ids.
     pub fn with_goal(&self, goal: Source) -> Result<(Program, RelationId), Vec<Diagnostic>> {
         let span = Span { source: SourceId(self.0.sources.len()), start: 0, end: goal.text.len() };
-        let body = syntax::parse_goal(span.source, &goal.text).map_err(|error| vec![error])?;
+        let bodies = syntax::parse_goal(span.source, &goal.text).map_err(|error| vec![error])?;
         let mut parts = Parts::clone(&self.0);
         parts.sources.push(goal);
-        let (relation, rule) = check::goal(&parts.catalog, &body, &parts.sources, span).map_err(|error| vec![error])?;
-        let id = rule.relation;
+        let (relation, rules) =
+            check::goal(&parts.catalog, &bodies, &parts.sources, span).map_err(|error| vec![error])?;
+        let id = rules[0].relation;
         parts.catalog.relations.push(relation);
-        parts.definitions.push(Definition::Rules(vec![rule]));
+        parts.definitions.push(Definition::Rules(rules));
         parts.strata.push(Stratum { relations: vec![id], is_recursive: false });
         parts.narrow_closures(vec![id]);
         Ok((Self(Arc::new(parts)), id))

@@ -51,6 +51,8 @@ pub struct Join {
 pub struct Detail {
     pub join: Join,
     pub related: Option<(usize, Template)>,
+    /// The place is one cause of many findings.
+    pub is_cause: bool,
     pub because: Option<Template>,
     pub note: Option<Template>,
     pub help: Option<Template>,
@@ -152,7 +154,7 @@ fn reporter(id: RelationId, arguments: &Arguments) -> Read<Reporter> {
 fn attach(program: &Program, id: RelationId, attribute: &Attribute, checks: &mut [Check]) -> Read<()> {
     let is_detail = attribute.name == "detail";
     let known: &[&str] = match is_detail {
-        true => &["at", "label", "because", "note", "help", "limit", "of"],
+        true => &["at", "label", "because", "note", "help", "limit", "role", "of"],
         false => &["start", "from", "via", "to", "title", "of"],
     };
     let arguments = Arguments::new(attribute, program.relation(id), known)?;
@@ -190,9 +192,12 @@ fn detail(join: Join, arguments: &Arguments) -> Read<Detail> {
         Some(at) => Some((at, arguments.required("label", Arguments::template)?)),
         None => None,
     };
+    let role = arguments
+        .optional("role", |role| (role == "cause").then_some(()).ok_or("the only role is `cause`".to_owned()))?;
     Ok(Detail {
         join,
         related,
+        is_cause: role.is_some(),
         because: arguments.template("because")?,
         note: arguments.template("note")?,
         help: arguments.template("help")?,

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use extractor::Application;
-use extractor::build::{Layout, Processor, Project, Version};
+use extractor::build::{Layout, Processor, Project, ProjectId, Version};
+use extractor::{Application, Workspace};
+use serde_json::{Value, json};
 
 use super::{Outcome, Target, print};
 use crate::analysis::Derive;
@@ -19,12 +20,25 @@ pub struct Arguments {
     /// Also list each application's source sets, and every project
     #[arg(long)]
     all: bool,
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Human,
+    /// One object with every application and project
+    Json,
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let analysis = arguments.target.analyse(|settings| settings.derive = Derive::Only(vec![Relation::GraphSize.name().into(), Relation::ApplicationReason.name().into()]))?;
     let (applications, layout) = (analysis.workspace.applications(), analysis.workspace.layout());
     let summaries = verdict::applications(&Places::new(&analysis));
+    if arguments.format == Format::Json {
+        print(|out| writeln!(out, "{}", as_json(&analysis.workspace, &summaries)))?;
+        return Ok(Outcome::Passed);
+    }
     let project_of = |application: &Application| layout.compilations[application.compilation.0 as usize].project;
     let starts_koin = |index| applications.iter().any(|application| project_of(application).0 == index);
     print(|out| {
@@ -52,6 +66,31 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         )
     })?;
     Ok(Outcome::Passed)
+}
+
+fn as_json(workspace: &Workspace, summaries: &[ApplicationSummary]) -> Value {
+    let layout = workspace.layout();
+    let project_name = |id: ProjectId| layout.projects[id.0 as usize].name.as_str();
+    let applications = workspace.applications().iter().zip(summaries).map(|(application, summary)| {
+        let compilation = &layout.compilations[application.compilation.0 as usize];
+        let sets = compilation.source_sets.iter().map(|id| &layout.source_sets[id.0 as usize]);
+        json!({
+            "name": summary.name, "file": summary.file, "line": summary.line,
+            "modules": summary.modules, "definitions": summary.definitions,
+            "project": project_name(compilation.project), "variant": compilation.variant, "platform": compilation.platform,
+            "callers": Vec::from_iter(application.callers.iter().map(|caller| caller.as_str())),
+            "source_sets": Vec::from_iter(sets.map(|set| json!({"project": project_name(set.project), "name": set.name.as_str()}))),
+        })
+    });
+    let projects = layout.projects.iter().map(|project| {
+        let version = project.koin.version.map(|Version(major, minor, patch)| format!("{major}.{minor}.{patch}"));
+        json!({
+            "name": project.name.as_str(), "folder": project.folder, "koin_version": version,
+            "supports_tests": project.supports_tests, "absent_dependencies": project.absent_dependencies,
+        })
+    });
+    let not_checked = Vec::from_iter(workspace.test_starters().iter().map(|name| name.as_str()));
+    json!({"applications": Vec::from_iter(applications), "not_checked": not_checked, "projects": Vec::from_iter(projects)})
 }
 
 fn write_application(

@@ -26,9 +26,9 @@ pub struct Arguments {
     /// With --fix or --diff, also the fixes that choose for you, or can change what a working lookup gets
     #[arg(long, requires = "fixing")]
     unsafe_fixes: bool,
-    /// The least severity that gives exit status 1
-    #[arg(long, value_enum, value_name = "SEVERITY", default_value = "error")]
-    fail_on: Severity,
+    /// The least severity that gives exit status 1 [default: fail-on in koinlint.toml, or error]
+    #[arg(long, value_enum, value_name = "SEVERITY")]
+    fail_on: Option<Severity>,
     /// List the lookups that cannot be judged, and what would settle each
     #[arg(long)]
     unknown: bool,
@@ -47,8 +47,11 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
         fix::apply(&mut analysis, arguments.unsafe_fixes)?;
     }
     let analysed = Instant::now();
-    let verdict = Verdict::of(&analysis)?;
+    let mut verdict = Verdict::of(&analysis)?;
     analysis.work.phases.push(("make findings", analysed.elapsed()));
+    if arguments.format == Format::Human {
+        verdict.fixable = crate::fix::count(&mut analysis, &verdict.findings)?;
+    }
 
     let subject =
         Subject { analysis: &analysis, verdict: &verdict, elapsed: start.elapsed(), list_unknown: arguments.unknown };
@@ -57,6 +60,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     if arguments.timings {
         _ = report::timings::write(&subject, &mut anstream::stderr());
     }
-    let fails = verdict.findings.iter().any(|finding| finding.severity >= arguments.fail_on);
+    let fail_on = arguments.fail_on.or(analysis.settings.config.fail_on).unwrap_or(Severity::Error);
+    let fails = verdict.findings.iter().any(|finding| finding.severity >= fail_on);
     Ok(if fails { Outcome::Failed } else { Outcome::Passed })
 }

@@ -8,7 +8,7 @@ use super::{Outcome, Target};
 use crate::analysis::Derive;
 use crate::graph::{self, Diagram, Format, Grain};
 use crate::verdict::{Places, Verdict};
-use crate::why::keys_named;
+use crate::why::required_keys;
 
 /// Draw the graph
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub fn run(Arguments { target, format, by, around, depth }: Arguments) -> anyhow
         settings.workspace.details = true;
     })?;
     let (verdict, places) = (Verdict::of(&analysis)?, Places::new(&analysis));
-    let keys = around.map(|name| keys_named(&analysis, &name)).transpose()?;
+    let keys = around.map(|name| required_keys(&analysis, &name)).transpose()?;
     let graphs = graph::graphs(&places);
     let graphs = if format == Format::Html { graphs } else { vec![graphs.concat()] };
     let diagrams = graphs

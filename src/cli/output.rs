@@ -42,3 +42,15 @@ pub fn print_error(error: &anyhow::Error) {
             .try_for_each(|line| writeln!(out, "{style}error{style:#}: {}", printable(line))),
     };
 }
+
+/// The characters that fit a line: `COLUMNS`, or else the width of the terminal if standard output is one.
+pub fn columns() -> Option<usize> {
+    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    asked.or_else(|| Some(terminal_size::terminal_size_of(std::io::stdout())?.0.0.into()))
+}
+
+/// The same for the lines that fit the screen, with `LINES`.
+pub fn lines() -> Option<usize> {
+    let asked = std::env::var("LINES").ok().and_then(|lines| lines.parse().ok());
+    asked.or_else(|| Some(terminal_size::terminal_size_of(std::io::stdout())?.1.0.into()))
+}

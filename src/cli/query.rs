@@ -22,7 +22,7 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// Aligned columns
+    /// Aligned columns, shortened to fit a terminal
     Table,
     /// Tab-separated, with a heading
     Tsv,
@@ -34,7 +34,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let analysis = ask(&arguments.target, arguments.goal, false)?;
     let answer = Answer::of(&analysis)?;
     print(|out| match arguments.format {
-        Format::Table => answer.write_table(out),
+        Format::Table => answer.write_table(super::output::columns(), out),
         Format::Tsv => answer.write_tsv(out),
         Format::Json => answer.write_json(out),
     })?;

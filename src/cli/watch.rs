@@ -10,9 +10,9 @@ use anstyle::AnsiColor;
 use anyhow::Context;
 use rustc_hash::FxHashSet;
 
-use super::{Outcome, Target, print, print_error};
+use super::{Outcome, Target, output, print, print_error};
 use crate::live::{Batch, Generator, Live, Watcher};
-use crate::report::{self, Subject, counted, human, printable};
+use crate::report::{self, Subject, counted, human, printable, short};
 use crate::verdict::{Finding, Verdict};
 
 const LISTED_CHANGES: usize = 10;
@@ -127,15 +127,46 @@ impl Screen {
         Ok(has_reader)
     }
 
+    /// Excerpts if they fit the screen, and else a line for each of the gravest findings that do.
     fn write_human(&self, subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
-        let findings = &subject.verdict.findings;
-        human::write_findings(subject.analysis, findings, out)?;
+        let (findings, mut excerpts, mut end) = (&subject.verdict.findings, Vec::new(), Vec::new());
+        human::write_findings(subject.analysis, findings, &mut excerpts)?;
+        // The cursor takes a line.
+        let room = output::lines().map_or(usize::MAX, |lines| lines.saturating_sub(1));
         if let Some(last) = &self.last {
-            write_changes("fixed", AnsiColor::Green, &only_in(&last.findings, findings), out)?;
-            write_changes("new", AnsiColor::Red, &only_in(findings, &last.findings), out)?;
+            let listed = LISTED_CHANGES.min(room / 8);
+            write_changes("fixed", AnsiColor::Green, &only_in(&last.findings, findings), listed, &mut end)?;
+            write_changes("new", AnsiColor::Red, &only_in(findings, &last.findings), listed, &mut end)?;
         }
-        writeln!(out, "{} · {:.1} ms", human::summary(subject.verdict, true), subject.elapsed.as_secs_f64() * 1000.0)
+        writeln!(end, "{} · {:.1} ms", human::summary(subject.verdict, true), subject.elapsed.as_secs_f64() * 1000.0)?;
+
+        let room = room.saturating_sub(height(&end));
+        match height(&excerpts) <= room {
+            true => out.write_all(&excerpts)?,
+            false => write_briefly(findings, room, out)?,
+        }
+        out.write_all(&end)
     }
+}
+
+/// The lines of the screen that a text takes, where long ones wrap.
+fn height(text: &[u8]) -> usize {
+    let (text, columns) = (String::from_utf8_lossy(text), output::columns().unwrap_or(usize::MAX).max(1));
+    let width = |line| anstream::adapter::strip_str(line).flat_map(str::chars).count();
+    text.lines().map(|line| width(line).div_ceil(columns).max(1)).sum()
+}
+
+fn write_briefly(findings: &[Finding], mut room: usize, out: &mut dyn Write) -> io::Result<()> {
+    let mut gravest: Vec<_> = findings.iter().collect();
+    gravest.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    for (shown, line) in gravest.into_iter().map(short::line).enumerate() {
+        if height(line.as_bytes()) >= room {
+            return writeln!(out, "and {}", counted(findings.len() - shown, "more finding"));
+        }
+        room -= height(line.as_bytes());
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
 }
 
 fn only_in<'a>(these: &'a [Finding], others: &[Finding]) -> Vec<&'a Finding> {
@@ -143,12 +174,18 @@ fn only_in<'a>(these: &'a [Finding], others: &[Finding]) -> Vec<&'a Finding> {
     these.iter().filter(|finding| !known.contains(&(&finding.fingerprint, finding.severity))).collect()
 }
 
-fn write_changes(word: &str, color: AnsiColor, findings: &[&Finding], out: &mut dyn Write) -> io::Result<()> {
+fn write_changes(
+    word: &str,
+    color: AnsiColor,
+    findings: &[&Finding],
+    listed: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let style = color.on_default();
-    for finding in findings.iter().take(LISTED_CHANGES) {
+    for finding in findings.iter().take(listed) {
         writeln!(out, "{style}{word}{style:#}: {}", printable(&format!("{}: {}", finding.location, finding.message)))?;
     }
-    match findings.len().saturating_sub(LISTED_CHANGES) {
+    match findings.len().saturating_sub(listed) {
         0 => Ok(()),
         rest => writeln!(out, "{style}{word}{style:#}: {}", counted(rest, "more finding")),
     }

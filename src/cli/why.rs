@@ -8,15 +8,16 @@ use super::{Outcome, Target, print};
 use crate::analysis::Derive;
 use crate::query::Answer;
 use crate::report::{counted, printable};
+use crate::rows::TypedRow;
 use crate::verdict::{Places, Severity};
-use crate::why::{self, proof::ProofWriter};
+use crate::why::{self, part, proof::ProofWriter};
 
-/// Say who provides a type and who needs it, or why it cannot be had
+/// Say who provides a type and who needs it, or what depends on a module, a project or a class
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 if it can be had, 1 if it meets an error, 2 if nothing has this name.")]
+#[command(after_help = "Exit status: 0 if it resolves, 1 if it meets an error, 2 if nothing has this name.")]
 pub struct Arguments {
-    /// A class by its simple or full name, with `@qualifier` if you like. With --proof, also a goal
-    #[arg(value_name = "TYPE")]
+    /// A type (`Prices`, `Prices @eu`), a Koin module, a class that injects, or a project. With --proof, a type or a goal
+    #[arg(value_name = "NAME")]
     subject: String,
     #[command(flatten)]
     target: Target,
@@ -33,7 +34,7 @@ pub struct Arguments {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     Human,
-    /// An array with an object for each qualifier of the type
+    /// An array with an object for each qualifier of the type, or else for each module, project or class
     Json,
 }
 
@@ -49,13 +50,23 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
 }
 
 fn tell(arguments: &Arguments) -> anyhow::Result<Outcome> {
-    let relations = why::RELATIONS.map(str::to_owned).into();
-    let mut analysis = arguments.target.analyse(|settings| settings.derive = Derive::Verdict(relations))?;
-    let (keys, detour) = why::keys_named(&analysis, &arguments.subject)?;
+    let relations = why::RELATIONS.map(|relation| relation.name().to_owned()).into();
+    let mut analysis = arguments.target.analyse(|settings| {
+        settings.derive = Derive::Verdict(relations);
+        settings.workspace.details = true;
+    })?;
+    let ((keys, detour), parts) =
+        (why::keys_named(&analysis, &arguments.subject), part::named(&analysis, &arguments.subject));
+    ensure!(!keys.is_empty() || !parts.is_empty(), why::unknown_name(&analysis, &arguments.subject));
     detour.iter().for_each(|text| note(text));
-    let stories = why::stories(&mut analysis, &keys)?;
+
+    let (stories, reports) = (why::stories(&mut analysis, &keys)?, part::reports(&mut analysis, parts)?);
     print(|out| match arguments.format {
-        Format::Human => stories.iter().try_for_each(|story| why::write(&analysis, story, arguments.all, out)),
+        Format::Human => {
+            stories.iter().try_for_each(|story| why::write(&analysis, story, arguments.all, out))?;
+            reports.iter().try_for_each(|report| why::write_part(&Places::new(&analysis), report, arguments.all, out))
+        }
+        Format::Json if stories.is_empty() => writeln!(out, "{}", serde_json::to_string(&reports)?),
         Format::Json => writeln!(out, "{}", serde_json::to_string(&stories)?),
     })?;
     let fails = stories.iter().flat_map(|story| &story.failures).any(|it| it.finding.severity == Severity::Error);
@@ -77,12 +88,13 @@ fn prove_type(arguments: &Arguments) -> anyhow::Result<Outcome> {
         settings.derive = Derive::Only(["graph_name", "missing", "visible"].map(str::to_owned).into());
         settings.keep_intermediates = true;
     })?;
-    let (keys, detour) = why::keys_named(&analysis, &arguments.subject)?;
+    let (keys, detour) = why::required_keys(&analysis, &arguments.subject)?;
     detour.iter().for_each(|text| note(text));
-    let derivation = &analysis.derivation;
+    let db = analysis.db();
     let answers = keys.iter().flat_map(|&key| {
-        ["missing", "visible"]
-            .map(|it| Answer::of_rows(&analysis, derivation.relation(it), derivation.rows_where(it, 2, key)))
+        let missing = db.missing().with_key(key).map(TypedRow::encode);
+        let visible = db.visible().with_key(key).map(TypedRow::encode);
+        [Answer::of_rows(&analysis, db.missing().id(), missing), Answer::of_rows(&analysis, db.visible().id(), visible)]
     });
     let answers: Vec<_> = answers.filter(|answer| !answer.rows.is_empty()).collect();
     ensure!(!answers.is_empty(), "no application has or certainly lacks `{}`, so there is no proof", arguments.subject);

@@ -32,6 +32,9 @@ pub struct Config {
     pub classpath: Vec<PathBuf>,
     pub baseline: Option<PathBuf>,
     pub expected_applications: Vec<String>,
+    pub fail_on: Option<Severity>,
+    /// Checked before the rest is read.
+    required_version: Option<String>,
     application: BTreeMap<String, Section>,
     pub extra_application: BTreeMap<String, Extra>,
     /// The file, as messages name it.
@@ -90,6 +93,7 @@ impl TryFrom<Vec<String>> for Globs {
 impl Config {
     pub fn read(path: &Path, name: String) -> anyhow::Result<Self> {
         let text = read_script(path).with_context(|| format!("cannot read {name}"))?;
+        ensure_version(&text).with_context(|| name.clone())?;
         match toml::from_str(&text) {
             Ok(config) => Ok(Self { name, ..config }),
             Err(error) => {
@@ -147,6 +151,18 @@ impl Config {
         let hint = hint.unwrap_or_else(|| "`koinlint apps` lists those that were".to_owned());
         Err(anyhow!("{}: the application `{name}` was not found; {hint}", self.name))
     }
+}
+
+/// A file for a later release may have keys that this one lacks, so its version is the mistake to report.
+fn ensure_version(text: &str) -> anyhow::Result<()> {
+    let table = toml::from_str::<toml::Table>(text).unwrap_or_default();
+    let Some(written) = table.get("required-version").and_then(toml::Value::as_str) else { return Ok(()) };
+    let exact = if written.starts_with(|first: char| first.is_ascii_digit()) { "=" } else { "" };
+    let required = semver::VersionReq::parse(&format!("{exact}{written}"))
+        .with_context(|| format!("`required-version` must be like \"0.1.0\" or \">=0.1, <0.3\", not {written:?}"))?;
+    let own = env!("CARGO_PKG_VERSION");
+    anyhow::ensure!(required.matches(&own.parse()?), "`required-version` is {written:?}, but this is koinlint {own}");
+    Ok(())
 }
 
 /// `:app` stands for itself and for `:app [debug]`, but not for `:app-wear`.

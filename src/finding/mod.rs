@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-pub use names::{ROOT_PROJECT, list_applications, readable_key, split_key};
+pub use names::{ROOT_PROJECT, list_applications, readable_key, split_key, split_variant};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, serde::Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Note,
@@ -119,6 +119,8 @@ pub struct Related {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Detail,
+    /// What many findings go back to, such as a module that is not loaded.
+    Cause,
     /// The parameter that the finding's lookup fills.
     Parameter,
     /// A step of the chain.

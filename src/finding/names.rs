@@ -33,7 +33,7 @@ pub fn list_applications(names: &[impl AsRef<str>]) -> String {
     groups.collect::<Vec<_>>().join(", ")
 }
 
-fn split_variant(name: &str) -> (&str, Option<&str>) {
+pub fn split_variant(name: &str) -> (&str, Option<&str>) {
     let parts = name.strip_suffix(']').and_then(|name| name.rsplit_once(" ["));
     parts.map_or((name, None), |(project, variant)| (project, Some(variant)))
 }

@@ -1,12 +1,12 @@
 //! Binds a definition to a type that its object has.
 
 use extractor::Name;
-use extractor::syntax::{Call, Declaration, DeclarationKind, ExprKind, Modifiers, TypeShape};
+use extractor::syntax::{Call, Declaration, DeclarationKind, Expr, ExprKind, Modifiers, TypeShape};
 use rustc_hash::FxHashSet;
 
-use super::code::{as_call, block_of};
+use super::code::block_of;
 use super::fault::{Fault, Remedy, point};
-use super::visibility::{can_name_class, declarations, declared_near, is_koin_call};
+use super::names::{can_name_class, declared_near, is_koin_call};
 use crate::generate::kotlin::{mention, split};
 use crate::rows::{Binds, IsA};
 use crate::verdict::{readable_key, split_key};
@@ -25,7 +25,7 @@ pub(super) fn definition(fault: &Fault, definition: Name) -> Option<Remedy> {
     // `bind` and `binds` both widen the type of the call, so nothing may follow them, or use their result.
     let last = around.end_of_chain(depth);
     let is_statement = around.is_discarded(last) && {
-        let mut later = around.expressions[last..depth].iter().filter_map(|it| as_call(it));
+        let mut later = around.expressions[last..depth].iter().filter_map(|it| it.as_call());
         later.all(|it| matches!(it.name.as_str(), "bind" | "binds" | "withOptions" | "onClose" | "override"))
     };
     let class = mention(fault.class);
@@ -50,7 +50,7 @@ fn has_checked_type(fault: &Fault, definition: Name, call: &Call) -> bool {
         db.is_a().contains(IsA { r#type: Name::new(split_key(key.as_str()).0), supertype: Name::new(fault.class) })
     });
     let constructed = match block_of(call).filter(|_| !call.name.as_str().ends_with("Of")) {
-        Some(statements) => statements.last().and_then(as_call).map(|call| call.name),
+        Some(statements) => statements.last().and_then(Expr::as_call).map(|call| call.name),
         None => call.arguments.first().and_then(|argument| match argument.value.kind {
             ExprKind::Reference { name, .. } => Some(name),
             _ => None,
@@ -64,7 +64,7 @@ fn has_checked_type(fault: &Fault, definition: Name, call: &Call) -> bool {
 
 /// Nothing is chosen if the repository declares the type, and only one class can stand for it.
 fn choice(fault: &Fault) -> Option<&'static str> {
-    let declared = declarations(fault.workspace, fault.class);
+    let declared = fault.workspace.declarations(fault.class);
     let Some(class) = declared.first().map(|it| it.declaration()) else {
         return Some("many classes have this library type");
     };

@@ -1,6 +1,7 @@
 //! The declarations and expressions around a place, which decide what can be written there.
 
-use extractor::syntax::{Call, Code, Declaration, Expr, ExprKind, Modifiers, SourceFile, Span, TextPart};
+use extractor::codes_of;
+use extractor::syntax::{Call, Declaration, Expr, ExprKind, SourceFile, Span, TextPart};
 
 /// Both lists start with the outermost.
 pub(super) struct Surroundings<'a> {
@@ -26,7 +27,7 @@ impl<'a> Surroundings<'a> {
         self.declarations.push(declaration);
         if let Some(member) = declaration.members.iter().find(|member| contains(member.span, self.offset)) {
             self.enter_declaration(source, member);
-        } else if let Some(code) = codes(declaration).find(|code| contains(code.span, self.offset)) {
+        } else if let Some(code) = codes_of(declaration).find(|code| contains(code.span, self.offset)) {
             self.enter_expression(source, source.parse(code));
         }
     }
@@ -35,21 +36,21 @@ impl<'a> Surroundings<'a> {
         self.expressions.push(expression);
         if let ExprKind::Object(declaration) | ExprKind::Declaration(declaration) = &expression.kind {
             self.enter_declaration(source, declaration);
-        } else if let Some(child) = children(expression).into_iter().find(|child| contains(child.span, self.offset)) {
+        } else if let Some(child) = expression.children().into_iter().find(|child| contains(child.span, self.offset)) {
             self.enter_expression(source, child);
         }
     }
 
     /// The call whose name starts at the place, and its depth among the expressions.
     pub fn call(&self) -> Option<(usize, &'a Call)> {
-        let mut calls = self.expressions.iter().enumerate().filter_map(|(depth, it)| Some((depth, as_call(it)?)));
+        let mut calls = self.expressions.iter().enumerate().filter_map(|(depth, it)| Some((depth, it.as_call()?)));
         calls.find(|(_, call)| call.name_span.start == self.offset)
     }
 
     /// The depth of the last call in `a { }.b() c d`, given that of an earlier one.
     pub fn end_of_chain(&self, depth: usize) -> usize {
         let is_receiver = |depth: usize| {
-            let receiver = as_call(self.expressions[depth - 1]).and_then(|call| call.receiver.as_ref());
+            let receiver = self.expressions[depth - 1].as_call().and_then(|call| call.receiver.as_ref());
             receiver.is_some_and(|receiver| std::ptr::eq(receiver, self.expressions[depth]))
         };
         (1..=depth).rev().find(|&depth| !is_receiver(depth)).unwrap_or(0)
@@ -62,7 +63,7 @@ impl<'a> Surroundings<'a> {
             |statements: &[Expr]| statements.last().is_some_and(|it| std::ptr::eq(it, self.expressions[depth]));
         match outer(1).map(|parent| &parent.kind) {
             Some(ExprKind::Lambda(lambda)) => {
-                !is_last(&lambda.statements) || outer(2).and_then(as_call).is_some_and(takes_unit_block)
+                !is_last(&lambda.statements) || outer(2).and_then(Expr::as_call).is_some_and(takes_unit_block)
             }
             Some(ExprKind::Block(statements)) => {
                 !is_last(statements)
@@ -75,12 +76,6 @@ impl<'a> Surroundings<'a> {
             _ => false,
         }
     }
-
-    /// Kotlin lets a public inline function name public declarations only.
-    pub fn is_public_inline(&self) -> bool {
-        let has = |modifiers| self.declarations.iter().any(|it| it.modifiers.intersects(modifiers));
-        has(Modifiers::INLINE) && !has(Modifiers::PRIVATE | Modifiers::INTERNAL)
-    }
 }
 
 /// Koin's functions whose lambda returns `Unit`.
@@ -88,10 +83,6 @@ fn takes_unit_block(call: &Call) -> bool {
     let names = "module lazyModule scope activityScope activityRetainedScope fragmentScope viewModelScope requestScope \
                  startKoin koinApplication koinConfiguration";
     names.split(' ').any(|name| name == call.name.as_str())
-}
-
-pub(super) fn as_call(expression: &Expr) -> Option<&Call> {
-    if let ExprKind::Call(call) = &expression.kind { Some(call) } else { None }
 }
 
 /// The statements of a call's last argument, if that is a lambda.
@@ -132,50 +123,4 @@ pub(super) fn before_statement(source: &SourceFile, other: &Expr, statement: &st
 /// A declaration and its members, at any depth.
 pub(super) fn with_members(declaration: &Declaration) -> Vec<&Declaration> {
     [declaration].into_iter().chain(declaration.members.iter().flat_map(with_members)).collect()
-}
-
-fn codes(declaration: &Declaration) -> impl Iterator<Item = &Code> {
-    let defaults = declaration.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
-    let supertypes = declaration.supertypes.iter().flat_map(|supertype| {
-        supertype.arguments.iter().flatten().map(|argument| &argument.value).chain(&supertype.delegate)
-    });
-    let accessors = [&declaration.delegate, &declaration.getter, &declaration.setter];
-    defaults.chain(supertypes).chain(&declaration.body).chain(accessors.into_iter().flatten().map(Box::as_ref))
-}
-
-fn children(expression: &Expr) -> Vec<&Expr> {
-    match &expression.kind {
-        ExprKind::Text(parts) => {
-            parts.iter().filter_map(|part| if let TextPart::Value(value) = part { Some(value) } else { None }).collect()
-        }
-        ExprKind::Call(call) => call.receiver.iter().chain(call.arguments.iter().map(|it| &it.value)).collect(),
-        ExprKind::Invoke { callee, arguments } => {
-            [&**callee].into_iter().chain(arguments.iter().map(|it| &it.value)).collect()
-        }
-        ExprKind::Index { receiver, indices } => [&**receiver].into_iter().chain(indices).collect(),
-        ExprKind::Lambda(lambda) => lambda.statements.iter().collect(),
-        ExprKind::Array(items) | ExprKind::Block(items) => items.iter().collect(),
-        ExprKind::Member { receiver: value, .. }
-        | ExprKind::ClassLiteral(value)
-        | ExprKind::Cast { value, .. }
-        | ExprKind::TypeTest { value, .. }
-        | ExprKind::Unary { operand: value, .. }
-        | ExprKind::Annotated { value, .. } => vec![value],
-        ExprKind::Reference { receiver: value, .. } | ExprKind::Return { value, .. } | ExprKind::Jump(value) => {
-            value.as_deref().into_iter().collect()
-        }
-        ExprKind::Binary { left, right, .. }
-        | ExprKind::Assign { target: left, value: right, .. }
-        | ExprKind::For { sequence: left, body: right, .. }
-        | ExprKind::While { condition: left, body: right } => vec![left, right],
-        ExprKind::Choice(choice) => {
-            let arms = choice.arms.iter().flat_map(|arm| arm.conditions.iter().chain(&arm.guard).chain([&arm.body]));
-            choice.subject.iter().chain(arms).collect()
-        }
-        ExprKind::Try { body, catches, finally } => {
-            [&**body].into_iter().chain(catches.iter().map(|it| &it.body)).chain(finally.as_deref()).collect()
-        }
-        ExprKind::Variable(variable) => variable.value.iter().collect(),
-        _ => Vec::new(),
-    }
 }

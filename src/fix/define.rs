@@ -1,12 +1,12 @@
 //! Defines a missing class beside the definition that needs it.
 
-use extractor::Place;
 use extractor::syntax::{Declaration, DeclarationKind, Language, Modifiers, Parameter, TypeShape};
+use extractor::{Declared, Place};
 
 use super::bind::DEFINING;
 use super::code::{before_statement, line_break_before};
 use super::fault::{Fault, Remedy, point};
-use super::visibility::{Declared, declarations, is_koin_call, visible};
+use super::names::{is_koin_call, visible};
 use crate::generate::kotlin::{identifier, mention};
 use crate::verdict::readable_key;
 
@@ -34,7 +34,7 @@ fn is_constructible(fault: &Fault, declared: &Declared) -> bool {
     let (class, special) = (declared.declaration(), It::ABSTRACT | It::SEALED | It::ENUM | It::ANNOTATION | It::INNER);
     class.kind == DeclarationKind::Class
         && fault.workspace.source(declared.file).language == Language::Kotlin
-        && declarations(fault.workspace, fault.class).len() == 1
+        && fault.workspace.declarations(fault.class).len() == 1
         && !class.modifiers.intersects(special | It::DATA | It::VALUE | It::EXPECT | It::BROKEN)
         && class.type_parameters.is_empty()
         && constructors(class).count() <= 1

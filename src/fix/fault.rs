@@ -8,7 +8,7 @@ use extractor::{Name, Place, Workspace};
 use super::code::Surroundings;
 use super::{Fix, bind, define, load, qualify};
 use crate::analysis::Analysis;
-use crate::generate::{Edit, Lines, apply};
+use crate::generate::{Edit, Lines, apply, ensure_parses};
 use crate::rows::{Database, MissingBinding};
 use crate::verdict::{Finding, Places};
 
@@ -76,7 +76,9 @@ impl<'a> Fault<'a> {
         let only = |ids: &[Name]| self.the_same(ids.iter().copied());
 
         let remedies = match causes {
-            [true, ..] => only(&modules).map(|it| vec![load::at_start(self, it), load::by_include(self, it)]),
+            // Loading the outermost module that includes it also fixes the other findings with that cause.
+            [true, ..] => only(&modules)
+                .map(|inner| load::module(self, only(&near!(missing_root, |row| row.root)).unwrap_or(inner))),
             [_, true, false, false] => only(&unbound).map(|it| vec![bind::definition(self, it)]),
             [_, false, true, false] => {
                 let (found, definitions): (Vec<_>, Vec<_>) = qualified.into_iter().unzip();
@@ -108,7 +110,12 @@ impl<'a> Fault<'a> {
             edits.dedup();
             apply(self.workspace, file, edits, Lines::Tidy)
         });
-        Some(Fix { title, files: files.collect(), risk: choice })
+        let files: Vec<_> = files.collect();
+        files.iter().all(|file| ensure_parses(&file.path, &file.before, &file.after).is_ok()).then_some(Fix {
+            title,
+            files,
+            risk: choice,
+        })
     }
 
     /// The definition or the call site that holds the lookup.

@@ -2,20 +2,29 @@
 
 use extractor::syntax::{Annotation, Call, Declaration, DeclarationKind, Expr, ExprKind, Modifiers, SourceFile};
 use extractor::syntax::{TypeShape, WordHash};
-use extractor::{Name, Place};
+use extractor::{Declared, Name, Place};
 
-use super::code::{as_call, as_path, before_statement, block_of, line_break_before};
+use super::code::{as_path, before_statement, block_of, line_break_before};
 use super::fault::{Fault, Remedy, point};
-use super::visibility::{Declared, is_koin_call, visible};
+use super::names::{is_koin_call, visible};
 use crate::generate::kotlin::{self, identifier, mention};
 use crate::rows::{AfterStart, ConditionalInclude, Starts};
+
+const WIDENS: &str = "every application that loads this module gets the other too";
 
 /// The qualified name of the property, function or class that a module is written in.
 fn kotlin_name(fault: &Fault, module: Name) -> Option<&'static str> {
     Some(fault.db.written_module().with_name(module).next()?.kotlin_name.as_str())
 }
 
-pub(super) fn at_start(fault: &Fault, module: Name) -> Option<Remedy> {
+pub(super) fn module(fault: &Fault, module: Name) -> Vec<Option<Remedy>> {
+    match [at_start(fault, module), by_include(fault, module)] {
+        [None, None] => by_gathering_module(fault, module).into_iter().map(Some).collect(),
+        direct => direct.into(),
+    }
+}
+
+fn at_start(fault: &Fault, module: Name) -> Option<Remedy> {
     let module = kotlin_name(fault, module)?;
     let edits = fault.failures.iter().map(|failure| {
         let (call, place) = last_load(fault, failure.graph)?;
@@ -76,14 +85,16 @@ fn is_plain_module(fault: &Fault, declared: &Declared) -> bool {
                 matches!(&written.shape, TypeShape::Named { path, .. } if path.last() == Some(&Name::new("Module")));
             is_named && !written.nullable
         }
-        None => initial_value(source, declaration).and_then(as_call).is_some_and(|call| call.name.as_str() == "module"),
+        None => initial_value(source, declaration)
+            .and_then(Expr::as_call)
+            .is_some_and(|call| call.name.as_str() == "module"),
     };
     is_static && needs_nothing && is_module
 }
 
 fn initial_value<'a>(source: &'a SourceFile, declaration: &'a Declaration) -> Option<&'a Expr> {
     match declaration.delegate.as_deref() {
-        Some(delegate) => block_of(as_call(source.parse(delegate)).filter(|it| it.name.as_str() == "lazy")?)?.last(),
+        Some(delegate) => block_of(source.parse(delegate).as_call().filter(|it| it.name.as_str() == "lazy")?)?.last(),
         None => Some(source.parse(declaration.body.as_ref().or(declaration.getter.as_deref())?)),
     }
 }
@@ -130,7 +141,7 @@ fn open_list<'a>(fault: &Fault, id: Name, place: Place, call: &'a Call) -> Optio
     };
     let list = match &call.arguments[..] {
         [only] if only.spread || is_included_module(&only.value) => call,
-        [only] => as_call(&only.value).filter(|it| it.name.as_str() == "listOf" && it.receiver.is_none())?,
+        [only] => only.value.as_call().filter(|it| it.name.as_str() == "listOf" && it.receiver.is_none())?,
         _ => call,
     };
     let is_open =
@@ -138,19 +149,42 @@ fn open_list<'a>(fault: &Fault, id: Name, place: Place, call: &'a Call) -> Optio
     (is_open && !list.arguments.is_empty()).then_some(list)
 }
 
-pub(super) fn by_include(fault: &Fault, module: Name) -> Option<Remedy> {
+fn by_include(fault: &Fault, module: Name) -> Option<Remedy> {
     let (name, consumer) = (kotlin_name(fault, module)?, fault.consumer()?);
     let edit = match is_annotated(fault, module) {
         true => include_class(fault, consumer, name)?,
         false => include_value(fault, fault.places.place(consumer)?, name)?,
     };
-    let choice = Some("every application that loads this module gets the other too");
+    let choice = Some(WIDENS);
     Some(Remedy { title: format!("Include `{}`", kotlin::split(name).1), edits: vec![edit], choice })
 }
 
-/// `includes(other)` as the first statement of the `module { }` around the consumer.
+/// For a module that neither the start nor its consumer can see: modules that gather others, and may be loaded. One
+/// whose file still imports it comes first, since that is what a deleted `includes` leaves.
+fn by_gathering_module(fault: &Fault, module: Name) -> Vec<Remedy> {
+    const TRIED: usize = 3;
+    let Some(name) = kotlin_name(fault, module) else { return Vec::new() };
+    let mut holders = Vec::new();
+    for holder in fault.db.written_module().iter().filter(|holder| holder.name != module) {
+        let Some(place) = fault.places.place(holder.name) else { continue };
+        let mut imports = fault.source(place).imports.iter();
+        let is_imported = imports
+            .any(|it| it.name.is_some_and(|simple| (it.parent.as_str(), simple.as_str()) == kotlin::split(name)));
+        let gathered = loaded_by(fault, holder.name).len();
+        let order = (!is_imported, std::cmp::Reverse(gathered), holder.kotlin_name.as_str(), holder.name.as_str());
+        holders.extend((is_imported || gathered > 0).then_some((order, place)));
+    }
+    holders.sort_by_key(|(order, _)| *order);
+    let remedy = |((_, _, holder, _), place): ((_, _, &str, _), Place)| {
+        let title = format!("Include `{}` in `{}`", kotlin::split(name).1, kotlin::split(holder).1);
+        Some(Remedy { title, edits: vec![include_value(fault, place, name)?], choice: Some(WIDENS) })
+    };
+    holders.into_iter().filter_map(remedy).take(TRIED).collect()
+}
+
+/// `includes(other)` as the first statement of the `module { }` at or around a place.
 fn include_value(fault: &Fault, consumer: Place, module: &str) -> Option<(Place, String)> {
-    let mut calls = fault.around(consumer).expressions.into_iter().rev().filter_map(as_call);
+    let mut calls = fault.around(consumer).expressions.into_iter().rev().filter_map(Expr::as_call);
     let holder = calls.find(|call| is_koin_call(fault.workspace, consumer.file, call, "module"))?;
     let statement = format!("includes({})", reference(fault, module, consumer)?);
     let (offset, code) = before_statement(fault.source(consumer), block_of(holder)?.first()?, &statement)?;

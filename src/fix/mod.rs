@@ -5,9 +5,9 @@ mod code;
 mod define;
 mod fault;
 mod load;
+mod names;
 mod proof;
 mod qualify;
-mod visibility;
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
 use crate::generate::RewrittenFile;
-use crate::verdict::{Finding, Verdict};
+use crate::verdict::{Finding, Fixable, Role, Verdict};
 use fault::Fault;
 use proof::{Judgement, Snapshot, Target};
 
@@ -66,6 +66,33 @@ pub fn propose(analysis: &mut Analysis, finding: &Finding) -> anyhow::Result<Vec
     }
     proven.sort_by_key(|fix| fix.risk.is_some());
     Ok(proven)
+}
+
+/// Each proof analyses two edits, so a long list of findings is not tried to its end.
+pub fn count(analysis: &mut Analysis, findings: &[Finding]) -> anyhow::Result<Fixable> {
+    const TRIED: usize = 8;
+    let cause =
+        |finding: &Finding| finding.related.iter().find(|it| it.role == Role::Cause).map(|it| it.location.clone());
+    let (mut fixable, mut tried, work) = (Fixable::default(), 0, analysis.work.clone());
+    let mut left: Vec<_> = findings.iter().rev().collect();
+    while let Some(finding) = left.pop() {
+        if Fault::of(analysis, finding).is_none_or(|fault| fault.candidates().is_empty()) {
+            continue;
+        }
+        tried += 1;
+        if tried > TRIED {
+            fixable.is_partial = true;
+            break;
+        }
+        let Some(fix) = propose(analysis, finding)?.into_iter().next() else { continue };
+        // The findings with the same cause go with this one, whichever of them has the fix.
+        let is_sibling = |other: &Finding| cause(finding).is_some() && cause(other) == cause(finding);
+        left.retain(|other| !is_sibling(other));
+        let fixed = findings.iter().filter(|other| is_sibling(other)).count().max(1);
+        *if fix.risk.is_none() { &mut fixable.safely } else { &mut fixable.unsafely } += fixed;
+    }
+    analysis.work = work;
+    Ok(fixable)
 }
 
 /// Applies every safe fix to the analysis, and then the unsafe ones if they are wanted.

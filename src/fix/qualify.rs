@@ -3,9 +3,9 @@
 use extractor::syntax::{Call, DeclarationKind, Expr, Parameter, SourceFile, TypeShape, WordHash};
 use extractor::{Name, Place};
 
-use super::code::{as_call, as_path, as_text, block_of};
+use super::code::{as_path, as_text, block_of};
 use super::fault::{Fault, Remedy, point};
-use super::visibility::{can_name_class, declarations, is_koin_call, visible};
+use super::names::{can_name_class, is_koin_call, visible};
 use crate::generate::kotlin::{self, identifier, mention};
 
 /// Koin's lookups whose first parameter is the qualifier.
@@ -79,9 +79,9 @@ fn pass(fault: &Fault, qualifier: &str) -> Option<(Place, String)> {
 fn spell(fault: &Fault, definition: Place, value: &str) -> Option<String> {
     let named = if has_another_named(fault.source(fault.lookup)) { NAMED.to_owned() } else { mention(NAMED) };
     let written = fault.around(definition).call().and_then(|(_, call)| written_qualifier(call));
-    let call = written.and_then(as_call).filter(|call| matches!(call.name.as_str(), "named" | "qualifier"));
+    let call = written.and_then(Expr::as_call).filter(|call| matches!(call.name.as_str(), "named" | "qualifier"));
     let written_class = call.and_then(|call| call.type_arguments.first());
-    let own_class = declarations(fault.workspace, value).first().map(|it| it.declaration());
+    let own_class = fault.workspace.declarations(value).first().map(|it| it.declaration());
     if written_class.is_some() || own_class.is_some_and(|it| it.kind != DeclarationKind::Property) {
         // Koin erases type arguments, so stars need no imports and mean the same.
         let arguments = match (own_class, written_class.map(|class| &class.shape)) {
@@ -112,7 +112,7 @@ fn has_another_named(source: &SourceFile) -> bool {
 /// In `single(named("eu")) { }`, or in `singleOf(::Prices) { named("eu") }`.
 fn written_qualifier(call: &Call) -> Option<&Expr> {
     if call.name.as_str().ends_with("Of") {
-        return block_of(call)?.iter().find(|option| as_call(option).is_some_and(|it| it.name.as_str() == "named"));
+        return block_of(call)?.iter().find(|option| option.as_call().is_some_and(|it| it.name.as_str() == "named"));
     }
     let named = call.arguments.iter().find(|it| it.name.is_some_and(|name| name.as_str() == "qualifier"));
     Some(&named.or(call.arguments.first().filter(|it| it.name.is_none() && !it.trailing))?.value)
@@ -139,7 +139,9 @@ pub(super) fn respell(fault: &Fault, found: Name) -> Option<Remedy> {
         }
         None => {
             let arguments = lookup_call(fault)?.arguments.iter().map(|argument| &argument.value);
-            arguments.map(|it| as_call(it).and_then(|call| call.arguments.first()).map_or(it, |it| &it.value)).collect()
+            arguments
+                .map(|it| it.as_call().and_then(|call| call.arguments.first()).map_or(it, |it| &it.value))
+                .collect()
         }
     };
     let literal = literals.into_iter().find(|literal| as_text(literal) == Some(wrong))?;

@@ -25,7 +25,7 @@ pub use copy::{Selection, SourceCopy};
 pub use edits::Edit;
 pub use folder::Difference;
 pub use gradle::write_for_gradle;
-pub use patch::{Lines, RewrittenFile, apply};
+pub use patch::{Lines, RewrittenFile, apply, ensure_parses};
 pub use placement::Folders;
 
 use crate::analysis::{Analysis, Derive, Settings};
@@ -54,7 +54,9 @@ pub fn prepare(settings: &mut Settings) {
 pub fn bodies(analysis: &Analysis, folders: Folders) -> anyhow::Result<GeneratedFiles> {
     let (files, problems) =
         attempt(analysis, |context| placement::lay_out(context, modules::functions(context), folders));
-    ensure_none(problems.iter()).map(|()| files)
+    ensure_none(problems.iter())?;
+    files.iter().try_for_each(|(path, text)| ensure_parses(path, "", text))?;
+    Ok(files)
 }
 
 /// The files that use the compiler plugin, as they are without it: all, or one project's. Fails as [`bodies`] does.
@@ -66,7 +68,9 @@ pub fn rewrites(analysis: &Analysis, lines: Lines, project: Option<&str>) -> any
     let (edits, problems) = attempt(analysis, edits::by_file);
     ensure_none(problems.iter().filter(|problem| is_wanted(&problem.file)))?;
     let files = edits.into_iter().filter(|(file, _)| is_wanted(workspace.path(*file)));
-    Ok(files.map(|(file, edits)| patch::apply(workspace, file, edits, lines)).collect())
+    let files: Vec<_> = files.map(|(file, edits)| patch::apply(workspace, file, edits, lines)).collect();
+    files.iter().try_for_each(|file| ensure_parses(&file.path, &file.before, &file.after))?;
+    Ok(files)
 }
 
 fn project_of(analysis: &Analysis, path: &str) -> Option<ProjectId> {

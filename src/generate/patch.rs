@@ -30,6 +30,15 @@ impl RewrittenFile {
     }
 }
 
+/// Fails if tree-sitter finds a syntax error in a text that was not there before the edit.
+pub fn ensure_parses(path: &str, before: &str, after: &str) -> anyhow::Result<()> {
+    let Some(offset) = extractor::syntax::new_syntax_error(before, after) else { return Ok(()) };
+    let line = after[..offset as usize].matches('\n').count() + 1;
+    anyhow::bail!(
+        "{path}:{line}: koinlint would leave a syntax error in this declaration, which is a bug; nothing was written"
+    )
+}
+
 pub fn apply(workspace: &Workspace, file: FileId, mut edits: Vec<Edit>, lines: Lines) -> RewrittenFile {
     let source = workspace.source(file);
     let text = source.text.as_str();

@@ -1,16 +1,15 @@
 //! Findings for a terminal, grouped by their cause, with the gravest last, next to the summary.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Subject, counted, printable, with_commas};
+use super::{Subject, counted, printable, shared_cause, with_commas};
 use crate::analysis::Analysis;
 pub use crate::finding::ROOT_PROJECT;
 use crate::finding::excerpt::{Excerpt, Excerpts, Mark};
-use crate::verdict::{Finding, Location, Role, Severity, Silenced, Verdict, list_applications};
+use crate::verdict::{Finding, Fixable, Location, Places, Role, Severity, Silenced, Verdict};
 
 /// Further findings of one cause are listed without their code.
 const SHOWN_FINDINGS: usize = 3;
@@ -25,33 +24,56 @@ pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "    Help: {}", unknown.help)?;
         }
     }
-    writeln!(out, "{} · {:.2} s", summary(subject.verdict, subject.list_unknown), subject.elapsed.as_secs_f64())
+    let (summary, seconds) = (summary(subject.verdict, subject.list_unknown), subject.elapsed.as_secs_f64());
+    writeln!(out, "{summary}{} · {seconds:.2} s", next_steps(subject.verdict))
+}
+
+/// ` · 2 fixable with --fix · koinlint explain missing-binding`.
+fn next_steps(verdict: &Verdict) -> String {
+    let Fixable { safely, unsafely, is_partial } = verdict.fixable;
+    let at_least = if is_partial { "at least " } else { "" };
+    let fixes = [(safely, "--fix"), (unsafely, "--fix --unsafe-fixes")].into_iter().filter(|(count, _)| *count > 0);
+    let fixes = fixes.map(|(count, flags)| format!(" · {at_least}{count} fixable with {flags}"));
+    let gravest = verdict.findings.iter().rev().max_by_key(|finding| finding.severity);
+    fixes.chain(gravest.map(|finding| format!(" · see `koinlint explain {}`", finding.check))).collect()
 }
 
 pub fn write_findings(analysis: &Analysis, findings: &[Finding], out: &mut dyn Write) -> io::Result<()> {
-    let mut causes: FxHashMap<_, Vec<&Finding>> = FxHashMap::default();
-    for finding in findings {
-        causes
-            .entry((finding.severity, &finding.check, &finding.message, &finding.type_name))
-            .or_default()
-            .push(finding);
+    let (places, shared) = (Places::new(analysis), shared_cause::groups(findings));
+    let mut alike: FxHashMap<_, Vec<&Finding>> = FxHashMap::default();
+    for finding in findings.iter().filter(|finding| !shared.iter().any(|group| group.covers(finding))) {
+        let key = (finding.severity, &finding.check, &finding.message, &finding.type_name);
+        alike.entry(key).or_default().push(finding);
     }
-    let mut groups: Vec<_> = causes.into_iter().collect();
-    groups.sort_by_key(|(cause, group)| (cause.0, group[0].location.order(), *cause));
+    let mut groups: Vec<_> = alike.into_iter().collect();
+    groups.sort_by_key(|(key, group)| (key.0, group[0].location.order(), *key));
+
+    let all = groups.iter().map(|(_, group)| excerpt(&places, group));
+    let mut all: Vec<_> = all.chain(shared.iter().map(|group| group.excerpt(&places))).collect();
+    all.sort_by_key(|excerpt| excerpt.severity);
     let mut excerpts = Excerpts::default();
-    for (_, group) in groups {
-        excerpts.write(&excerpt(analysis, &group), out)?;
-        writeln!(out)?;
-    }
-    Ok(())
+    all.iter().try_for_each(|excerpt| excerpts.write(excerpt, out).and_then(|()| writeln!(out)))
 }
 
-fn excerpt<'a>(analysis: &'a Analysis, group: &[&'a Finding]) -> Excerpt<'a> {
+pub(super) fn mark<'a>(
+    analysis: &'a Analysis,
+    location: &'a Location,
+    message: &'a str,
+    is_primary: bool,
+) -> Option<Mark<'a>> {
+    let text = &analysis.workspace.source(analysis.workspace.file_id(&location.file)?).text;
+    Some(Mark { file: &location.shown_file, text, bytes: location.bytes.clone(), message, is_primary })
+}
+
+/// The line that names the applications, unless there is only that of a folder without projects.
+pub(super) fn applications_line(places: &Places, group: &[&Finding]) -> Option<(&'static str, String)> {
+    let applications: Vec<_> = group.iter().flat_map(|finding| &finding.applications).collect();
+    applications.iter().any(|name| *name != ROOT_PROJECT).then(|| ("In", places.abridged_applications(&applications)))
+}
+
+fn excerpt<'a>(places: &Places<'a>, group: &[&'a Finding]) -> Excerpt<'a> {
     let first = group[0];
-    let mark = |location: &'a Location, message, is_primary| {
-        let text = &analysis.workspace.source(analysis.workspace.file_id(&location.file)?).text;
-        Some(Mark { file: &location.shown_file, text, bytes: location.bytes.clone(), message, is_primary })
-    };
+    let mark = |location, message, is_primary| mark(places.analysis, location, message, is_primary);
     let shown = group.iter().take(SHOWN_FINDINGS);
     let own = shown.filter_map(|finding| mark(&finding.location, finding.label.as_deref().unwrap_or("here"), true));
     // One mark on a line is enough to find it.
@@ -63,7 +85,7 @@ fn excerpt<'a>(analysis: &'a Analysis, group: &[&'a Finding]) -> Excerpt<'a> {
     // Each file is shown once, from the top down, where its first mark falls.
     let files: Vec<_> = marks.iter().map(|mark| mark.file).collect();
     marks.sort_by_key(|mark| (files.iter().position(|file| *file == mark.file), mark.bytes.start));
-    let mut footer = footer(group);
+    let mut footer = footer(places, group);
     if marks.is_empty() && first.location != Location::nowhere() {
         footer.insert(0, ("At", first.location.shown_file.clone()));
     }
@@ -76,7 +98,7 @@ fn excerpt<'a>(analysis: &'a Analysis, group: &[&'a Finding]) -> Excerpt<'a> {
     }
 }
 
-fn footer<'a>(group: &[&'a Finding]) -> Vec<(&'a str, String)> {
+fn footer<'a>(places: &Places, group: &[&'a Finding]) -> Vec<(&'a str, String)> {
     let (first, mut lines) = (group[0], Vec::new());
     let others = group.iter().skip(SHOWN_FINDINGS);
     lines.extend(others.take(LISTED_FINDINGS).map(|finding| ("Also at", finding.location.to_string())));
@@ -86,10 +108,7 @@ fn footer<'a>(group: &[&'a Finding]) -> Vec<(&'a str, String)> {
     let chains = group.iter().take(SHOWN_FINDINGS).filter_map(|finding| finding.chain.as_ref());
     lines.extend(chains.map(|route| (route.title.as_str(), route.abridged())));
     lines.dedup();
-    let applications: BTreeSet<_> = group.iter().flat_map(|finding| &finding.applications).collect();
-    if applications.iter().any(|name| *name != ROOT_PROJECT) {
-        lines.push(("In", list_applications(&Vec::from_iter(applications))));
-    }
+    lines.extend(applications_line(places, group));
     let shared_notes = first.notes.iter().filter(|note| group.iter().all(|other| other.notes.contains(note)));
     lines.extend(shared_notes.map(|note| ("Note", note.clone())));
     lines.extend(first.help.iter().map(|help| ("Help", help.clone())));

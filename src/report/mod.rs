@@ -9,6 +9,8 @@ pub mod html;
 pub mod human;
 mod json;
 mod sarif;
+mod shared_cause;
+pub mod short;
 pub mod timings;
 
 use std::borrow::Cow;
@@ -79,6 +81,8 @@ macro_rules! formats {
 formats! {
     /// Source excerpts, grouped by cause
     Human => human,
+    /// One line for each finding
+    Short => short,
     /// One object on one line
     Json => json,
     /// SARIF 2.1.0, for code scanning

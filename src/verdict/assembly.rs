@@ -172,7 +172,7 @@ fn word(places: &Places, detail: &Detail, row: &Row) -> Worded {
     let fill = |template: &Template| fill(places, template, detail.join.relation, row);
     let related = detail.related.as_ref().and_then(|(at, label)| {
         let location = places.location(Name::from_number(row[*at]))?;
-        Some(Related { location, message: fill(label), role: Role::Detail })
+        Some(Related { location, message: fill(label), role: if detail.is_cause { Role::Cause } else { Role::Detail } })
     });
     let (because, note, help) = (detail.because.as_ref(), detail.note.as_ref(), detail.help.as_ref());
     Worded { related, because: because.map(fill), note: note.map(fill), help: help.map(fill) }

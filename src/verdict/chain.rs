@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use datalog::{Row, Value};
+use datalog::Row;
 use extractor::Name;
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ use super::{readable_key, without_version};
 use crate::checks::Chain;
 
 pub(super) fn add(places: &Places, report: &Report, finding: &mut Finding) {
-    let mut ways = report.reporter.chains.iter().map(|chain| (chain, shortest_way(places, report, chain)));
+    let mut ways = report.reporter.chains.iter().map(|chain| (chain, rows_on_the_way(places, report, chain)));
     let Some((chain, way)) = ways.find(|(_, way)| !way.is_empty()) else { return };
     let label = |value| places.label(Name::from_number(value));
     let mut names = vec![label(way[0][chain.from]).to_owned()];
@@ -28,29 +28,35 @@ pub(super) fn add(places: &Places, report: &Report, finding: &mut Finding) {
     finding.chain = Some(Route { title: chain.title.clone(), names });
 }
 
-/// The edges from the nearest node that nothing leads to, or else from the start itself, to the start.
-fn shortest_way<'a>(places: &Places<'a>, report: &Report, chain: &Chain) -> Vec<&'a Row> {
-    let start = report.row[chain.start];
-    // For each node that was found, its edge towards the start.
-    let mut onward: FxHashMap<Value, &Row> = FxHashMap::default();
-    let mut queue = VecDeque::from([start]);
-    let mut origin = start;
-    while let Some(node) = queue.pop_front() {
-        let rows = places.analysis.derivation.engine.rows_where(chain.join.relation, chain.to, node);
+fn rows_on_the_way<'a>(places: &Places<'a>, report: &Report, chain: &Chain) -> Vec<&'a Row> {
+    let edges_into = |node: Name| {
+        let rows = places.analysis.derivation.engine.rows_where(chain.join.relation, chain.to, node.number());
         let mut edges: Vec<_> = rows.filter(|row| report.owns(&chain.join, row)).collect();
+        let text = |value| without_version(Name::from_number(value).as_str());
+        edges.sort_by_cached_key(|edge| (text(edge[chain.via]), text(edge[chain.from])));
+        edges
+    };
+    shortest_way(report.name(chain.start), edges_into, |edge| Name::from_number(edge[chain.from]))
+}
+
+/// The edges to `end` from the nearest node that nothing leads to, or else around a cycle from `end` itself.
+/// Among ways of one length, the order of `edges_into` decides.
+pub fn shortest_way<E: Copy>(end: Name, edges_into: impl Fn(Name) -> Vec<E>, source: impl Fn(E) -> Name) -> Vec<E> {
+    // For each node that was found, its edge towards the end, and the node that the edge leads to.
+    let (mut onward, mut queue, mut origin) = (FxHashMap::default(), VecDeque::from([end]), end);
+    while let Some(node) = queue.pop_front() {
+        let edges = edges_into(node);
         if edges.is_empty() {
             origin = node;
             break;
         }
-        let text = |value| without_version(Name::from_number(value).as_str());
-        edges.sort_by_cached_key(|edge| (text(edge[chain.via]), text(edge[chain.from])));
         for edge in edges {
-            onward.entry(edge[chain.from]).or_insert_with(|| {
-                queue.push_back(edge[chain.from]);
-                edge
+            onward.entry(source(edge)).or_insert_with(|| {
+                queue.push_back(source(edge));
+                (edge, node)
             });
         }
     }
-    let next = |edge: &&Row| if edge[chain.to] == start { None } else { onward.get(&edge[chain.to]).copied() };
-    std::iter::successors(onward.get(&origin).copied(), next).collect()
+    let steps = std::iter::successors(onward.get(&origin), |(_, next)| onward.get(next).filter(|_| *next != end));
+    steps.map(|(edge, _)| *edge).collect()
 }

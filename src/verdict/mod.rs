@@ -16,6 +16,7 @@ use anyhow::{bail, ensure};
 use extractor::Name;
 use serde::Serialize;
 
+pub use chain::shortest_way;
 pub use places::{Places, full_text, starts_of_lines, without_version};
 pub use selection::ensure_filter_matches;
 pub use silencing::Silenced;
@@ -45,6 +46,9 @@ pub struct Verdict {
     /// The findings that the filter leaves out.
     #[serde(skip)]
     pub filtered_out: usize,
+    /// Counted only for a person, since it takes a proof of each fix.
+    #[serde(skip)]
+    pub fixable: Fixable,
     /// Why this verdict must not count as a pass.
     #[serde(skip)]
     unchecked: Option<String>,
@@ -57,6 +61,15 @@ pub struct ApplicationSummary {
     pub line: u32,
     pub modules: u32,
     pub definitions: u32,
+}
+
+/// How many findings have a fix.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fixable {
+    pub safely: usize,
+    pub unsafely: usize,
+    /// Not every finding was tried.
+    pub is_partial: bool,
 }
 
 impl Verdict {
@@ -109,6 +122,7 @@ impl Verdict {
             unknown,
             silenced: Silenced::default(),
             filtered_out: 0,
+            fixable: Fixable::default(),
             unchecked: None,
         })
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use datalog::{Column, ColumnType, Value};
 use extractor::build::main_function;
@@ -12,6 +13,7 @@ use super::selection::Selection;
 use super::{Location, list_applications, readable_key};
 use crate::analysis::Analysis;
 use crate::checks::Form;
+use crate::finding::split_variant;
 use crate::rows::declaring_file;
 
 /// Good until the analysis is next updated.
@@ -103,6 +105,21 @@ impl<'a> Places<'a> {
         names.retain(|name| self.is_picked(name));
         names.sort_unstable();
         names
+    }
+
+    /// As [`list_applications`], but a project with many variants stands for all of them.
+    pub fn abridged_applications(&self, names: &[impl AsRef<str>]) -> String {
+        let listed: BTreeSet<_> = names.iter().map(AsRef::as_ref).collect();
+        let abridged = listed.iter().map(|&name| {
+            let all = self.analysis.workspace.applications().iter().map(|it| it.name.as_str());
+            let variants: Vec<_> = all.filter(|other| split_variant(other).0 == split_variant(name).0).collect();
+            if variants.len() > 2 && variants.iter().all(|it| listed.contains(it)) {
+                split_variant(name).0
+            } else {
+                name
+            }
+        });
+        list_applications(&Vec::from_iter(abridged.collect::<BTreeSet<_>>()))
     }
 
     pub fn show(&self, column: &Column, value: Value, form: Form) -> Cow<'static, str> {

@@ -7,7 +7,7 @@ use datalog::{Column, Value};
 use extractor::Name;
 use serde::Serialize;
 
-use super::{Location, Places, full_text, list_applications, without_version};
+use super::{Location, Places, full_text, without_version};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Thing {
@@ -69,7 +69,7 @@ impl Places<'_> {
             "Unit" => without_version(Name::from_number(value).as_str()),
             "Graph" => match &self.graph_names(Name::from_number(value))[..] {
                 [] => full_text(column, value).into(),
-                names => list_applications(names),
+                names => self.abridged_applications(names),
             },
             _ => return self.thing(Name::from_number(value)),
         };

@@ -1,38 +1,43 @@
 //! What `why` tells about a type. `rules/report/why.dl` derives it, and this picks and words what to show.
 
 mod keys;
+pub mod part;
+mod part_text;
 pub mod proof;
 mod text;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
-use datalog::Row;
 use extractor::Name;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-pub use keys::{is_called, keys_named};
+pub use keys::{is_called, keys_named, required_keys, unknown_name};
+pub use part_text::write as write_part;
 pub use text::write;
 
 use crate::analysis::Analysis;
-use crate::verdict::{Finding, Places, Severity, Thing, Verdict, readable_key, split_key, without_version};
+use crate::rows::{Database, ROOT, Relation, WhyKey, WhyWinner};
+use crate::verdict::{
+    Finding, Places, Severity, Thing, Verdict, readable_key, shortest_way, split_key, without_version,
+};
 
-pub const RELATIONS: [&str; 15] = [
-    "provides",
-    "requires",
-    "written_as",
-    "why_definition",
-    "why_module",
-    "why_loaded",
-    "why_winner",
-    "why_override",
-    "why_include",
-    "why_request",
-    "why_remark",
-    "why_running",
-    "why_above",
-    "why_built",
-    "why_below",
+pub const RELATIONS: [Relation; 15] = [
+    Relation::Provides,
+    Relation::Requires,
+    Relation::WrittenAs,
+    Relation::WhyDefinition,
+    Relation::WhyModule,
+    Relation::WhyLoaded,
+    Relation::WhyWinner,
+    Relation::WhyOverride,
+    Relation::WhyInclude,
+    Relation::WhyRequest,
+    Relation::WhyRemark,
+    Relation::WhyRunning,
+    Relation::WhyAbove,
+    Relation::WhyBuilt,
+    Relation::WhyBelow,
 ];
 
 /// All about one type under one qualifier.
@@ -90,55 +95,48 @@ pub struct Failure {
 
 /// The analysis must derive [`RELATIONS`] and a verdict.
 pub fn stories(analysis: &mut Analysis, keys: &[Name]) -> anyhow::Result<Vec<Story>> {
-    let asked = analysis.derivation.relation("why_key");
-    keys.iter().for_each(|key| analysis.derivation.engine.insert(asked, &[key.number()]));
+    keys.iter().for_each(|&key| analysis.derivation.insert(WhyKey { key }));
     analysis.derivation.commit(&[])?;
     let (mut verdict, places) = (Verdict::unsilenced(analysis)?, Places::new(analysis));
     // A team's own rule does not make Koin fail.
     verdict.findings.retain(|finding| analysis.rules().custom_checks().all(|name| name != finding.check));
     let story = |&key: &Name| {
-        let (teller, (type_name, qualifier)) = (Teller { places: &places, key }, split_key(key.as_str()));
-        let (providers, needed_by) = (teller.providers(), teller.requests(&verdict));
-        Story { type_name, qualifier, providers, needed_by, failures: teller.failures(&verdict) }
+        let (explainer, (type_name, qualifier)) =
+            (Explainer { places: &places, db: analysis.db(), key }, split_key(key.as_str()));
+        let (providers, needed_by) = (explainer.providers(), explainer.requests(&verdict));
+        Story { type_name, qualifier, providers, needed_by, failures: explainer.failures(&verdict) }
     };
     Ok(keys.iter().map(story).collect())
 }
 
-struct Teller<'a> {
+struct Explainer<'a> {
     places: &'a Places<'a>,
+    db: Database<'a>,
     key: Name,
 }
 
-fn name(row: &Row, column: usize) -> Name {
-    Name::from_number(row[column])
+/// Each id once, in an order that is the same in every run.
+fn sorted(ids: impl Iterator<Item = Name>) -> Vec<Name> {
+    let mut ids: Vec<_> = ids.collect();
+    ids.sort_by_cached_key(|id| (without_version(id.as_str()), id.as_str()));
+    ids.dedup();
+    ids
 }
 
-impl Teller<'_> {
-    /// The values in column `wanted` of the rows that have these values in these columns, in a stable order.
-    fn select(&self, relation: &str, wanted: usize, known: &[(usize, Name)]) -> Vec<Name> {
-        let rows = self.places.analysis.derivation.rows_where(relation, known[0].0, known[0].1);
-        let matching = rows.filter(|row| known.iter().all(|&(column, value)| name(row, column) == value));
-        let mut found: Vec<_> = matching.map(|row| name(row, wanted)).collect();
-        found.sort_by_cached_key(|id| (without_version(id.as_str()), id.as_str()));
-        found.dedup();
-        found
+impl Explainer<'_> {
+    /// Without the graphs that `--app` leaves out.
+    fn picked(&self, graphs: impl Iterator<Item = Name>) -> Vec<Name> {
+        sorted(graphs.filter(|&graph| !self.places.graph_names(graph).is_empty()))
     }
 
-    /// As [`Self::select`], for graphs, of which the filter may leave some out.
-    fn graphs(&self, relation: &str, wanted: usize, known: &[(usize, Name)]) -> Vec<Name> {
-        let mut graphs = self.select(relation, wanted, known);
-        graphs.retain(|&graph| !self.places.graph_names(graph).is_empty());
-        graphs
-    }
-
-    fn things(&self, ids: Vec<Name>) -> Vec<Thing> {
-        Vec::from_iter(ids.into_iter().map(|id| self.places.thing(id)).collect::<BTreeSet<_>>())
+    fn things(&self, ids: impl Iterator<Item = Name>) -> Vec<Thing> {
+        Vec::from_iter(ids.map(|id| self.places.thing(id)).collect::<BTreeSet<_>>())
     }
 
     fn providers(&self) -> Vec<Provider> {
         let mut alike = BTreeMap::<Provider, BTreeSet<_>>::new();
-        for definition in self.select("why_definition", 1, &[(0, self.key)]) {
-            let graphs = self.graphs("why_loaded", 1, &[(0, definition)]);
+        for definition in sorted(self.db.why_definition().with_key(self.key).map(|row| row.definition)) {
+            let graphs = self.picked(self.db.why_loaded().with_definition(definition).map(|row| row.graph));
             if graphs.is_empty() {
                 alike.entry(self.provider(definition)).or_default();
             }
@@ -160,42 +158,44 @@ impl Teller<'_> {
     }
 
     fn provider(&self, definition: Name) -> Provider {
-        let only = |relation| self.select(relation, 1, &[(0, definition)]).first().map(|it| readable_key(it.as_str()));
+        let kind = self.db.definition().with_definition(definition).next().map(|row| row.kind.to_string());
+        let scope = self.db.scope().with_definition(definition).map(|row| row.scope.as_str()).min();
         Provider {
             state: State::Unloaded,
             definition: self.places.thing(definition),
-            kind: only("definition").unwrap_or_default(),
-            scope: only("scope").filter(|scope| scope != "_root_"),
-            modules: self.things(self.select("why_module", 1, &[(0, definition)])),
+            kind: kind.unwrap_or_default(),
+            scope: scope.filter(|&scope| scope != ROOT).map(readable_key),
+            modules: self.things(self.db.why_module().with_definition(definition).map(|row| row.module)),
             loaded_through: Vec::new(),
             overrides: Vec::new(),
             overridden_by: Vec::new(),
-            needs: self
-                .select("requires", 2, &[(0, definition)])
-                .iter()
-                .map(|key| readable_key(key.as_str()))
-                .collect(),
+            needs: self.db.requires().with_consumer(definition).map(|row| readable_key(row.key.as_str())).collect(),
             applications: Vec::new(),
         }
     }
 
+    fn wins(&self, definition: Name, graph: Name) -> bool {
+        self.db.why_winner().contains(WhyWinner { definition, key: self.key, graph })
+    }
+
     fn loaded_provider(&self, definition: Name, graph: Name) -> Provider {
-        let wins = self.select("why_winner", 2, &[(0, definition), (1, self.key)]).contains(&graph);
-        let rivals = |own, other| self.select("why_override", other, &[(own, definition), (0, self.key), (1, graph)]);
-        let instance = self.select("why_loaded", 2, &[(0, definition), (1, graph)])[0];
-        let way = way_to(instance, |inner| self.select("why_include", 1, &[(2, inner), (0, graph)]));
+        let overrides = || self.db.why_override().with_key(self.key).filter(|row| row.graph == graph);
+        let instances = self.db.why_loaded().with_definition(definition).filter(|row| row.graph == graph);
+        let includers = |inner| self.db.why_include().with_inner(inner).filter(|row| row.graph == graph);
+        let way =
+            way_to(sorted(instances.map(|row| row.instance))[0], |inner| sorted(includers(inner).map(|row| row.outer)));
         Provider {
-            state: if wins { State::Provides } else { State::Overridden },
+            state: if self.wins(definition, graph) { State::Provides } else { State::Overridden },
             loaded_through: way.into_iter().filter_map(|instance| self.module(instance)).collect(),
-            overrides: self.things(rivals(3, 2)),
-            overridden_by: self.things(rivals(2, 3)),
+            overrides: self.things(overrides().filter(|row| row.winner == definition).map(|row| row.loser)),
+            overridden_by: self.things(overrides().filter(|row| row.loser == definition).map(|row| row.winner)),
             ..self.provider(definition)
         }
     }
 
     /// An instance as the module that someone wrote, or a load call.
     fn module(&self, instance: Name) -> Option<Thing> {
-        let written = self.select("written_as", 1, &[(0, instance)]).first().copied();
+        let written = sorted(self.db.written_as().with_instance(instance).map(|row| row.module)).first().copied();
         Some(self.places.thing(written.unwrap_or(instance))).filter(|thing| thing.location.is_some())
     }
 
@@ -205,9 +205,10 @@ impl Teller<'_> {
 
     fn requests(&self, verdict: &Verdict) -> Vec<Request> {
         let mut requests = BTreeMap::<Thing, Request>::new();
-        for consumer in self.select("why_request", 1, &[(0, self.key)]) {
-            let graphs = self.graphs("why_running", 1, &[(0, consumer)]);
-            for lookup in self.select("why_request", 2, &[(1, consumer), (0, self.key)]) {
+        for consumer in sorted(self.db.why_request().with_key(self.key).map(|row| row.consumer)) {
+            let graphs = self.picked(self.db.why_running().with_consumer(consumer).map(|row| row.graph));
+            let own = self.db.why_request().with_consumer(consumer).filter(|row| row.key == self.key);
+            for lookup in sorted(own.map(|row| row.lookup)) {
                 let at = Thing { name: self.places.label(consumer).to_owned(), location: self.places.location(lookup) };
                 let unplaced = || Request {
                     consumer: at.clone(),
@@ -218,11 +219,12 @@ impl Teller<'_> {
                 let request = requests.entry(at.clone()).or_insert_with(unplaced);
                 let doubts = verdict.unknown.iter().filter(|unknown| Some(&unknown.location) == at.location.as_ref());
                 request.remarks.extend(doubts.map(|unknown| unknown.reason.clone()));
-                request.remarks.extend(self.select("why_remark", 1, &[(0, lookup)]).iter().map(Name::to_string));
+                request.remarks.extend(self.db.why_remark().with_lookup(lookup).map(|row| row.remark.to_string()));
                 request.applications.extend(graphs.iter().flat_map(|&graph| self.places.graph_names(graph)));
                 if let (Some(&graph), []) = (graphs.first(), &request.chain[..]) {
+                    let above = |needed| self.db.why_above().with_needed(needed).filter(|row| row.graph == graph);
                     request.chain =
-                        self.labels(way_to(consumer, |needed| self.select("why_above", 1, &[(2, needed), (0, graph)])));
+                        self.labels(way_to(consumer, |needed| sorted(above(needed).map(|row| row.requester))));
                 }
             }
         }
@@ -233,12 +235,12 @@ impl Teller<'_> {
     fn failures(&self, verdict: &Verdict) -> Vec<Failure> {
         let errors = || verdict.findings.iter().filter(|finding| finding.severity == Severity::Error);
         let mut chains = FxHashMap::default();
-        for graph in errors().next().into_iter().flat_map(|_| self.graphs("why_built", 1, &[(0, self.key)])) {
+        let built = || self.db.why_built().with_key(self.key);
+        for graph in errors().next().into_iter().flat_map(|_| self.picked(built().map(|row| row.graph))) {
             let applications = self.places.graph_names(graph);
-            for consumer in self.select("why_built", 2, &[(1, graph), (0, self.key)]) {
-                let lookups = self.select("requires", 1, &[(0, consumer)]);
-                let locations: Vec<_> =
-                    lookups.iter().chain([&consumer]).filter_map(|&id| self.places.location(id)).collect();
+            for consumer in sorted(built().filter(|row| row.graph == graph).map(|row| row.definition)) {
+                let lookups = self.db.requires().with_consumer(consumer).map(|row| row.lookup);
+                let locations: Vec<_> = lookups.chain([consumer]).filter_map(|id| self.places.location(id)).collect();
                 let is_here = |finding: &&Finding| {
                     locations.contains(&finding.location)
                         && finding.applications.iter().any(|name| applications.contains(&name.as_str()))
@@ -258,28 +260,16 @@ impl Teller<'_> {
     }
 
     fn chain_down(&self, graph: Name, consumer: Name) -> Vec<String> {
-        let winners = self.select("why_winner", 0, &[(2, graph), (1, self.key)]);
-        self.labels(way_to(consumer, |needed| match winners.contains(&needed) {
-            true => Vec::new(),
-            false => self.select("why_below", 2, &[(3, needed), (1, graph), (0, self.key)]),
-        }))
+        let requesters = |needed| {
+            let rows = self.db.why_below().with_needed(needed).filter(|row| (row.key, row.graph) == (self.key, graph));
+            if self.wins(needed, graph) { Vec::new() } else { sorted(rows.map(|row| row.requester)) }
+        };
+        self.labels(way_to(consumer, requesters))
     }
 }
 
-/// A shortest way to `end` from a node that nothing leads to. Inside a cycle there may be none, and it is `end` alone.
+/// The nodes of a shortest way to `end` from one that nothing leads to. Inside a cycle it is `end` alone.
 fn way_to(end: Name, before: impl Fn(Name) -> Vec<Name>) -> Vec<Name> {
-    let (mut onward, mut queue) = (FxHashMap::from_iter([(end, None)]), VecDeque::from([end]));
-    while let Some(node) = queue.pop_front() {
-        let earlier = before(node);
-        if earlier.is_empty() {
-            return std::iter::successors(Some(node), |node| onward[node]).collect();
-        }
-        for found in earlier {
-            onward.entry(found).or_insert_with(|| {
-                queue.push_back(found);
-                Some(node)
-            });
-        }
-    }
-    vec![end]
+    let way = shortest_way(end, before, |node| node);
+    if way.first() == Some(&end) { vec![end] } else { [way, vec![end]].concat() }
 }

@@ -7,7 +7,7 @@ use anstyle::Style;
 use super::{Provider, State, Story};
 use crate::analysis::Analysis;
 use crate::report::{human, printable};
-use crate::verdict::{Route, Thing, list_applications};
+use crate::verdict::{Places, Route, Thing};
 
 const SHOWN_REQUESTS: usize = 20;
 const BOLD: Style = Style::new().bold();
@@ -18,7 +18,7 @@ pub fn write(analysis: &Analysis, story: &Story, shows_all: bool, out: &mut dyn 
     if story.providers.is_empty() {
         writeln!(out, "  No definition provides it.")?;
     }
-    story.providers.iter().try_for_each(|provider| write_provider(provider, out))?;
+    story.providers.iter().try_for_each(|provider| write_provider(&Places::new(analysis), provider, out))?;
     write_requests(story, if shows_all { usize::MAX } else { SHOWN_REQUESTS }, out)?;
     writeln!(out)?;
     let mut chains: Vec<_> = story.failures.iter().map(|failure| &failure.chain).collect();
@@ -34,7 +34,7 @@ pub fn write(analysis: &Analysis, story: &Story, shows_all: bool, out: &mut dyn 
     Ok(())
 }
 
-fn write_provider(provider: &Provider, out: &mut dyn Write) -> io::Result<()> {
+fn write_provider(places: &Places, provider: &Provider, out: &mut dyn Write) -> io::Result<()> {
     let title = match provider.state {
         State::Provides => "Provided by",
         State::Overridden => "Overridden:",
@@ -52,7 +52,7 @@ fn write_provider(provider: &Provider, out: &mut dyn Write) -> io::Result<()> {
         ("Overrides", list(&provider.overrides)),
         ("Overridden by", list(&provider.overridden_by)),
         ("Needs", Vec::from_iter(provider.needs.iter().map(String::as_str)).join(", ")),
-        ("In", list_applications(&provider.applications)),
+        ("In", places.abridged_applications(&provider.applications)),
     ];
     let mut filled = lines.iter().filter(|(_, text)| !text.is_empty() && text != human::ROOT_PROJECT);
     filled.try_for_each(|(title, text)| writeln!(out, "    {title}: {}", printable(text)))

@@ -15,7 +15,7 @@ pub use strata::stratify;
 
 use crate::ir::{Definition, Expression, Rule};
 use crate::syntax::{self, Clause, Condition, Item};
-use crate::{Column, Diagnostic, MAX_COLUMNS, Origin, Relation, RelationId, Source, Span};
+use crate::{Column, ColumnType, Diagnostic, MAX_COLUMNS, Origin, Relation, RelationId, Source, Span};
 use scope::Scope;
 
 type Checked<T> = Result<T, Diagnostic>;
@@ -87,25 +87,41 @@ fn rule(catalog: &Catalog, clause: &Clause, sources: &[Source]) -> Checked<Rule>
     Ok(Rule { relation, head, body, variable_count: scope.variable_count(), span: clause.span })
 }
 
-/// The relation that answers a goal, and its rule.
-pub fn goal(catalog: &Catalog, body: &[Condition], sources: &[Source], span: Span) -> Checked<(Relation, Rule)> {
-    let mut scope = Scope::new(catalog, sources);
-    let steps = scope.body(body, false)?;
-    let (mut columns, mut head) = (Vec::<Column>::new(), Vec::new());
-    for (name, span) in body.iter().flat_map(Condition::mentions) {
-        if name.starts_with('_') || columns.iter().any(|column| column.name == name) {
+/// The relation that answers a goal, and a rule for each alternative. It shows the variables that all of them have.
+pub fn goal(
+    catalog: &Catalog,
+    bodies: &[Vec<Condition>],
+    sources: &[Source],
+    span: Span,
+) -> Checked<(Relation, Vec<Rule>)> {
+    let mut columns = Vec::<Column>::new();
+    for (name, span) in bodies[0].iter().flat_map(Condition::mentions) {
+        let is_shared = bodies.iter().all(|body| body.iter().flat_map(Condition::mentions).any(|it| it.0 == name));
+        if name.starts_with('_') || !is_shared || columns.iter().any(|column| column.name == name) {
             continue;
         }
         if columns.len() == MAX_COLUMNS {
             return Err(Diagnostic::error(span, format!("a goal may show at most {MAX_COLUMNS} variables"))
                 .with_help("start a variable's name with `_` to leave it out of the answer"));
         }
-        let (variable, kind) = scope.variable(name, span)?;
-        head.push(Expression::Variable(variable));
-        columns.push(Column { name: name.to_owned(), span, kind });
+        columns.push(Column { name: name.to_owned(), span, kind: ColumnType::Symbol });
     }
-    let relation = RelationId(catalog.relations.len() as u32);
-    let rule = Rule { relation, head, body: steps, variable_count: scope.variable_count(), span };
+
+    let (relation, mut rules) = (RelationId(catalog.relations.len() as u32), Vec::new());
+    for body in bodies {
+        let mut scope = Scope::new(catalog, sources);
+        let (steps, mut head) = (scope.body(body, false)?, Vec::new());
+        for column in &mut columns {
+            let (variable, kind) = scope.variable(&column.name, column.span)?;
+            if !rules.is_empty() && (kind == ColumnType::Number) != (column.kind == ColumnType::Number) {
+                let message = format!("`{}` is a number in one alternative, and a symbol in another", column.name);
+                return Err(Diagnostic::error(column.span, message));
+            }
+            column.kind = if rules.is_empty() || kind == column.kind { kind } else { ColumnType::Symbol };
+            head.push(Expression::Variable(variable));
+        }
+        rules.push(Rule { relation, head, body: steps, variable_count: scope.variable_count(), span });
+    }
     let (name, origin) = ("goal".to_owned(), Origin::Goal);
-    Ok((Relation { name, span, doc: String::new(), attributes: Vec::new(), columns, is_input: false, origin }, rule))
+    Ok((Relation { name, span, doc: String::new(), attributes: Vec::new(), columns, is_input: false, origin }, rules))
 }

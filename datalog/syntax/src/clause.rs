@@ -8,6 +8,9 @@ use crate::{Diagnostic, Fold};
 /// Bounds the recursion of everything that walks an expression.
 const DEPTH_LIMIT: usize = 48;
 
+/// Each `or` in parentheses multiplies the rules that a goal stands for.
+const ALTERNATIVE_LIMIT: usize = 64;
+
 /// Arithmetic signs, from the loosest to the tightest.
 const PRECEDENCE: [&[&str]; 2] = [&["+", "-"], &["*", "/", "%"]];
 
@@ -24,10 +27,54 @@ impl Parser<'_> {
         Ok(Clause { span: self.since(head.span), head, body })
     }
 
-    pub fn goal(mut self) -> Parsed<Vec<Condition>> {
-        let body = self.list(|parser| parser.condition(false))?;
+    pub fn goal(mut self) -> Parsed<Vec<Vec<Condition>>> {
+        let bodies = self.alternatives(0)?;
         self.eat(".");
-        if self.peek(0).kind == Kind::End { Ok(body) } else { Err(self.expected("`,` or the end of the goal")) }
+        if self.peek(0).kind == Kind::End { Ok(bodies) } else { Err(self.expected("`,`, `or` or the end of the goal")) }
+    }
+
+    /// Conditions with `or` and parentheses, multiplied out into bodies that have neither.
+    fn alternatives(&mut self, depth: usize) -> Parsed<Vec<Vec<Condition>>> {
+        let (start, mut all) = (self.peek(0).span, Vec::new());
+        let too_many = || Diagnostic::error(start, format!("a goal may have at most {ALTERNATIVE_LIMIT} alternatives"));
+        loop {
+            let mut bodies = vec![Vec::new()];
+            for choices in self.list(|parser| parser.choices(depth))? {
+                let extended =
+                    bodies.iter().flat_map(|body| choices.iter().map(move |more| [&body[..], more].concat()));
+                bodies = extended.collect();
+                if all.len() + bodies.len() > ALTERNATIVE_LIMIT {
+                    return Err(too_many());
+                }
+            }
+            all.extend(bodies);
+            if !self.eat("or") {
+                return Ok(all);
+            }
+        }
+    }
+
+    /// One condition, or `(a or b)`.
+    fn choices(&mut self, depth: usize) -> Parsed<Vec<Vec<Condition>>> {
+        if depth == DEPTH_LIMIT || !self.at_alternatives() {
+            return Ok(vec![vec![self.condition(false)?]]);
+        }
+        self.advance();
+        let bodies = self.alternatives(depth + 1)?;
+        self.expect(")").map(|()| bodies)
+    }
+
+    /// Whether a parenthesis opens here whose closing one ends a condition. That of `(a + b) > 2` does not.
+    fn at_alternatives(&self) -> bool {
+        let mut open = 0;
+        for ahead in (0..).take_while(|&ahead| self.peek(ahead).kind != Kind::End) {
+            open += i32::from(self.peek(ahead).text == "(") - i32::from(self.peek(ahead).text == ")");
+            if open <= 0 {
+                let next = self.peek(ahead + 1);
+                return ahead > 0 && (next.kind == Kind::End || [",", ")", ".", "or"].contains(&next.text));
+            }
+        }
+        self.peek(0).text == "("
     }
 
     fn atom(&mut self, what: &str) -> Parsed<Atom> {

@@ -17,8 +17,8 @@ pub fn parse(source: SourceId, text: &str) -> Result<Vec<Item>, Diagnostic> {
     Parser::new(source, text)?.items()
 }
 
-/// The body of a rule, alone.
-pub fn parse_goal(source: SourceId, text: &str) -> Result<Vec<Condition>, Diagnostic> {
+/// The bodies of the rules that a goal stands for: one for each alternative.
+pub fn parse_goal(source: SourceId, text: &str) -> Result<Vec<Vec<Condition>>, Diagnostic> {
     Parser::new(source, text)?.goal()
 }
 

@@ -125,6 +125,7 @@ impl<'p> Planner<'p> {
                         Compilation {
                             project,
                             variant,
+                            variant_parts: if plan.extra_set.is_some() { Vec::new() } else { plan.variant.clone() },
                             platform,
                             source_sets,
                             set_names: Vec::new(),

@@ -169,6 +169,8 @@ pub struct Compilation {
     pub project: ProjectId,
     /// `debug`, `fossRelease`, `ios`, `android debug`; empty where a project has just one.
     pub variant: String,
+    /// The flavors and then the build type of its Android variant, or of the first that was merged into it.
+    pub variant_parts: Vec<String>,
     pub platform: Platform,
     /// Its own source sets, the most specific first, then those of its run-time dependencies likewise.
     pub source_sets: Vec<SourceSetId>,

@@ -170,13 +170,14 @@ fn fill_by_lookups<'a>(
 ) -> Value<'a> {
     let function = cx.force(function);
     let mut wanted: Vec<(Type, Option<FilledParameter>)> = Vec::new();
-    let mut is_whole = true;
+    let (mut is_whole, mut defaulted) = (true, Vec::new());
     let result = match &function.content {
         Content::Reference(reference) => match eval::referenced(cx, reference) {
             Some((callee, receiver)) => {
                 wanted.extend(receiver.map(|receiver| (receiver, None)));
                 wanted.extend(eval::parameters_of_callee(cx, &callee).into_iter().map(|(ty, fills)| (ty, Some(fills))));
                 is_whole = !callee.symbol.has(Modifiers::BROKEN);
+                defaulted.extend(callee.parameters().iter().filter(|it| it.default.is_some()).map(|it| it.name));
                 let arguments = wanted
                     .iter()
                     .filter(|(_, fills)| fills.is_some())
@@ -203,13 +204,13 @@ fn fill_by_lookups<'a>(
     };
     for (position, (ty, parameter)) in wanted.into_iter().enumerate() {
         let ty = cx.type_argument(site, position + 1).unwrap_or(ty);
-        let request = Request::Written {
-            marks: Vec::new(),
-            scope: None,
-            passes: Vec::new(),
-            constructing: None,
-            container: None,
-        };
+        let ignored = [
+            (parameter.is_some_and(|it| defaulted.contains(&it.name)), "ignores-default"),
+            (ty.is_nullable(), "ignores-nullable"),
+            (ty.is(name!("kotlin.Lazy")) || ty.is(name!("kotlin.collections.List")), "ignores-wrapper"),
+        ];
+        let marks = ignored.into_iter().filter_map(|(holds, mark)| holds.then_some(mark)).collect();
+        let request = Request::Written { marks, scope: None, passes: Vec::new(), constructing: None, container: None };
         add_generated_lookup(cx, index, request, ty, parameter, site);
     }
     if !is_whole {

@@ -252,6 +252,7 @@ fn write_consumer<'a>(cx: &mut Extractor<'a>, consumer: &Consumer<'a>, definitio
         let is_starter = symbol.name() == name!("main") || conditions::starts_koin(symbol);
         cx.domain.facts.extend(is_starter.then(|| fact!(StartingCaller { caller: id })));
         cx.domain.describe(id, symbol.place(), holder.unwrap_or(symbol).name());
+        super::whereabouts::describe_caller(cx, id, symbol);
         cx.domain.add(match container {
             Some(container) => fact!(Caller { caller: id, unit: cx.domain.unit, container }),
             None => fact!(Helper { helper: id, unit: cx.domain.unit }),
@@ -288,6 +289,8 @@ fn write_lookup<'a>(
         label: label(&draft.ty),
         parameter: draft.parameter,
     });
+    let named = parameter.filter(|_| cx.domain.sources.traits.details);
+    cx.domain.facts.extend(named.map(|name| fact!(ParameterName { lookup: id, name })));
     generation::note_lookup(cx, id);
     generation::mark_if_provided(cx, draft, id);
     let consumer = consumer.id;
@@ -360,8 +363,22 @@ fn write_wanted_type<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, consumer: Name, 
 
 fn label(ty: &Type) -> Name {
     match (ty.symbol(), ty.name()) {
-        (Some(class), _) => class.name(),
-        (None, Some(_)) => Name::new(ty.simple_name()),
+        (Some(class), _) => {
+            let outer = std::iter::successors(Some(class), |inner| inner.parent().filter(|it| it.is_class()));
+            outer
+                .map(|it| it.name())
+                .reduce(|inner, outer| Name::new(&format!("{outer}.{inner}")))
+                .unwrap_or(class.name())
+        }
+        (None, Some(name)) => {
+            let classes = name.as_str().split('.').skip_while(|part| !part.starts_with(char::is_uppercase));
+            Name::new(
+                Some(Vec::from_iter(classes).join("."))
+                    .filter(|it| !it.is_empty())
+                    .as_deref()
+                    .unwrap_or(ty.simple_name()),
+            )
+        }
         (None, None) => unknown(),
     }
 }

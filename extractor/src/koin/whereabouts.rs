@@ -1,6 +1,7 @@
 //! Facts that only custom checks and queries read. They are stated only under [`crate::Options::details`].
 
-use kotlin::semantics::Type;
+use kotlin::semantics::{Symbol, Type};
+use kotlin::syntax::DeclarationKind;
 
 use super::annotations;
 use super::domain::Extractor;
@@ -25,10 +26,28 @@ pub(super) fn describe_class<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>) {
     let (Some(class), Some(name), true) = (ty.symbol(), ty.name(), cx.domain.sources.traits.details) else { return };
     let path = describe_file(cx, class.file().id);
     cx.domain.add(fact!(WrittenIn { thing: name, file: path }));
+    cx.domain.facts.extend((class.kind() == DeclarationKind::Interface).then(|| fact!(Interface { r#type: name })));
     let env = cx.resolver.header_env(class);
     for annotation in &class.declaration().annotations {
         let annotation = annotations::annotation_class(cx, annotation, &env).name();
         cx.domain.facts.extend(annotation.map(|annotation| fact!(ClassAnnotation { r#type: name, annotation })));
+    }
+}
+
+/// States the declaration that holds a caller's lookups, and its class.
+pub(super) fn describe_caller<'a>(cx: &mut Extractor<'a>, caller: Name, symbol: &Symbol<'a>) {
+    if !cx.domain.sources.traits.details {
+        return;
+    }
+    let kind = match symbol.kind() {
+        DeclarationKind::Function => "function",
+        DeclarationKind::Property if symbol.declaration().getter.is_some() => "getter",
+        _ => "initializer",
+    };
+    cx.domain.add(fact!(CallerDeclaration { caller, name: symbol.name(), kind: Name::new(kind) }));
+    if let Some(owner) = [symbol].into_iter().chain(symbol.parent()).find(|it| it.is_class()) {
+        let class = super::output::describe_type(cx, &Type::of(owner));
+        cx.domain.add(fact!(CallerClass { caller, class }));
     }
 }
 

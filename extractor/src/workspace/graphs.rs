@@ -128,12 +128,16 @@ impl Graphs {
             writer
                 .facts
                 .extend([fact!(Application { name, graph }), fact!(ApplicationEntry { name, entry: entry.id })]);
-            let Compilation { project, variant, .. } = writer.compilation(entry.compilation);
+            let Compilation { project, variant, variant_parts, .. } = writer.compilation(entry.compilation);
             writer.facts.push(fact!(ApplicationBuild {
                 graph,
                 project: sources.project(*project).name,
                 variant: Name::new(variant)
             }));
+            if let Some((build_type, flavors)) = variant_parts.split_last() {
+                writer.facts.push(fact!(BuildType { graph, name: Name::new(build_type) }));
+                writer.facts.extend(flavors.iter().map(|flavor| fact!(Flavor { graph, name: Name::new(flavor) })));
+            }
             writer.annotated.extend(
                 entry
                     .version

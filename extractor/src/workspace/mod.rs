@@ -10,6 +10,7 @@ mod reach;
 mod roots;
 mod start_paths;
 mod startup;
+mod visibility;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
@@ -25,6 +26,7 @@ use self::graphs::Graphs;
 use self::links::{Link, Links, Subject};
 use self::reach::Reach;
 pub use self::start_paths::MAX_STARTS;
+pub use self::visibility::Declared;
 use crate::build::{CompilationId, Layout, Origin};
 use crate::hints::{ClassPath, HintFile};
 use crate::koin::Relevant;

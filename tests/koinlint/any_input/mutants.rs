@@ -1,4 +1,4 @@
-//! No mutant of a fixture makes the extractor panic or hang. `WORKSPACE_FUZZ_SECONDS` runs more seeds for that long.
+//! No mutant of any fixture makes the extractor panic or hang. `WORKSPACE_FUZZ_SECONDS` runs more seeds for that long.
 
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -8,7 +8,6 @@ use fastrand::Rng;
 use koinlint::analysis::EntryRules;
 use koinlint::fixture::{self, Fixture};
 
-const SEEDS: u64 = 60;
 const EDITS: usize = 3;
 const HANG: Duration = Duration::from_secs(300);
 
@@ -22,7 +21,7 @@ fn mutated_fixtures_are_linked_without_a_panic() {
     let end = Instant::now() + Duration::from_secs(seconds);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(extractor::STACK_SIZE);
     let threads = threads.panic_handler(drop).build().unwrap();
-    for seed in (0..).take_while(|&seed| seed < SEEDS || Instant::now() < end) {
+    for seed in (0..).take_while(|&seed| seed < fixtures.len() as u64 || Instant::now() < end) {
         let (files, (done, ended)) = (fixtures[seed as usize % fixtures.len()].clone(), mpsc::channel());
         threads.spawn(move || {
             edit_at_random(files, Rng::with_seed(seed));

@@ -4,8 +4,10 @@ mod codebase;
 mod file;
 mod files;
 mod view;
+mod visibility;
 
 pub use codebase::{Codebase, Home, ProjectId, SourceSetId};
 pub use file::{File, FileId, Place};
 pub use files::Index;
 pub use view::{Read, Trace, View};
+pub use visibility::Visibility;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::framework::Framework;
 use crate::Name;
-use crate::index::{Codebase, File, Index, Read, SourceSetId, Trace, View};
+use crate::index::{Codebase, File, Index, Read, SourceSetId, Trace, View, Visibility};
 use crate::semantics::{DeclarationKey, Env, Symbol, Symbols, Type};
 use crate::syntax::{Code, DeclarationKind, Expr, Language, Modifiers};
 
@@ -89,7 +89,10 @@ impl<'a> Resolver<'a> {
         self.trace.reads.insert(Read::header(package, name));
         let mut found: Symbols = (self.index.declarations(package, name))
             .map(|(file, outline)| Symbol::top_level(file, outline))
-            .filter(|symbol| !symbol.has(Modifiers::PRIVATE) || symbol.file().id == from.id)
+            // Code that compiles may name another project's `internal` declaration, as a friend of that project.
+            .filter(|it| {
+                it.visibility() > Visibility::Private || it.visibility().reaches(self.codebase, it.file(), from)
+            })
             .collect();
         if found.len() > 1 {
             let own = self.codebase.home_of(from);

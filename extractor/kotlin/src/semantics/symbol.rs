@@ -7,7 +7,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::env::Env;
-use crate::index::{Codebase, File, Place};
+use crate::index::{Codebase, File, Place, Visibility};
 use crate::syntax::{Code, Declaration, DeclarationKind, Modifiers, TypeRef, TypeShape};
 use crate::{Name, name};
 
@@ -118,6 +118,10 @@ impl<'a> Symbol<'a> {
     /// Whether it has any of these modifiers.
     pub fn has(&self, modifiers: Modifiers) -> bool {
         self.declaration().modifiers.intersects(modifiers)
+    }
+
+    pub fn visibility(&self) -> Visibility {
+        Visibility::of(std::iter::successors(Some(self), |inner| inner.parent()).map(|it| it.declaration().modifiers))
     }
 
     pub fn is_expected(&self) -> bool {

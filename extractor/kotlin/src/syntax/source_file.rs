@@ -125,6 +125,15 @@ impl SourceFile {
         lex(&self.text, span, self.language).tokens.into_iter().map(|token| (token.span, self.slice(token.span)))
     }
 
+    /// Every token of the file. A string is one, with its templates.
+    pub fn whole_tokens(&self) -> Vec<Span> {
+        let tokens = lex(&self.text, Span::new(0, self.text.len()), self.language).tokens;
+        let after = |at: usize| if tokens[at].kind == TokenKind::Quote { tokens[at].after as usize } else { at + 1 };
+        let starts = std::iter::successors(Some(0), |&at| (at < tokens.len()).then(|| after(at)));
+        let starts = starts.take_while(|&at| at < tokens.len());
+        starts.map(|at| Span { start: tokens[at].span.start, end: tokens[after(at) - 1].span.end }).collect()
+    }
+
     /// A hash of the tokens in a span, which comments, indentation and blank lines do not change.
     pub fn token_hash(&self, span: Span) -> u64 {
         let mut hasher = FxHasher::default();

@@ -1,6 +1,6 @@
 //! How other code can name a declaration, a type or a qualifier, and when it cannot.
 
-use kotlin::index::File;
+use kotlin::index::{File, Visibility};
 use kotlin::semantics::{Symbol, Type};
 use kotlin::syntax::Modifiers;
 
@@ -88,8 +88,7 @@ fn qualifying_class<'a>(cx: &mut Extractor<'a>, annotations: &Annotations<'a>, t
 }
 
 fn can_name<'a>(cx: &Extractor<'a>, class: &Symbol<'a>, user: &File) -> bool {
-    let is_same_project = cx.domain.sources.project_of(class.file()).name == cx.domain.sources.project_of(user).name;
-    hiddenness(class).is_none() && (is_same_project || !is_internal(class))
+    class.visibility() > Visibility::Private && class.visibility().reaches(cx.domain.sources, class.file(), user)
 }
 
 /// The name of a class that generated code must write.

@@ -3,6 +3,7 @@ mod java;
 mod kotlin_code;
 mod kotlin_headers;
 mod printer;
+mod second_opinion;
 mod skim;
 mod survey;
 

@@ -29,7 +29,7 @@ fn real_sources_parse_whole() {
     });
 }
 
-fn collect(folder: &Path, sources: &mut Vec<(PathBuf, Language)>) {
+pub(super) fn collect(folder: &Path, sources: &mut Vec<(PathBuf, Language)>) {
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let path = entry.path();
         match path.extension().and_then(|extension| extension.to_str()) {
