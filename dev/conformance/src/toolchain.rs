@@ -28,7 +28,7 @@ impl Toolchain {
         }
         let suite = Path::new(SUITE_FOLDER);
         let pom = fs::read_to_string(suite.join("pom.xml"))?;
-        Ok(Self { cache: suite.with_file_name("target").join("conformance"), pom })
+        Ok(Self { cache: repository().join("target").join("conformance"), pom })
     }
 
     /// A folder that belongs to this input and to the versions in `pom.xml`, and that may hold an earlier result.
@@ -73,6 +73,10 @@ impl Toolchain {
         let mut ktlint = java(&self.jars("linter", NEWEST_KOIN)?, "com.pinterest.ktlint.Main")?;
         succeed(ktlint.current_dir(SUITE_FOLDER).arg("driver/*.kt"))
     }
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(SUITE_FOLDER).ancestors().nth(2).unwrap_or(Path::new("."))
 }
 
 pub fn joined(class_path: &[PathBuf]) -> Result<OsString> {

@@ -60,6 +60,15 @@ pub fn compare(toolchain: &Toolchain, koinlint: &Koinlint, one_in: usize) -> Res
     Ok(())
 }
 
+/// The folders of classes of the two libraries that the Rust tests read.
+pub fn model_and_catalog(toolchain: &Toolchain) -> Result<[PathBuf; 2]> {
+    let sources = read_sources(&Path::new(SUITE_FOLDER).join("libraries"))?;
+    let whole = Trial { plugin: NEWEST_PLUGIN, missing: None, sources };
+    let model = whole.model(toolchain)?;
+    let catalog = toolchain.compile(whole.compilation(toolchain, "catalog", &[jar(&model, "model")?])?)?;
+    Ok([model, catalog])
+}
+
 fn trials(sources: &[SourceFile], plugin: &'static str, skipped: usize, one_in: usize) -> Vec<Trial> {
     let mut sources = sources.to_vec();
     if plugin == FIRST_PLUGIN {
@@ -78,8 +87,7 @@ fn trials(sources: &[SourceFile], plugin: &'static str, skipped: usize, one_in: 
 
 /// Each trial's JARs.
 fn build_libraries(toolchain: &Toolchain, trials: &[Trial]) -> Result<Vec<ClassPath>> {
-    let model = Compilation::new(trials[0].part("model"), toolchain.koin(NEWEST_KOIN)?, Plugin::Absent);
-    let model = vec![jar(&toolchain.compile(model)?, "model")?];
+    let model = vec![jar(&trials[0].model(toolchain)?, "model")?];
     let mut distinct = Vec::new();
     let mut positions = Vec::new();
     for (trial, library) in trials.iter().flat_map(|trial| LIBRARIES.map(|library| (trial, library))) {
@@ -110,6 +118,10 @@ fn jar(classes: &Path, name: &str) -> Result<PathBuf> {
 impl Trial {
     fn part(&self, folder: &str) -> Vec<SourceFile> {
         self.sources.iter().filter(|file| Path::new(&file.path).starts_with(folder)).cloned().collect()
+    }
+
+    fn model(&self, toolchain: &Toolchain) -> Result<PathBuf> {
+        toolchain.compile(Compilation::new(self.part("model"), toolchain.koin(NEWEST_KOIN)?, Plugin::Absent))
     }
 
     /// Some hints are written only with the plugin's checks on, which at first refused a module with unmet needs.

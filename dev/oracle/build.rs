@@ -12,7 +12,7 @@ use datalog::{Program, RelationId, Source};
 use walkdir::WalkDir;
 
 fn main() {
-    for (folder, module) in [("../rules", "rules.rs"), ("samples", "samples.rs")] {
+    for (folder, module) in [("../../rules", "rules.rs"), ("samples", "samples.rs")] {
         println!("cargo::rerun-if-changed={folder}");
         let paths = WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
         let read = |path: &Path| Source::new(path.to_string_lossy(), fs::read_to_string(path).unwrap());

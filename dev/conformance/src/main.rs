@@ -9,7 +9,7 @@ use koinlint_conformance::fixtures::{self, Fixture};
 use koinlint_conformance::koinlint::Koinlint;
 use koinlint_conformance::sources::write_sources;
 use koinlint_conformance::toolchain::{NEWEST_KOIN, Toolchain};
-use koinlint_conformance::{fixes, generation, libraries, random, rivals};
+use koinlint_conformance::{committed, fixes, generation, libraries, random, rivals};
 
 /// Compares koinlint's findings with what real Koin does. Needs Java and Maven.
 #[derive(Parser)]
@@ -54,6 +54,12 @@ enum Job {
         #[arg(long, default_value = "1")]
         one_in: std::num::NonZeroUsize,
     },
+    /// Rebuilds the JARs under tests/libraries, and fails if their classes differ.
+    Jars {
+        /// Replaces those that differ.
+        #[arg(long)]
+        write: bool,
+    },
     /// Compares generated and rewritten code with what the compiler plugin makes of the same program.
     #[command(subcommand)]
     Generated(generation::Job),
@@ -97,6 +103,7 @@ fn run(Options { koinlint, koin, job }: Options) -> Result<()> {
         Job::Libraries { one_in } => libraries::compare(&toolchain, &koinlint, one_in.get()),
         Job::Generated(job) => job.run(&toolchain, &koinlint),
         Job::Fixes(job) => job.run(&toolchain, &koinlint, &koin),
+        Job::Jars { write } => committed::compare(&toolchain, write),
         Job::Lint => toolchain.lint_driver(),
     }
 }

@@ -3,6 +3,7 @@
 //! koinlint is known here only as a binary that prints JSON.
 
 pub mod agreement;
+pub mod committed;
 pub mod compile;
 pub mod fixes;
 pub mod fixtures;
