@@ -102,9 +102,6 @@ macro_rules! fact {
     ($relation:ident { $($columns:tt)* }) => {
         $crate::Fact::from($crate::rows::$relation { $($columns)* })
     };
-    ($relation:ident, $($column:expr),+) => {
-        $crate::Fact::new($crate::Relation::$relation, [$($crate::Column::encode($column)),+])
-    };
 }
 
 /// A fact that is added (`1`) or taken back (`-1`). Several files may state one fact, so changes are counted.

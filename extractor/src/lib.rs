@@ -15,5 +15,6 @@ pub use kotlin::index::{FileId, Place};
 pub use kotlin::semantics::{FilledParameter, codes_of};
 pub use kotlin::{Name, name, syntax};
 pub use workspace::{
-    Application, CONFIGURED_PACKAGE, Declared, FileChange, MAX_STARTS, Options, STACK_SIZE, Selection, Workspace, is_input,
+    Application, CONFIGURED_PACKAGE, Declared, FileChange, MAX_STARTS, Options, STACK_SIZE, Selection, Workspace,
+    is_input,
 };

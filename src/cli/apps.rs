@@ -32,7 +32,10 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
-    let analysis = arguments.target.analyse(|settings| settings.derive = Derive::Only(vec![Relation::GraphSize.name().into(), Relation::ApplicationReason.name().into()]))?;
+    let analysis = arguments.target.analyse(|settings| {
+        settings.derive =
+            Derive::Only(vec![Relation::GraphSize.name().into(), Relation::ApplicationReason.name().into()])
+    })?;
     let (applications, layout) = (analysis.workspace.applications(), analysis.workspace.layout());
     let summaries = verdict::applications(&Places::new(&analysis));
     if arguments.format == Format::Json {

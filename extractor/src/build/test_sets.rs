@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::declared::camel_case;
-use super::folders::is_test_set;
+use super::test_names::is_test_set;
 use super::{Compilation, Layout, Origin, Project, ProjectId, SourceSet, SourceSetId, path};
 use crate::syntax::SourceFile;
 use crate::{MODULE_LIST, Name};
@@ -108,6 +108,7 @@ impl Layout {
                 }
                 let (variant, platform, set_names) = (names[0].clone(), main.platform, vec![names]);
                 added.push(Compilation {
+                    variant_parts: Vec::new(),
                     project,
                     variant,
                     platform,

@@ -52,11 +52,15 @@ pub(super) fn hash_code<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> 
 
 pub(super) fn write(cx: &mut Extractor, draft: &DefinitionDraft, definition: Name) {
     let sources = cx.domain.sources;
-    let source_set = sources.file(draft.place.file).source_set.map(|set| sources.layout.source_sets[set.0 as usize].name);
+    let source_set =
+        sources.file(draft.place.file).source_set.map(|set| sources.layout.source_sets[set.0 as usize].name);
     let class = draft.builds.as_ref().and_then(Type::symbol);
     let is_nullable_function = draft.stem.is_some() && draft.kind == "single" && draft.ty.is_nullable();
     let facts = [
-        (source_set.is_some_and(|set| !matches!(set.as_str(), "main" | "commonMain")), fact!(PlatformDefinition { definition })),
+        (
+            source_set.is_some_and(|set| !matches!(set.as_str(), "main" | "commonMain")),
+            fact!(PlatformDefinition { definition }),
+        ),
         (class.is_some_and(|class| class.kind() == DeclarationKind::Object), fact!(GivesObject { definition })),
         (draft.may_give_null || is_nullable_function, fact!(MayGiveNull { definition })),
     ];
@@ -71,7 +75,9 @@ pub(super) fn constant_text(value: &Value) -> Option<String> {
         Content::Text(text) => Some(text.to_string()),
         Content::Domain(value) => value.text().map(|text| text.to_string()),
         Content::Boolean(known) => Some(known.to_string()),
-        Content::Object(object) if matches!(object.class.kind(), DeclarationKind::Object | DeclarationKind::EnumEntry) => {
+        Content::Object(object)
+            if matches!(object.class.kind(), DeclarationKind::Object | DeclarationKind::EnumEntry) =>
+        {
             Some(object.class.name().to_string())
         }
         _ => None,

@@ -55,7 +55,9 @@ fn define<'a>(cx: &mut Extractor<'a>, index: DefinitionIndex, arguments: &[Value
         let ty = cx.type_of(value);
         match written.name.map(Name::as_str) {
             // Before Koin 3.1: `single(qualifier, createdAtStart, override)` and `factory(qualifier, override)`.
-            name if name == Some("override") || (name.is_none() && position == override_position && ty.is(name!("kotlin.Boolean"))) => {
+            name if name == Some("override")
+                || (name.is_none() && position == override_position && ty.is(name!("kotlin.Boolean"))) =>
+            {
                 cx.domain.definition(index).overrides = !matches!(cx.force(value).content, Content::Boolean(false))
             }
             Some("definition") => body = Some(value),

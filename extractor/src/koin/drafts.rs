@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::ConditionalInclude;
 use super::contents::CodeHash;
-use super::passed::PassedValue;
 use super::generation;
+use super::passed::PassedValue;
 use super::values::{Objects, Qualifier};
 use crate::sources::Sources;
 use crate::{Description, Fact, FilledParameter, Name, Place, name};

@@ -227,29 +227,31 @@ pub(super) fn include<'a>(cx: &mut Extractor<'a>, outer: ModuleIndex, value: &Va
 
 fn include_one<'a>(cx: &mut Extractor<'a>, outer: ModuleIndex, inner: Value<'a>, at: &Location<'a>) {
     match &inner.content {
-            Content::Null => {}
-            _ if let Some(KoinValue::Module(module)) = inner.as_koin() => {
-                let (name, instance) = instance_of(cx, module, at);
-                add_include(cx, outer, name, instance);
+        Content::Null => {}
+        _ if let Some(KoinValue::Module(module)) = inner.as_koin() => {
+            let (name, instance) = instance_of(cx, module, at);
+            add_include(cx, outer, name, instance);
+        }
+        Content::List(list) if cx.domain.open_lists.contains(&(Rc::as_ptr(list).addr(), outer)) => {}
+        Content::List(list) if cx.spend() => {
+            cx.domain.open_lists.push((Rc::as_ptr(list).addr(), outer));
+            for item in eval::items_of(cx, &inner) {
+                cx.conditionally(item.conditional, |cx| {
+                    cx.given(item.condition, |cx| include(cx, outer, &item.value, at))
+                });
             }
-            Content::List(list) if cx.domain.open_lists.contains(&(Rc::as_ptr(list).addr(), outer)) => {}
-            Content::List(list) if cx.spend() => {
-                cx.domain.open_lists.push((Rc::as_ptr(list).addr(), outer));
-                for item in eval::items_of(cx, &inner) {
-                    cx.conditionally(item.conditional, |cx| cx.given(item.condition, |cx| include(cx, outer, &item.value, at)));
-                }
-                cx.domain.open_lists.pop();
-            }
-            Content::Boxed(lazy) => include(cx, outer, lazy, at),
-            Content::Closure(_) if cx.spend() => {
-                let modules = eval::call_value(cx, &inner, None, Vec::new(), at, &Expected::default());
-                include(cx, outer, &modules, at);
-            }
-            Content::ClassOf(class) => {
-                let module = annotated_module(cx, class);
-                include(cx, outer, &module, at);
-            }
-            _ => drop(add_hole(cx, outer, hole_reach(&inner), at.place())),
+            cx.domain.open_lists.pop();
+        }
+        Content::Boxed(lazy) => include(cx, outer, lazy, at),
+        Content::Closure(_) if cx.spend() => {
+            let modules = eval::call_value(cx, &inner, None, Vec::new(), at, &Expected::default());
+            include(cx, outer, &modules, at);
+        }
+        Content::ClassOf(class) => {
+            let module = annotated_module(cx, class);
+            include(cx, outer, &module, at);
+        }
+        _ => drop(add_hole(cx, outer, hole_reach(&inner), at.place())),
     }
 }
 
@@ -262,7 +264,11 @@ fn add_include<'a>(cx: &mut Extractor<'a>, outer: ModuleIndex, name: Name, insta
         cx.domain.add(fact!(Instance { instance, name }));
     }
     let condition = cx.execution.condition;
-    cx.domain.conditional_includes.extend(condition.is_some().then_some(ConditionalInclude { body, position, condition }));
+    cx.domain.conditional_includes.extend(condition.is_some().then_some(ConditionalInclude {
+        body,
+        position,
+        condition,
+    }));
     if cx.execution.conditional {
         cx.domain.add(fact!(ConditionalInclude { body, inner: instance }));
     }

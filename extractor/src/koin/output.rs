@@ -204,7 +204,9 @@ fn write_keys<'a>(cx: &mut Extractor<'a>, draft: &DefinitionDraft<'a>, id: Name)
         }
         if ty.is_guessed() || matches!(ty, Type::Unknown(UnknownReason::Library(_))) {
             cx.domain.add(fact!(Opaque { definition: id, qualifier: qualifier_text, supplies: name!("library") }));
-            cx.domain.facts.extend(naming::topics(ty).into_iter().map(|topic| fact!(DefinitionTopic { definition: id, topic })));
+            cx.domain
+                .facts
+                .extend(naming::topics(ty).into_iter().map(|topic| fact!(DefinitionTopic { definition: id, topic })));
         }
         let suspends = |ty: &Type| ty.function_shape().is_some_and(|shape| shape.suspend);
         // A lambda definition can have any type of its own. Only generated code cannot.
@@ -316,7 +318,9 @@ fn write_lookup<'a>(
             write_wanted_type(cx, &draft.ty, consumer, id);
         }
         Request::Injected { marks, element, position, property, scope_id } => {
-            cx.domain.facts.extend(scope_id.map(|scope_id| fact!(RequestsScopeId { consumer, read: id, id: scope_id })));
+            cx.domain
+                .facts
+                .extend(scope_id.map(|scope_id| fact!(RequestsScopeId { consumer, read: id, id: scope_id })));
             cx.domain.add(fact!(Parameter { definition: consumer, lookup: id, key }));
             cx.domain.facts.extend(marks.iter().map(|mark| fact!(ParameterMark { lookup: id, mark: Name::new(mark) })));
             cx.domain.facts.extend(position.map(|position| fact!(InjectedPosition { lookup: id, position })));
@@ -345,7 +349,9 @@ fn write_wanted_type<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, consumer: Name, 
         Type::Unknown(_) => name!("the type cannot be inferred from the code around it"),
         Type::Class(class) => {
             if ty.symbol().is_none() && cx.domain.clued_types.insert(class.name) {
-                cx.domain.facts.extend(naming::topics(ty).into_iter().map(|topic| fact!(TypeTopic { r#type: class.name, topic })));
+                cx.domain
+                    .facts
+                    .extend(naming::topics(ty).into_iter().map(|topic| fact!(TypeTopic { r#type: class.name, topic })));
                 cx.domain.facts.extend(
                     naming::class_clues(class.name)
                         .into_iter()

@@ -8,7 +8,7 @@ use kotlin::syntax::{ExprKind, Modifiers};
 use super::domain::Extractor;
 use super::drafts::{Consumer, Request};
 use super::values::{AsKoin, KoinValue, Slot};
-use super::{api, contents, output, dispatch, lookups};
+use super::{api, contents, dispatch, lookups, output};
 use crate::{Name, fact, name};
 
 /// The position of values that cannot be counted, and of a read by type.

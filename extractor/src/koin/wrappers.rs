@@ -46,7 +46,7 @@ fn loads_later(function: &Symbol) -> bool {
 /// A function that is evaluated for each caller, and reported there.
 pub(super) fn is_wrapper<'a>(cx: &mut Extractor<'a>, function: &Symbol<'a>) -> bool {
     let file = function.file();
-if !has_wrapper_shape(function) && !takes_any(function, MODULE_TYPES) {
+    if !has_wrapper_shape(function) && !takes_any(function, MODULE_TYPES) {
         return false;
     }
     cx.resolver.note_code_read(function);

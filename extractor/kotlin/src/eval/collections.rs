@@ -4,7 +4,7 @@ use super::arguments::CallSite;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::{closures, names};
-use crate::semantics::{Condition, Execution, Content, Expected, Item, Type, UnknownReason, Value};
+use crate::semantics::{Condition, Content, Execution, Expected, Item, Type, UnknownReason, Value};
 use crate::syntax::{DeclarationKind, Modifiers};
 use crate::{Name, name};
 

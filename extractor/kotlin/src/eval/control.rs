@@ -3,8 +3,8 @@
 use super::domain::{Access, Domain, Event};
 use super::interpreter::{Exit, Interpreter};
 use super::{collections, expressions, members, walk};
-use crate::semantics::{Condition, 
-    Binding, Content, DomainValue, Env, Expected, Purpose, Symbol, Timing, Type, Value, Work, thunk,
+use crate::semantics::{
+    Binding, Condition, Content, DomainValue, Env, Expected, Purpose, Symbol, Timing, Type, Value, Work, thunk,
 };
 use crate::syntax::{Arm, Choice, Code, Expr, ExprKind, Operator, Variable};
 use crate::{Name, name, syntax};
@@ -269,13 +269,15 @@ fn run_choice<'a>(
         let condition = fork.map(|fork| cx.conditions.arm(fork, index)).unwrap_or_default();
         let env = narrowed(cx, arm, choice.subject.as_ref(), &env);
         cx.statement_start = arm.body.span.start;
-        let result = cx.conditionally(fork.is_some(), |cx| cx.given(condition, |cx| {
-            if skips(cx, &arm.body, &env) {
-                cx.delayed(&arm.body, &env, expected.clone())
-            } else {
-                cx.evaluate(&arm.body, &env, expected)
-            }
-        }));
+        let result = cx.conditionally(fork.is_some(), |cx| {
+            cx.given(condition, |cx| {
+                if skips(cx, &arm.body, &env) {
+                    cx.delayed(&arm.body, &env, expected.clone())
+                } else {
+                    cx.evaluate(&arm.body, &env, expected)
+                }
+            })
+        });
         fork.filter(|_| !result.diverges()).inspect(|&fork| cx.conditions.completes(fork, index));
         results.push((result, condition));
         if taken == Some(true) {

@@ -10,7 +10,8 @@ use crate::Name;
 use crate::index::{Codebase, View};
 use crate::resolve::Resolver;
 use crate::semantics::{
-    Closure, Condition, Content, DeclarationKey, Env, Execution, Expected, Location, Purpose, Symbol, Timing, Type, Value,
+    Closure, Condition, Content, DeclarationKey, Env, Execution, Expected, Location, Purpose, Symbol, Timing, Type,
+    Value,
 };
 use crate::syntax::Span;
 

@@ -56,8 +56,11 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
         while let Some((next, condition)) = pending.pop() {
             let next = self.force(&next);
             match &next.content {
-                Content::Either(_) if found.len() + pending.len() > MAX_ALTERNATIVES => return vec![(Value::UNRESOLVED, Condition::default())],
-                Content::Either(arms) => pending.extend(arms.iter().rev().map(|(arm, own)| (arm.clone(), self.conditions.both(condition, *own)))),
+                Content::Either(_) if found.len() + pending.len() > MAX_ALTERNATIVES => {
+                    return vec![(Value::UNRESOLVED, Condition::default())];
+                }
+                Content::Either(arms) => pending
+                    .extend(arms.iter().rev().map(|(arm, own)| (arm.clone(), self.conditions.both(condition, *own)))),
                 _ => found.push((next, condition)),
             }
         }

@@ -10,45 +10,6 @@ pub struct Expr {
 }
 
 impl Expr {
-    /// The expressions directly in this one, without those of a declaration in it.
-    pub fn children(&self) -> Vec<&Expr> {
-        match &self.kind {
-            ExprKind::Text(parts) => parts
-                .iter()
-                .filter_map(|part| if let TextPart::Value(value) = part { Some(value) } else { None })
-                .collect(),
-            ExprKind::Call(call) => call.receiver.iter().chain(call.arguments.iter().map(|it| &it.value)).collect(),
-            ExprKind::Invoke { callee, arguments } => {
-                [&**callee].into_iter().chain(arguments.iter().map(|it| &it.value)).collect()
-            }
-            ExprKind::Index { receiver, indices } => [&**receiver].into_iter().chain(indices).collect(),
-            ExprKind::Lambda(lambda) => lambda.statements.iter().collect(),
-            ExprKind::Array(items) | ExprKind::Block(items) => items.iter().collect(),
-            ExprKind::Member { receiver: value, .. }
-            | ExprKind::ClassLiteral(value)
-            | ExprKind::Cast { value, .. }
-            | ExprKind::TypeTest { value, .. }
-            | ExprKind::Unary { operand: value, .. }
-            | ExprKind::Annotated { value, .. } => vec![value],
-            ExprKind::Reference { receiver: value, .. } | ExprKind::Return { value, .. } | ExprKind::Jump(value) => {
-                value.as_deref().into_iter().collect()
-            }
-            ExprKind::Binary { left, right, .. }
-            | ExprKind::Assign { target: left, value: right, .. }
-            | ExprKind::For { sequence: left, body: right, .. }
-            | ExprKind::While { condition: left, body: right } => vec![left, right],
-            ExprKind::Choice(choice) => {
-                let arms =
-                    choice.arms.iter().flat_map(|arm| arm.conditions.iter().chain(&arm.guard).chain([&arm.body]));
-                choice.subject.iter().chain(arms).collect()
-            }
-            ExprKind::Try { body, catches, finally } => {
-                [&**body].into_iter().chain(catches.iter().map(|it| &it.body)).chain(finally.as_deref()).collect()
-            }
-            ExprKind::Variable(variable) => variable.value.iter().collect(),
-            _ => Vec::new(),
-        }
-    }
     pub fn as_call(&self) -> Option<&Call> {
         match &self.kind {
             ExprKind::Call(call) => Some(call),
