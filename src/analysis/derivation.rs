@@ -23,6 +23,17 @@ impl Symbols for Names {
     }
 }
 
+/// What a verdict reads besides its checks' relations.
+const VERDICT_RELATIONS: &[rows::Relation] = &[
+    rows::Relation::GraphName,
+    rows::Relation::GraphSize,
+    rows::Relation::UncountedDefinition,
+    rows::Relation::NoSite,
+    rows::Relation::MissingSite,
+    rows::Relation::ListedUnknown,
+    rows::Relation::UnloadedSite,
+];
+
 pub struct Derivation {
     pub rules: Arc<Rules>,
     pub engine: Engine,
@@ -78,7 +89,7 @@ impl Derivation {
         }
         let changes = self.engine.commit().map_err(|error| {
             let diagnostic = datalog::Diagnostic::error(error.span, error.message);
-            anyhow!(crate::report::rule_mistakes(self.rules.program.sources(), &[diagnostic]))
+            anyhow!(crate::checks::rule_mistakes(self.rules.program.sources(), &[diagnostic]))
         })?;
         Ok(changes.len())
     }
@@ -103,15 +114,15 @@ fn find(rules: &Rules, name: &str) -> anyhow::Result<RelationId> {
 }
 
 fn outputs(rules: &Rules, settings: &Settings) -> anyhow::Result<Vec<RelationId>> {
-    let (mut outputs, mut names) = (Vec::from_iter(rules.goal), vec!["wants_reach"]);
+    let (mut outputs, mut names) = (Vec::from_iter(rules.goal), vec![rows::Relation::WantsReach.name()]);
     match &settings.derive {
         Derive::Everything => {
             outputs.extend(rules.program.relations().filter(|(_, it)| it.origin == Origin::Declared).map(|(id, _)| id))
         }
         Derive::Only(named) => names.extend(named.iter().map(String::as_str)),
         Derive::Verdict(named) => {
-            names.extend(named.iter().map(String::as_str).chain(crate::verdict::RELATIONS));
-            outputs.extend(rules.running_checks(settings).flat_map(|check| check.relations()));
+            names.extend(named.iter().map(String::as_str).chain(VERDICT_RELATIONS.iter().map(|it| it.name())));
+            outputs.extend(settings.running_checks(rules).flat_map(|check| check.relations()));
         }
     }
     for name in settings.enabled.iter().chain(&settings.disabled) {

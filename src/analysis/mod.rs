@@ -1,5 +1,6 @@
 //! The one live analysis behind every command. `check` is its first step, and `watch` and `lsp` keep it open.
 
+mod build_facts;
 mod class_path;
 mod derivation;
 mod entry_rules;
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::bail;
 use extractor::hints::HintFile;
-use extractor::{FactChange, FileChange, Name, Workspace};
+use extractor::{FactChange, FileChange, Place, Workspace};
 
 pub use derivation::{Derivation, Names};
 pub use entry_rules::EntryRules;
@@ -22,7 +23,7 @@ pub use settings::{Derive, Settings};
 pub use threads::start_threads;
 
 use crate::checks::Rules;
-use crate::verdict::Places;
+use crate::finding::{Location, starts_of_lines};
 
 pub struct Analysis {
     pub settings: Settings,
@@ -99,6 +100,7 @@ impl Analysis {
         let (facts, entry_rules, paths, troubles) = extracted?;
         let troubles = troubles.into_iter().map(|trouble| (trouble.path, trouble.reason)).collect();
         let mut analysis = Self { settings, workspace, derivation: derivation?, work, entry_rules, paths, troubles };
+        build_facts::update(analysis.workspace.layout(), &mut analysis.derivation);
         analysis.derive(&facts)?;
         Ok(analysis)
     }
@@ -114,7 +116,8 @@ impl Analysis {
         }
         let extract = || self.workspace.apply(changes, |facts| self.entry_rules.select(facts));
         let facts = self.work.time("extract facts", || with_deep_stack(extract))?;
-        match facts.is_empty() {
+        let has_other_build = build_facts::update(self.workspace.layout(), &mut self.derivation);
+        match facts.is_empty() && !has_other_build {
             true => self.trace_callers(),
             false => self.derive(&facts),
         }
@@ -128,8 +131,7 @@ impl Analysis {
 
     /// An edit that changes no fact can still change which code leads to a fault.
     fn trace_callers(&mut self) -> anyhow::Result<()> {
-        let pair = |row: &datalog::Row| (Name::from_number(row[0]), Name::from_number(row[1]));
-        let wanted: Vec<_> = self.derivation.rows("wants_reach").map(pair).collect();
+        let wanted: Vec<_> = self.db().wants_reach().iter().map(|row| (row.graph, row.caller)).collect();
         let answers = self.work.time("trace callers", || with_deep_stack(|| self.workspace.answer_reach(&wanted)));
         if !answers.is_empty() {
             self.work.changed_facts += answers.len();
@@ -158,7 +160,10 @@ impl Analysis {
 
     /// Fails unless there is Kotlin and all of it was read, since any answer could otherwise be wrong.
     pub fn ensure_whole(&self) -> anyhow::Result<()> {
-        let places = Places::new(self);
+        let locate = |place: Place| {
+            let (path, text) = (self.workspace.path(place.file), &self.workspace.source(place.file).text);
+            Location::in_text(path, self.settings.filter.shown_path(path), text, &starts_of_lines(text), place.span)
+        };
         let matters = |path: &str| !self.settings.config.excludes(path, None);
         let unread = self
             .troubles
@@ -167,17 +172,21 @@ impl Analysis {
             .map(|(path, reason)| format!("cannot read {path}: {reason}"));
         let mut refusals = self.workspace.refusals();
         refusals.retain(|(place, _)| matters(self.workspace.path(place.file)));
-        let refused = refusals.iter().map(|(place, reason)| format!("{}: {reason}", places.locate(*place)));
+        let refused = refusals.iter().map(|(place, reason)| format!("{}: {reason}", locate(*place)));
         let excess = self.workspace.excess_start().map(|place| {
-            format!("{}: one compilation starts Koin in more than {} ways", places.locate(place), extractor::MAX_STARTS)
+            format!("{}: one compilation starts Koin in more than {} ways", locate(place), extractor::MAX_STARTS)
         });
-        let reasons: Vec<_> =
-            unread.chain(refused).chain(excess).chain(self.workspace.class_path().troubles()).collect();
+        let reasons: Vec<_> = unread
+            .chain(refused)
+            .chain(excess)
+            .chain(self.workspace.layout().refusals.clone())
+            .chain(self.workspace.class_path().troubles())
+            .collect();
         if !reasons.is_empty() {
             bail!(reasons.join("\n"));
         }
         let projects = &self.workspace.layout().projects;
-        let mut named = self.settings.workspace.project.iter().chain(&self.settings.workspace.inject_defaults);
+        let mut named = self.settings.filter.project.iter().chain(&self.settings.workspace.inject_defaults);
         if let Some(name) = named.find(|it| projects.iter().all(|project| project.name.as_str() != *it)) {
             bail!("no project is named `{name}`; `koinlint apps` lists them");
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use crate::checks::{Check, Rules};
 use crate::config::{Baseline, Config, Filter};
 
 #[derive(Clone, Debug, Default)]
@@ -43,6 +44,13 @@ impl Settings {
     /// Whether a verdict may lack some findings of the build.
     pub fn is_partial(&self) -> bool {
         self.skips_applications() || !self.filter.is_empty()
+    }
+
+    pub fn running_checks<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Check> {
+        rules.checks.iter().filter(|check| {
+            (self.config.runs(&check.name, check.on_by_default) || self.enabled.contains(&check.name))
+                && !self.disabled.contains(&check.name)
+        })
     }
 
     /// The extractor's options, with the facts that only custom checks and queries read if there may be any.

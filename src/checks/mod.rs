@@ -16,7 +16,6 @@ pub use mistakes::{RuleMistakes, rule_mistakes};
 pub use template::{Form, Template};
 pub use vocabulary::reference;
 
-use crate::analysis::Settings;
 use crate::files::{read_script, read_text};
 pub use crate::text::{closest, did_you_mean};
 
@@ -85,13 +84,6 @@ impl Rules {
                 Some(meant) => format!("there is no check `{name}`; did you mean `{meant}`?"),
                 None => format!("there is no check `{name}`; there are {}", names.collect::<Vec<_>>().join(", ")),
             }
-        })
-    }
-
-    pub fn running_checks<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = &'a Check> {
-        self.checks.iter().filter(|check| {
-            (settings.config.runs(&check.name, check.on_by_default) || settings.enabled.contains(&check.name))
-                && !settings.disabled.contains(&check.name)
         })
     }
 

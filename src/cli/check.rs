@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Outcome, Target, fix, print};
+use super::{Outcome, Target, fix, print, stale};
 use crate::report::{self, Format, ReportFile, Subject};
 use crate::verdict::{Severity, Verdict};
 
@@ -29,7 +29,7 @@ pub struct Arguments {
     /// The least severity that gives exit status 1 [default: fail-on in koinlint.toml, or error]
     #[arg(long, value_enum, value_name = "SEVERITY")]
     fail_on: Option<Severity>,
-    /// List the lookups that cannot be judged, and what would settle each
+    /// List the unknown lookups, and how to make each one known
     #[arg(long)]
     unknown: bool,
     /// Show on standard error where the time went, and the rows that each relation has
@@ -40,6 +40,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     let start = Instant::now();
     let mut analysis = arguments.target.analyse(|settings| settings.keep_intermediates = arguments.timings)?;
+    stale::ensure_generated_is_current(&arguments.target, &analysis)?;
     if arguments.diff {
         return fix::preview(&mut analysis, arguments.unsafe_fixes);
     }
@@ -48,6 +49,7 @@ pub fn run(arguments: Arguments) -> anyhow::Result<Outcome> {
     }
     let analysed = Instant::now();
     let mut verdict = Verdict::of(&analysis)?;
+    verdict.ensure_checked()?;
     analysis.work.phases.push(("make findings", analysed.elapsed()));
     if arguments.format == Format::Human {
         verdict.fixable = crate::fix::count(&mut analysis, &verdict.findings)?;

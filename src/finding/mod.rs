@@ -6,6 +6,7 @@ mod names;
 use std::fmt;
 use std::ops::Range;
 
+use extractor::syntax::Span;
 use serde::Serialize;
 
 pub use names::{ROOT_PROJECT, list_applications, readable_key, split_key, split_variant};
@@ -49,7 +50,31 @@ pub struct Location {
     pub bytes: Range<usize>,
 }
 
+/// The first line starts after a byte order mark.
+pub fn starts_of_lines(text: &str) -> Vec<usize> {
+    let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
+    [first].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1)).collect()
+}
+
 impl Location {
+    /// `starts` are the text's [`starts_of_lines`].
+    pub fn in_text(file: &str, shown_file: String, text: &str, starts: &[usize], span: Span) -> Self {
+        let start = text.floor_char_boundary(span.start as usize).max(starts[0]);
+        let whole = &text[start..text.floor_char_boundary(span.end as usize).max(start)];
+        let first_line = whole.lines().next().unwrap_or_default();
+        let line = starts.partition_point(|&line_start| line_start <= start);
+        let column = text[starts[line - 1]..start].chars().count() as u32 + 1;
+        let end_column = column + first_line.chars().count() as u32;
+        Self {
+            file: file.to_owned(),
+            shown_file,
+            line: line as u32,
+            column,
+            end_column,
+            bytes: start..start + first_line.len(),
+        }
+    }
+
     /// For a finding about something that stands in no file.
     pub fn nowhere() -> Self {
         Self { file: ".".to_owned(), shown_file: ".".to_owned(), line: 1, column: 1, end_column: 1, bytes: 0..0 }

@@ -13,7 +13,7 @@ const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
-    let checks: Vec<_> = subject.analysis.rules().running_checks(&subject.analysis.settings).collect();
+    let checks: Vec<_> = subject.analysis.settings.running_checks(subject.analysis.rules()).collect();
     let rules: Vec<_> = checks.iter().map(|check| rule(subject, check)).collect();
     let path = subject.paths_in_repository();
     let results: Vec<_> = subject.verdict.findings.iter().map(|finding| result(&path, &checks, finding)).collect();

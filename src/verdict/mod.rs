@@ -18,6 +18,7 @@ use serde::Serialize;
 
 pub use chain::shortest_way;
 pub use places::{Places, full_text, starts_of_lines, without_version};
+pub use places::{Places, full_text, without_version};
 pub use selection::ensure_filter_matches;
 pub use silencing::Silenced;
 pub use summary::Summary;
@@ -26,13 +27,9 @@ pub use unknown::Unknown;
 
 use crate::analysis::{Analysis, NothingToCheck};
 pub use crate::finding::{
-    Finding, Location, Related, Role, Route, Severity, list_applications, readable_key, split_key,
+    Finding, Location, Related, Role, Route, Severity, list_applications, readable_key, split_key, starts_of_lines,
 };
 use selection::Selection;
-
-/// What a verdict reads besides its checks' relations.
-pub const RELATIONS: [&str; 7] =
-    ["graph_name", "graph_size", "uncounted_definition", "no_site", "missing_site", "listed_unknown", "unloaded_site"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Verdict {
@@ -106,10 +103,9 @@ impl Verdict {
     }
 
     fn assemble(analysis: &Analysis) -> anyhow::Result<Self> {
-        let (places, refusals) = (&Places::unfiltered(analysis), &analysis.workspace.layout().refusals);
-        ensure!(refusals.is_empty(), refusals.join("\n"));
+        let places = &Places::unfiltered(analysis);
         let mut findings = Vec::new();
-        for check in analysis.rules().running_checks(&analysis.settings) {
+        for check in analysis.settings.running_checks(analysis.rules()) {
             findings.extend(assembly::findings(places, check)?);
         }
         sort(&mut findings);

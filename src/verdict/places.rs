@@ -10,7 +10,7 @@ use extractor::{FileId, Name, Place};
 use rustc_hash::FxHashMap;
 
 use super::selection::Selection;
-use super::{Location, list_applications, readable_key};
+use super::{Location, list_applications, readable_key, starts_of_lines};
 use crate::analysis::Analysis;
 use crate::checks::Form;
 use crate::finding::split_variant;
@@ -54,19 +54,8 @@ impl<'a> Places<'a> {
         let text = workspace.source(place.file).text.as_str();
         let mut line_starts = self.line_starts.borrow_mut();
         let starts = line_starts.entry(place.file).or_insert_with(|| starts_of_lines(text));
-        let start = text.floor_char_boundary(place.span.start as usize).max(starts[0]);
-        let whole = &text[start..text.floor_char_boundary(place.span.end as usize).max(start)];
-        let first_line = whole.lines().next().unwrap_or_default();
-        let line = starts.partition_point(|&line_start| line_start <= start);
-        let column = text[starts[line - 1]..start].chars().count() as u32 + 1;
-        Location {
-            file: workspace.path(place.file).to_owned(),
-            shown_file: self.analysis.settings.filter.shown_path(workspace.path(place.file)),
-            line: line as u32,
-            column,
-            end_column: column + first_line.chars().count() as u32,
-            bytes: start..start + first_line.len(),
-        }
+        let path = workspace.path(place.file);
+        Location::in_text(path, self.analysis.settings.filter.shown_path(path), text, starts, place.span)
     }
 
     /// For a file that is no source, and so has no places.
@@ -143,12 +132,6 @@ pub fn full_text(column: &Column, value: Value) -> Cow<'static, str> {
         ColumnType::Number => (value as i32).to_string().into(),
         _ => Name::from_number(value).as_str().into(),
     }
-}
-
-/// The first line starts after a byte order mark.
-pub fn starts_of_lines(text: &str) -> Vec<usize> {
-    let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
-    [first].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1)).collect()
 }
 
 /// An id without the `~2` that tells its versions in several variants apart.

@@ -29,18 +29,8 @@ fn is_under(folder: &str, path: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// Fails if `--project` or an `--app` matches nothing.
+/// Fails if an `--app` matches nothing.
 pub fn ensure_filter_matches(analysis: &Analysis) -> anyhow::Result<()> {
-    let projects = &analysis.workspace.layout().projects;
-    if let Some(name) = analysis
-        .settings
-        .filter
-        .project
-        .as_ref()
-        .filter(|it| projects.iter().all(|project| project.name.as_str() != *it))
-    {
-        bail!("no project is named `{name}`; `koinlint apps --all` lists them");
-    }
     let matches = |part: &&String| analysis.workspace.applications().iter().any(|it| has_part(it, part));
     match analysis.settings.filter.applications.iter().find(|part| !matches(part)) {
         Some(part) => bail!("no application has `{part}` in its name; `koinlint apps` lists them"),

@@ -26,7 +26,7 @@ pub struct Silenced {
 
 pub(super) fn suppress(places: &Places, findings: &mut Vec<Finding>) -> Silenced {
     let (analysis, settings) = (places.analysis, &places.analysis.settings);
-    let running: Vec<_> = analysis.rules().running_checks(settings).collect();
+    let running: Vec<_> = settings.running_checks(analysis.rules()).collect();
     let mut suppressions = Suppressions { places, by_file: BTreeMap::new(), used: FxHashSet::default() };
     let found = findings.len();
     findings.retain(|finding| !suppressions.cover(finding));

@@ -25,5 +25,6 @@ mod rewrite;
 mod rule_layers;
 mod running;
 mod tutorial;
+mod unchecked;
 mod watch;
 mod why;
