@@ -17,7 +17,6 @@ use extractor::Name;
 use serde::Serialize;
 
 pub use chain::shortest_way;
-pub use places::{Places, full_text, starts_of_lines, without_version};
 pub use places::{Places, full_text, without_version};
 pub use selection::ensure_filter_matches;
 pub use silencing::Silenced;

@@ -10,7 +10,9 @@ use crate::syntax::SourceFile;
 pub fn is_build_file(file: &str) -> bool {
     let name = path::file_name(file);
     matches!(name, "gradle.properties" | "pom.xml" | "AndroidManifest.xml" | ".gitmodules" | "module.yaml")
-        || [".gradle", ".gradle.kts", ".versions.toml"].iter().any(|suffix| name.ends_with(suffix))
+        || [".gradle", ".gradle.kts", ".versions.toml", ".module-template.yaml"]
+            .iter()
+            .any(|suffix| name.ends_with(suffix))
         || name.ends_with(".toml") && path::file_name(path::parent(file)) == "gradle"
         || plugin_id(file).is_some()
 }

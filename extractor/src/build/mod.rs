@@ -23,6 +23,7 @@ mod test_names;
 mod test_sets;
 mod variant;
 mod xml;
+mod yaml;
 
 pub use extent::{included_folders, is_part_of_build};
 pub use files::is_build_file;

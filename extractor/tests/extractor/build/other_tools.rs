@@ -57,3 +57,20 @@ fn amper_modules_have_a_folder_for_each_platform() {
     assert_eq!(repository.variants(":shared"), ["jvm", "ios"]);
     assert_eq!(repository.set_of("shared/test/A.kt"), None);
 }
+
+#[test]
+fn amper_files_are_read_as_yaml() {
+    for phone in [
+        "{ product: { type: \"ios/app\" }, dependencies: [../shared] }",
+        "product: ios/app # not jvm/app\n\"dependencies\":\n- ../shared:\n    exported: true",
+        "product: ios/app\napply: [../templates/all.module-template.yaml]",
+    ] {
+        let template = "--- templates/all.module-template.yaml\ndependencies@ios:\n  - ../shared: exported\n";
+        let repository = read(&(AMPER.replace("product: ios/app\ndependencies:\n  - ../shared", phone) + template));
+        assert_eq!(repository.sets(":phone", ""), ":phone/commonMain :shared/iosMain :shared/commonMain", "{phone}");
+    }
+    for broken in ["product: [ios/app", "a: &a [1]\nproduct: *a", &"- ".repeat(100_000)] {
+        let flaws = super::read_files(&[("phone/module.yaml", broken), ("phone/src/A.kt", "")]).flaws;
+        assert!(flaws[0].starts_with("phone/module.yaml is not valid YAML"), "{flaws:?}");
+    }
+}
