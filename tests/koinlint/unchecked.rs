@@ -150,3 +150,13 @@ fn a_folder_without_koin_is_no_pass() {
     project.write("pricing/src/main/kotlin/plain/Money.kt", "package plain\nclass Money");
     project.run(&["check", "pricing/src/main/kotlin/plain"]).assert_refused("no use of Koin");
 }
+
+#[test]
+fn a_main_that_is_typed_in_is_seen_by_a_live_analysis() {
+    let library = "import org.koin.dsl.module\nval shop = module { single { 1 } }\n";
+    let mut analysis = koinlint::fixture::Fixture::of_text(library).unwrap().analyse(&crate::fixtures::RULES).unwrap();
+    for (text, count) in [(format!("{library}fun main() = launch(shop)"), 1), (library.to_owned(), 0)] {
+        analysis.update(vec![extractor::FileChange { path: "Main.kt".to_owned(), text: Some(text) }]).unwrap();
+        assert_eq!(koinlint::verdict::Verdict::of(&analysis).unwrap().findings.len(), count);
+    }
+}

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::edits::{Edit, changed_imports};
 use super::{FileChange, Workspace};
-use crate::build::KoinSetup;
+use crate::build::{KoinSetup, main_function};
 use crate::koin::Relevance;
 use crate::koin::Relevant;
 use crate::sources::{Sources, Traits};
@@ -137,6 +137,7 @@ impl Workspace {
         };
         let names = |file: &File| file.source.outlines.iter().map(|outline| outline.name).collect::<Vec<_>>();
         old.source.package != new.source.package
+            || main_function(&old.source).is_some() != main_function(&new.source).is_some()
             || changed_imports(Some(old), Some(new)).into_iter().any(|(parent, _)| is_crossing(parent))
             || (names(old) != names(new) && is_elsewhere(old.source.package))
     }

@@ -72,15 +72,16 @@ pub(super) fn manifest_classes<'a>(
     )
 }
 
-/// The source sets for Apple alone, if the build is not seen to make anything of them.
+/// The source sets for Apple alone, of which the build is not seen to make anything.
 fn apple_only(layout: &Layout) -> FxHashSet<SourceSetId> {
-    let (apple, others): (Vec<_>, Vec<_>) = layout.compilations.iter().partition(|it| it.platform == Platform::Apple);
-    if apple.is_empty() || apple.iter().any(|compilation| compilation.is_runnable) {
+    let (unused, others): (Vec<_>, Vec<_>) =
+        layout.compilations.iter().partition(|it| it.platform == Platform::Apple && !it.is_runnable);
+    if unused.is_empty() {
         return FxHashSet::default();
     }
     let sets =
         |all: Vec<&Compilation>| all.into_iter().flat_map(|it| &it.source_sets).copied().collect::<FxHashSet<_>>();
-    &sets(apple) - &sets(others)
+    &sets(unused) - &sets(others)
 }
 
 struct Writer<'a, 'b> {

@@ -63,7 +63,8 @@ impl Graphs {
         let all = || (0..).map(CompilationId).zip(&layout.compilations);
         let entries = if options.module.is_some() { &[][..] } else { &discovery.entries };
         let is_chosen = |name: Name| {
-            options.applications.is_empty() || options.applications.iter().any(|part| name.as_str().contains(part))
+            options.applications.is_empty()
+                || options.applications.iter().any(|part| name.as_str().to_lowercase().contains(&part.to_lowercase()))
         };
         let is_set_aside = |(name, index): &(Name, usize)| {
             discovery.test_only.contains(&entries[*index].id) && !options.expected.iter().any(|it| it == name.as_str())
@@ -243,9 +244,7 @@ impl<'a> Writer<'a> {
             .chain([compilation.project])
             .collect();
         let projects = || projects.iter().map(|&project| self.sources.project(project));
-        // Gradle takes the highest version that any project asks for.
-        let Version(major, minor, patch) =
-            projects().filter_map(|project| project.koin.version).max().unwrap_or(NEWEST_KOIN);
+        let Version(major, minor, patch) = self.sources.layout.koin_version(compilation).unwrap_or(NEWEST_KOIN);
         self.facts.push(fact!(KoinVersion {
             view,
             version: i32::from(major) * 10_000 + i32::from(minor.min(99)) * 100 + i32::from(patch.min(99))
