@@ -103,7 +103,7 @@ fn a_project_that_was_not_read_is_named() {
     project.write("settings.gradle.kts", project.read("settings.gradle.kts") + "include(\":kiosk\")\n");
     let run = project.run(&["check"]);
     assert!(
-        run.stdout.contains("the sources of `:kiosk` were not read") && run.stdout.contains("At: settings.gradle.kts")
+        run.stdout.contains("`:kiosk` has no file in `kiosk`") && run.stdout.contains("At: settings.gradle.kts")
     );
     project.write("kiosk/build.gradle.kts", "");
     assert_eq!(findings(&project.verdict()), [""; 0]);
