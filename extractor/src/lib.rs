@@ -1,6 +1,7 @@
 //! File contents in, facts out. This crate does no I/O and knows nothing of Datalog or verdicts.
 
 pub mod build;
+mod export;
 mod facts;
 pub mod hints;
 mod koin;

@@ -16,14 +16,13 @@ use anyhow::bail;
 use extractor::hints::HintFile;
 use extractor::{FactChange, FileChange, Place, Workspace};
 
+use crate::checks::Rules;
+use crate::finding::{Location, starts_of_lines};
 pub use derivation::{Derivation, Names};
 pub use entry_rules::EntryRules;
 pub use root::{Reading, Root, Trouble, has_build_script, marks_project};
 pub use settings::{Derive, Settings};
 pub use threads::start_threads;
-
-use crate::checks::Rules;
-use crate::finding::{Location, starts_of_lines};
 
 pub struct Analysis {
     pub settings: Settings,

@@ -63,8 +63,7 @@ impl Settings {
             ..self.workspace.clone()
         };
         match self.derive {
-            // `graph` draws every graph that there is.
-            Derive::Verdict(_) if !self.workspace.details => options,
+            Derive::Verdict(_) => options,
             // Rows are not findings, and cannot be filtered afterwards.
             _ => extractor::Options {
                 applications: self.filter.applications.clone(),

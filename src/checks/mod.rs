@@ -11,13 +11,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, ensure};
 use datalog::{Diagnostic, Program, RelationId, Source};
 
+use crate::files::{read_script, read_text};
+pub use crate::text::{closest, did_you_mean};
 pub use declaration::{Chain, Check, Detail, Join, Reporter};
 pub use mistakes::{RuleMistakes, rule_mistakes};
 pub use template::{Form, Template};
 pub use vocabulary::reference;
-
-use crate::files::{read_script, read_text};
-pub use crate::text::{closest, did_you_mean};
 
 /// Where the fixtures of custom checks are, beside their `.dl` files.
 pub const TEST_FOLDER: &str = "tests";

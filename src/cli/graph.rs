@@ -1,7 +1,6 @@
 //! `koinlint graph`.
 
 use anyhow::ensure;
-use rayon::prelude::*;
 
 use super::output::print_plain;
 use super::{Outcome, Target};
@@ -9,6 +8,7 @@ use crate::analysis::Derive;
 use crate::graph::{self, Diagram, Format, Grain};
 use crate::verdict::{Places, Verdict};
 use crate::why::required_keys;
+use rayon::prelude::*;
 
 /// Draw the graph
 #[derive(clap::Args)]

@@ -11,13 +11,12 @@ use anyhow::{Context, anyhow, bail};
 use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 
-pub use baseline::{Baseline, DEFAULT_BASELINE, Entry};
-pub use extra::Extra;
-pub use filter::Filter;
-
 use crate::checks::{Rules, closest};
 use crate::files::read_script;
 use crate::finding::Severity;
+pub use baseline::{Baseline, DEFAULT_BASELINE, Entry};
+pub use extra::Extra;
+pub use filter::Filter;
 
 pub const CONFIG_FILE: &str = "koinlint.toml";
 

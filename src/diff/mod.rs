@@ -22,14 +22,13 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-pub use change::*;
-pub use git::Revision;
-pub use snapshot::Snapshot;
-
 use crate::analysis::{Analysis, Derive, Reading, Root, Settings};
 use crate::checks::Rules;
 use crate::graph;
 use crate::verdict::Verdict;
+pub use change::*;
+pub use git::Revision;
+pub use snapshot::Snapshot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

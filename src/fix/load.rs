@@ -1,7 +1,8 @@
 //! Loads the one module that defines a key, where Koin starts or through the module that needs it.
 
-use extractor::syntax::{Annotation, Call, Declaration, DeclarationKind, Expr, ExprKind, Modifiers, SourceFile};
-use extractor::syntax::{TypeShape, WordHash};
+use extractor::syntax::{
+    Annotation, Call, Declaration, DeclarationKind, Expr, ExprKind, Modifiers, SourceFile, TypeShape, WordHash,
+};
 use extractor::{Declared, Name, Place};
 
 use super::code::{as_path, before_statement, block_of, line_break_before};

@@ -12,13 +12,13 @@ mod qualify;
 use std::collections::BTreeMap;
 
 use extractor::FileChange;
+use fault::Fault;
+use proof::{Judgement, Snapshot, Target};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
 use crate::generate::RewrittenFile;
 use crate::verdict::{Finding, Fixable, Role, Verdict};
-use fault::Fault;
-use proof::{Judgement, Snapshot, Target};
 
 pub struct Fix {
     pub title: String,

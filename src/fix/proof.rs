@@ -40,7 +40,7 @@ pub(super) struct Snapshot {
 
 /// The checks that run, and those that would by default.
 fn checks(analysis: &Analysis) -> impl Iterator<Item = &Check> {
-    let running: Vec<_> = analysis.rules().running_checks(&analysis.settings).map(|check| &check.name).collect();
+    let running: Vec<_> = analysis.settings.running_checks(analysis.rules()).map(|check| &check.name).collect();
     analysis.rules().checks.iter().filter(move |check| check.on_by_default || running.contains(&&check.name))
 }
 

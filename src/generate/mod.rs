@@ -19,18 +19,17 @@ mod references;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::bail;
+use context::{Context, Problem};
 use extractor::build::ProjectId;
 
+use crate::analysis::{Analysis, Derive, Settings};
+use crate::rows::Relation;
 pub use copy::{Selection, SourceCopy};
 pub use edits::Edit;
 pub use folder::Difference;
 pub use gradle::write_for_gradle;
 pub use patch::{Lines, RewrittenFile, apply, ensure_parses};
 pub use placement::Folders;
-
-use crate::analysis::{Analysis, Derive, Settings};
-use crate::rows::Relation;
-use context::{Context, Problem};
 
 const RELATIONS: [Relation; 6] = [
     Relation::Injection,

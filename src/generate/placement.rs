@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use extractor::build::{Layout, Project, ProjectId, SourceSet};
 use extractor::{GENERATED_HEADER, Name};
 
-use super::GeneratedFiles;
 use super::context::{Context, Home};
 use super::imports::{Imports, Surroundings};
-use super::kotlin;
+use super::{GeneratedFiles, kotlin};
 
 const SHARED_SETS: [&str; 2] = ["commonMain", "commonTest"];
 /// Whoever annotated a declaration has accepted that it is deprecated or experimental.

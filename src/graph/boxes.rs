@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::layout::{Weights, layers};
 use super::{CALL_SITE, Diagram, FRAMEWORK, MISSING, Node};
 use crate::verdict::Location;
+use rayon::prelude::*;
 
 /// More projects than this are gathered by their paths.
 const MOST_LOOSE_PROJECTS: usize = 12;

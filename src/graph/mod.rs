@@ -13,11 +13,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub use reading::{RELATIONS, graphs};
-pub use selection::Grain;
-
 use crate::analysis::Analysis;
 use crate::verdict::{Finding, Location, Severity, Thing};
+pub use reading::{RELATIONS, graphs};
+pub use selection::Grain;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {

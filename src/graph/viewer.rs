@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::json;
@@ -14,6 +13,7 @@ use super::{Diagram, Edge, Mark, Node};
 use crate::analysis::Analysis;
 use crate::report::html::{STYLE, lines_around};
 use crate::verdict::{Finding, Location, list_applications};
+use rayon::prelude::*;
 
 macro_rules! scripts {
     ($($name:literal),*) => {

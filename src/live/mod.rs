@@ -9,15 +9,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::anyhow;
-
-pub use generator::Generator;
-pub use watcher::{Batch, DiskEvent, Watcher};
+use mirror::Mirror;
 
 use crate::analysis::{Analysis, Root, Settings};
 use crate::checks::Rules;
 use crate::files::resolved;
 use crate::verdict::Verdict;
-use mirror::Mirror;
+pub use generator::Generator;
+pub use watcher::{Batch, DiskEvent, Watcher};
 
 pub type LoadSettings = Box<dyn Fn(&Root) -> anyhow::Result<Settings>>;
 

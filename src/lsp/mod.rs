@@ -17,11 +17,11 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use lsp_server::{ErrorCode, Message, Request, Response};
+use server::Server;
+use transport::send;
 
 use crate::analysis::Root;
 use crate::live::{Batch, DiskEvent, LoadSettings};
-use server::Server;
-use transport::send;
 
 /// Says how a workspace folder is to be analysed.
 pub type Configure = Box<dyn Fn(&Path) -> anyhow::Result<(Root, LoadSettings)>>;

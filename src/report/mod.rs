@@ -18,12 +18,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::analysis::Analysis;
 pub use crate::checks::{RuleMistakes, rule_mistakes};
+use crate::verdict::{Location, Verdict};
 pub use file::ReportFile;
 
-use crate::analysis::Analysis;
 pub use crate::text::{counted, printable, with_commas};
-use crate::verdict::{Location, Verdict};
 
 /// All that a format may draw on.
 pub struct Subject<'a> {

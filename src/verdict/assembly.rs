@@ -7,8 +7,7 @@ use datalog::{ColumnType, RelationId, Row, Value};
 use extractor::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Finding, Location, Places, Related, Role, Severity, chain, grading};
-use super::{split_key, without_version};
+use super::{Finding, Location, Places, Related, Role, Severity, chain, grading, split_key, without_version};
 use crate::checks::{Check, Detail, Join, Reporter, Template};
 use crate::rows::declaring_file;
 

@@ -7,8 +7,7 @@ use extractor::Name;
 use rustc_hash::FxHashMap;
 
 use super::assembly::Report;
-use super::{Finding, Places, Related, Role, Route};
-use super::{readable_key, without_version};
+use super::{Finding, Places, Related, Role, Route, readable_key, without_version};
 use crate::checks::Chain;
 
 pub(super) fn add(places: &Places, report: &Report, finding: &mut Finding) {

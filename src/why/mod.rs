@@ -12,15 +12,14 @@ use extractor::Name;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-pub use keys::{is_called, keys_named, required_keys, unknown_name};
-pub use part_text::write as write_part;
-pub use text::write;
-
 use crate::analysis::Analysis;
 use crate::rows::{Database, ROOT, Relation, WhyKey, WhyWinner};
 use crate::verdict::{
     Finding, Places, Severity, Thing, Verdict, readable_key, shortest_way, split_key, without_version,
 };
+pub use keys::{is_called, keys_named, required_keys, unknown_name};
+pub use part_text::write as write_part;
+pub use text::write;
 
 pub const RELATIONS: [Relation; 15] = [
     Relation::Provides,

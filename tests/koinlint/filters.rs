@@ -58,6 +58,10 @@ fn why_and_graph_show_only_the_picked_applications() {
     assert_eq!(story("release")["providers"][0]["state"], "unloaded");
     assert_eq!(story("paiddebug")["providers"][0]["applications"], json!([": [paidDebug]"]));
     assert_eq!(story("paiddebug")["failures"], json!([]));
+
+    let drawing = |part| project.run(&["graph", "--app", part, "--format", "json"]).stdout;
+    assert!(drawing("release").contains("freeRelease") && !drawing("release").contains("src/debug"));
+    assert!(drawing("debug").contains("src/debug") && !drawing("debug").contains("Release"));
 }
 
 #[test]

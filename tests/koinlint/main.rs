@@ -2,6 +2,7 @@ mod any_input;
 mod attributes;
 mod baseline;
 mod check;
+mod code_layers;
 mod config;
 mod custom;
 mod diff;

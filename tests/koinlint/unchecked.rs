@@ -102,9 +102,7 @@ fn a_project_that_was_not_read_is_named() {
     let project = Project::whole_sample();
     project.write("settings.gradle.kts", project.read("settings.gradle.kts") + "include(\":kiosk\")\n");
     let run = project.run(&["check"]);
-    assert!(
-        run.stdout.contains("`:kiosk` has no file in `kiosk`") && run.stdout.contains("At: settings.gradle.kts")
-    );
+    assert!(run.stdout.contains("`:kiosk` has no file in `kiosk`") && run.stdout.contains("At: settings.gradle.kts"));
     project.write("kiosk/build.gradle.kts", "");
     assert_eq!(findings(&project.verdict()), [""; 0]);
 }

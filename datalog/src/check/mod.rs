@@ -13,10 +13,11 @@ pub use catalog::Catalog;
 pub use closure::Narrowing;
 pub use strata::stratify;
 
+use scope::Scope;
+
 use crate::ir::{Definition, Expression, Rule};
 use crate::syntax::{self, Clause, Condition, Item};
 use crate::{Column, ColumnType, Diagnostic, MAX_COLUMNS, Origin, Relation, RelationId, Source, Span};
-use scope::Scope;
 
 type Checked<T> = Result<T, Diagnostic>;
 

@@ -8,11 +8,12 @@ pub use proof::{Premise, Proof, Reason};
 
 use std::sync::Arc;
 
+use table::Table;
+
 use crate::dataflow::Worker;
 use crate::plan::Plan;
 use crate::record::{Diff, to_row};
 use crate::{ColumnType, Program, Relation, RelationId, Row, Span, Symbols, Value};
-use table::Table;
 
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -10,9 +10,9 @@ use super::folders::{self, Found};
 use super::graph::Graph;
 use super::variant::MAX_VARIANTS;
 use super::{
-    KoinSetup, Layout, Manifest, Processor, Project, ProjectId, SourceSet, SourceSetId, UnreadProject, Version,
+    KoinSetup, Layout, Manifest, Processor, Project, ProjectId, SourceSet, SourceSetId, UnreadProject, Version, amper,
+    gradle, imports, koin_setup, manifest, maven, path, programs, shape,
 };
-use super::{amper, gradle, imports, koin_setup, manifest, maven, path, programs, shape};
 use crate::Name;
 
 pub fn layout(files: &Files<'_>) -> Layout {

@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::declared::{Declared, Kind, Role, Usage, camel_case};
@@ -10,6 +9,7 @@ use super::graph::{Edge, Graph};
 use super::target::Target;
 use super::variant::Variant;
 use super::{Compilation, Platform, ProjectId, SourceSetId};
+use rayon::prelude::*;
 
 /// For each name of a project's source set, the source sets that hold its files.
 pub type SetsByName = FxHashMap<String, Vec<SourceSetId>>;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use kotlin::index::File;
 use memchr::memmem;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::classes::{Detail, Stub};
@@ -13,7 +13,7 @@ use super::format::{HintFile, Library};
 use crate::build::Origin;
 use crate::syntax::{Language, SourceFile};
 use crate::{FileId, Name};
-use kotlin::index::File;
+use rayon::prelude::*;
 
 const HINT_FOLDER: &str = "META-INF/koinlint/";
 

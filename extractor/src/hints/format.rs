@@ -14,7 +14,7 @@ pub struct HintFile {
     /// For people and other tools. A check works it out again from the projects.
     #[serde(skip_deserializing)]
     pub modules: Vec<ModuleSummary>,
-    pub(super) projects: Vec<Library>,
+    pub(crate) projects: Vec<Library>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub struct ModuleSummary {
 
 /// One project of a library.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Library {
+pub(crate) struct Library {
     pub name: String,
     /// The other projects on its compile class path.
     pub sees: Vec<String>,
@@ -43,14 +43,14 @@ pub(super) struct Library {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Variant {
+pub(crate) struct Variant {
     pub name: String,
     pub platform: Platform,
     pub source_sets: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct LibrarySourceSet {
+pub(crate) struct LibrarySourceSet {
     pub name: String,
     /// The classes that its manifest names.
     pub components: Vec<String>,
@@ -58,17 +58,17 @@ pub(super) struct LibrarySourceSet {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct LibraryFile {
+pub(crate) struct LibraryFile {
     pub path: String,
     pub text: String,
 }
 
 impl HintFile {
-    pub(super) fn new(projects: Vec<Library>) -> Self {
+    pub(crate) fn new(projects: Vec<Library>) -> Self {
         Self { header: Header { format: FORMAT.to_owned(), version: VERSION }, modules: Vec::new(), projects }
     }
 
-    pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, String> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let malformed = |error| format!("it is not a whole file of koinlint hints: {error}");
         match serde_json::from_slice(bytes).map_err(malformed)? {

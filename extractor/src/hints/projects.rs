@@ -5,15 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ClassPath;
 use super::class_path::Dependency;
 use super::format::{Library, Variant};
+use crate::Name;
 use crate::build::{Compilation, Layout, Manifest, Origin, Platform, Project, ProjectId, SourceSet, SourceSetId};
 use crate::syntax::{DeclarationKind, SourceFile};
-use crate::{FileChange, Name};
 
 impl ClassPath {
-    pub(crate) fn library_files(&self) -> impl Iterator<Item = FileChange> {
+    /// The path and the text of each.
+    pub(crate) fn library_files(&self) -> impl Iterator<Item = (&str, &str)> {
         let sets = self.dependencies.iter().flat_map(|dependency| &dependency.library.source_sets);
-        sets.flat_map(|set| &set.files)
-            .map(|file| FileChange { path: file.path.clone(), text: Some(file.text.clone()) })
+        sets.flat_map(|set| &set.files).map(|file| (file.path.as_str(), file.text.as_str()))
     }
 
     /// Reads the layout of the repository's own files among `sources`, which are sorted, and adds the libraries.

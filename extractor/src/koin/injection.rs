@@ -2,8 +2,7 @@
 
 use kotlin::eval;
 use kotlin::eval::CallSite;
-use kotlin::semantics::written_name;
-use kotlin::semantics::{Callee, Content, Reference, Symbol, Type, Value};
+use kotlin::semantics::{Callee, Content, Reference, Symbol, Type, Value, written_name};
 use kotlin::syntax::{Modifiers, Parameter};
 
 use super::domain::Extractor;

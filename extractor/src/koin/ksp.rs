@@ -3,11 +3,10 @@
 use kotlin::index::File;
 use kotlin::semantics::{Env, Type, Value};
 
-use super::api;
 use super::domain::Extractor;
 use super::drafts::ModuleKind;
 use super::modules::named_module;
-use super::{dispatch, generation, modules};
+use super::{api, dispatch, generation, modules};
 use crate::build::KoinSetup;
 use crate::{Name, fact, name};
 

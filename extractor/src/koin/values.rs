@@ -10,8 +10,7 @@ use kotlin::syntax::DeclarationKind;
 use super::api;
 use super::domain::Extractor;
 use super::drafts::{DefinitionIndex, ModuleIndex, StartIndex};
-use crate::rows;
-use crate::{Name, name};
+use crate::{Name, name, rows};
 
 pub(crate) enum KoinValue {
     Module(ModuleValue),

@@ -1,18 +1,17 @@
 //! Takes changed files into the sources, and works out what the change can affect.
 
+use kotlin::index::{File, Read, View};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::edits::{Edit, changed_imports};
 use super::{FileChange, Workspace};
 use crate::build::{KoinSetup, main_function};
-use crate::koin::Relevance;
-use crate::koin::Relevant;
+use crate::koin::{Relevance, Relevant};
 use crate::sources::{Sources, Traits};
 use crate::syntax::{Language, SourceFile};
 use crate::usages::{NameSet, SearchedWords};
 use crate::{FileId, Name};
-use kotlin::index::{File, Read, View};
 
 /// What a batch of changes did.
 #[derive(Default)]

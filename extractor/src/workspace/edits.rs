@@ -1,12 +1,12 @@
 //! How two versions of a file differ, in terms of what a link can have read.
 
+use kotlin::index::{File, Read};
+use kotlin::semantics::{Symbol, codes_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::koin::Relevant;
 use crate::syntax::Span;
 use crate::{FileId, Name};
-use kotlin::index::{File, Read};
-use kotlin::semantics::{Symbol, codes_of};
 
 pub(super) struct Edit {
     pub file: FileId,

@@ -1,5 +1,6 @@
 //! The facts about applications and libraries: which units each one compiles, and how it starts.
 
+use kotlin::index::View;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Discovery, Entry};
@@ -9,7 +10,6 @@ use crate::build::{Compilation, CompilationId, Layout, Origin, ProjectId, Source
 use crate::koin::Start;
 use crate::sources::Sources;
 use crate::{Fact, FactChange, Name, fact};
-use kotlin::index::View;
 
 /// Assumed where the build names no version.
 const NEWEST_KOIN: Version = Version(4, 2, 2);

@@ -4,18 +4,16 @@ use std::sync::{Arc, OnceLock};
 
 use kotlin::index::{File, Read, View};
 use kotlin::semantics::DeclarationKey;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::changes::ChangeSet;
 use crate::build::SourceSetId;
-use crate::koin;
-use crate::koin::Extractor;
-use crate::koin::{Drafts, Output};
+use crate::koin::{Drafts, Extractor, Output};
 use crate::sources::Sources;
 use crate::usages::{SearchedWords, Usages};
-use crate::{Description, Fact, FactChange, FileId, Name, Place, Relation};
+use crate::{Description, Fact, FactChange, FileId, Name, Place, Relation, koin};
+use rayon::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Subject {

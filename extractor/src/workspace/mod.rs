@@ -16,17 +16,15 @@ use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
+use kotlin::index::{File, View};
+use kotlin::semantics::{Symbol, codes_of};
 use rustc_hash::FxHashMap;
 
 use self::changes::ChangeSet;
 use self::entries::Discovery;
-pub use self::entries::Selection;
 use self::graphs::Graphs;
 use self::links::{Link, Links, Subject};
 use self::reach::Reach;
-pub use self::start_paths::MAX_STARTS;
-pub use self::visibility::Declared;
 use crate::build::{CompilationId, Layout, Origin};
 use crate::hints::{ClassPath, HintFile};
 use crate::koin::Relevant;
@@ -34,8 +32,11 @@ use crate::sources::Sources;
 use crate::syntax::SourceFile;
 use crate::usages::{NameSet, Usages, WordIndex};
 use crate::{Description, FactChange, FileId, Name, Place};
-use kotlin::index::{File, View};
-use kotlin::semantics::{Symbol, codes_of};
+use rayon::prelude::*;
+
+pub use self::entries::Selection;
+pub use self::start_paths::MAX_STARTS;
+pub use self::visibility::Declared;
 
 /// Linking recurses as deep as the code nests, so the threads that run [`Workspace::apply`] need this much stack.
 pub const STACK_SIZE: usize = 256 << 20;
@@ -116,7 +117,8 @@ impl Workspace {
 
     /// Sets the dependencies of every project. This must come before the first [`Workspace::apply`].
     pub fn use_class_path(&mut self, class_path: ClassPath) {
-        self.library_files = class_path.library_files().collect();
+        let added = |(path, text): (&str, &str)| FileChange { path: path.to_owned(), text: Some(text.to_owned()) };
+        self.library_files = class_path.library_files().map(added).collect();
         self.sources.class_path = class_path.into();
     }
 
@@ -128,7 +130,7 @@ impl Workspace {
     pub fn export_hints(&self, keys: &str) -> HintFile {
         let links = self.links.of_files().map(|(_, link)| link).chain(self.discovery.links());
         let reads = links.flat_map(Link::reads).copied().collect();
-        crate::hints::export(&self.sources, &self.views, reads, keys, self.options.project.as_deref())
+        crate::export::export(&self.sources, &self.views, reads, keys, self.options.project.as_deref())
     }
 
     /// Whether a file is the repository's, and does not come from the class path.

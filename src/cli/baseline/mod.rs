@@ -45,7 +45,7 @@ pub fn run(Arguments { mut target, prune, check }: Arguments) -> anyhow::Result<
 
     let unreadable = new_unreadable_file(&analysis, &old);
     // A check that is off, or whose rules were not given, has not shown that its findings are gone.
-    let has_run = |entry: &&Entry| analysis.rules().running_checks(settings).any(|check| check.name == entry.check);
+    let has_run = |entry: &&Entry| settings.running_checks(analysis.rules()).any(|check| check.name == entry.check);
     let stale: Vec<_> = verdict.silenced.stale.iter().filter(has_run).cloned().collect();
     let (new_text, stale) = match (prune || check, &stale, unreadable) {
         (false, _, unreadable) => (renewed(&verdict, &old_text, unreadable.is_some()), &[][..]),

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use build::{Program, Seen};
 
 use crate::compile::Plugin;
 use crate::fixtures::Fixture;
 use crate::koinlint::Koinlint;
 use crate::sources::{SourceFile, read_sources, write_sources};
 use crate::toolchain::{Toolchain, succeed};
-use build::{Program, Seen};
 
 /// The plugin cannot compile a fixture that imports from here, so its own `check`s judge it.
 const KSP_PACKAGE: &str = "org.koin.ksp.generated";

@@ -4,8 +4,7 @@ use super::closures;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use crate::semantics::{Env, Expected, Location, Type, Value};
-use crate::syntax::HeaderArgument;
-use crate::syntax::{Argument, Call, Expr, ExprKind, Parameter, Span, TypeRef};
+use crate::syntax::{Argument, Call, Expr, ExprKind, HeaderArgument, Parameter, Span, TypeRef};
 use crate::{Name, name};
 
 pub struct CallSite<'a, 'b> {

@@ -4,11 +4,9 @@ use super::collections::makes_mutable;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::{control, objects};
-use crate::Name;
-use crate::name;
 use crate::semantics::{Content, Expected, Frame, Receivers, Symbol, Type, Value, Work, thunk};
-use crate::syntax::Expr;
-use crate::syntax::Modifiers;
+use crate::syntax::{Expr, Modifiers};
+use crate::{Name, name};
 
 pub fn read_property<'a, D: Domain<'a>>(
     cx: &mut Interpreter<'a, D>,

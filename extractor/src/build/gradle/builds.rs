@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::evaluator::Evaluator;
@@ -12,6 +11,7 @@ use super::value::{Memory, Value};
 use crate::build::declared::{Declared, squash};
 use crate::build::files::{Files, assignments};
 use crate::build::path;
+use rayon::prelude::*;
 
 pub struct Build<'f> {
     pub folder: &'f str,

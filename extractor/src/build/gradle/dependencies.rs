@@ -4,8 +4,7 @@ use super::catalog::Catalog;
 use super::evaluator::Evaluator;
 use super::place::Place;
 use super::value::{HOLE, Message, Value};
-use crate::build::declared::lower_initial;
-use crate::build::declared::{Notation, Role, Usage, squash};
+use crate::build::declared::{Notation, Role, Usage, lower_initial, squash};
 use crate::build::script::Action;
 
 /// Marks the coordinates of a bill of materials.

@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -10,6 +9,7 @@ use super::catalog::Catalog;
 use crate::build::files::Files;
 use crate::build::path;
 use crate::build::script::{Class, Node, Script};
+use rayon::prelude::*;
 
 /// The trees of all scripts. A catalog is parsed when a build first asks for it.
 pub struct Parsed<'f> {

@@ -5,12 +5,12 @@ mod table;
 
 use std::sync::LazyLock;
 
-pub(super) use self::classes::*;
 use kotlin::index::File;
 use kotlin::semantics::written_name;
 use kotlin::syntax::{Binding, Expr, ExprKind};
 use rustc_hash::FxHashMap;
 
+pub(super) use self::classes::*;
 use crate::{Name, name};
 
 /// Packages of navigation libraries whose functions ask Koin just as its own do.

@@ -5,8 +5,10 @@ use kotlin::semantics::{Callee, Reference, Symbol, Type};
 use kotlin::syntax::{DeclarationKind, Modifiers};
 
 use super::recipes::call_obstacle;
-use super::{add_edit, add_home, add_obstacle, add_spelling, generates, generation_id, recipes, refuse_edit, spelling};
-use super::{after, between};
+use super::{
+    add_edit, add_home, add_obstacle, add_spelling, after, between, generates, generation_id, recipes, refuse_edit,
+    spelling,
+};
 use crate::koin::domain::Extractor;
 use crate::koin::drafts::{DefinitionDraft, DefinitionIndex, ModuleKind};
 use crate::koin::values::{Provider, Qualifier, root_scope};

@@ -3,8 +3,7 @@
 use kotlin::semantics::Symbol;
 use kotlin::syntax::{Code, DeclarationKind, Modifiers};
 
-use super::between;
-use super::{add_edit, add_marks, add_spelling, generation_id, refuse_edit};
+use super::{add_edit, add_marks, add_spelling, between, generation_id, refuse_edit};
 use crate::koin::annotations;
 use crate::koin::annotations::Annotations;
 use crate::koin::domain::Extractor;

@@ -2,11 +2,9 @@
 
 use kotlin::eval::CallSite;
 use kotlin::semantics::{Content, Type};
-use kotlin::syntax::Span;
-use kotlin::syntax::{Argument, ExprKind};
+use kotlin::syntax::{Argument, ExprKind, Span};
 
-use super::{add_edit, generates, module_classes, refuse_edit};
-use super::{after, between};
+use super::{add_edit, after, between, generates, module_classes, refuse_edit};
 use crate::koin::api::Api;
 use crate::koin::domain::Extractor;
 use crate::koin::modules;

@@ -2,11 +2,9 @@
 
 use kotlin::index::File;
 use kotlin::semantics::Symbol;
-use kotlin::syntax::Modifiers;
-use kotlin::syntax::{Span, WordHash};
+use kotlin::syntax::{Modifiers, Span, WordHash};
 
-use super::between;
-use super::{add_edit, generates, generation_id};
+use super::{add_edit, between, generates, generation_id};
 use crate::koin::api::{self, Api};
 use crate::koin::domain::Extractor;
 use crate::koin::relevance::Relevant;

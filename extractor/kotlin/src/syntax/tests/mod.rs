@@ -7,8 +7,9 @@ mod second_opinion;
 mod skim;
 mod survey;
 
-use super::{Language, SourceFile};
 use printer::Printer;
+
+use super::{Language, SourceFile};
 
 fn kotlin(text: &str) -> SourceFile {
     SourceFile::skim(text.to_owned(), Language::Kotlin)

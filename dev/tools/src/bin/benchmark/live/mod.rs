@@ -7,13 +7,13 @@ pub mod session;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use edits::Kind;
 use koinlint::analysis::Root;
+use session::Session;
 
 use crate::generated::Build;
 use crate::sources::{Sources, save, save_all, scratch_folder};
 use crate::stopwatch::{milliseconds, percentile};
-use edits::Kind;
-use session::Session;
 
 #[derive(clap::Subcommand)]
 pub enum Measure {

@@ -1,21 +1,21 @@
 //! Reduces a library's sources to its declarations and the code that concerns Koin, each at its line and column.
 
+mod stub_body;
+
+use kotlin::eval::omission;
+use kotlin::index::{File, Read, View};
+use kotlin::semantics::{Symbol, codes_of};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::format::{HintFile, Library, LibraryFile, LibrarySourceSet, Variant};
-use super::omission;
-use super::stub_body::{StubBody, stub_body};
+use self::stub_body::{StubBody, stub_body};
 use crate::build::{Origin, Project, ProjectId, SourceSetId};
-use crate::koin::Drafts;
-use crate::koin::Extractor;
-use crate::koin::Relevant;
+use crate::hints::format::{HintFile, Library, LibraryFile, LibrarySourceSet, Variant};
+use crate::koin::{Drafts, Extractor, Relevant};
 use crate::sources::Sources;
 use crate::syntax::spelling::identifier;
 use crate::syntax::{Code, Language, Span};
 use crate::{Name, name};
-use kotlin::index::{File, Read, View};
-use kotlin::semantics::{Symbol, codes_of};
 
 /// A declaration's code, and what stands for it unless a link reads it.
 struct Omissible {

@@ -6,8 +6,8 @@ use kotlin::semantics::{Callee, Content, Symbol, Type, UnknownReason, Value};
 use kotlin::syntax::DeclarationKind;
 use kotlin::syntax::spelling::{identifier, path, string_literal};
 
-use super::angled;
 use crate::Name;
+use crate::hints::angled;
 use crate::koin::{Extractor, Relevant};
 
 /// How deep in lists and objects something of Koin's is looked for.
