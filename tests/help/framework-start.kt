@@ -1,7 +1,7 @@
 // help: unchecked-project: list its modules as an `extra-application`
 // FILE: koinlint.toml
-// after: [[extra-application]]
-// after: name = "shop"
+// after: [extra-application.shop]
+// after: sources = "."
 // after: modules = ["shop.shop"]
 // FILE: Shop.kt
 package shop
