@@ -67,8 +67,11 @@ pub fn items_of<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, collection: &Valu
                 all.push(Item::uncertain(alternative.derived(element)));
             }
         }
+        if all.len() > MAX_ITEMS {
+            return vec![Item::uncertain(Value::UNRESOLVED)];
+        }
     }
-    if all.len() > MAX_ITEMS { vec![Item::uncertain(Value::UNRESOLVED)] } else { all }
+    all
 }
 
 /// An element that is there only under one more condition.

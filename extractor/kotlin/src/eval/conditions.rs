@@ -9,6 +9,8 @@ use crate::syntax::{Choice, Expr};
 
 /// A condition that is made of more arms than this forgets the rest.
 const MAX_ARMS: usize = 16;
+/// With this many links, conditions stop growing: lists that double under conditions would fill the memory.
+const MAX_LINKS: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Conditions<'a> {
@@ -53,6 +55,9 @@ impl<'a> Conditions<'a> {
     pub fn both(&mut self, one: Condition, other: Condition) -> Condition {
         if !one.is_some() {
             return other;
+        }
+        if self.links.len() > MAX_LINKS {
+            return one;
         }
         self.links_of(other).into_iter().fold(one, |rest, link| self.add(Link { rest, ..link }))
     }
