@@ -13,7 +13,7 @@ mod workspace;
 pub use facts::{Column, Description, Fact, FactChange, Relation, rows};
 pub use koin::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_generated};
 pub use kotlin::index::{FileId, Place};
-pub use kotlin::semantics::{FilledParameter, codes_of};
+pub use kotlin::semantics::FilledParameter;
 pub use kotlin::{Name, name, syntax};
 pub use workspace::{
     Application, CONFIGURED_PACKAGE, Declared, FileChange, MAX_STARTS, Options, STACK_SIZE, Selection, Workspace,

@@ -3,7 +3,7 @@
 use std::sync::{Arc, RwLock};
 
 use kotlin::index::File;
-use kotlin::semantics::{Symbol, codes_of, join};
+use kotlin::semantics::{Symbol, join};
 use kotlin::syntax::{DeclarationKind, Language, Modifiers, Span, WordHash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -165,7 +165,7 @@ fn add_usages<'a>(symbol: &Symbol<'a>, offsets: &[u32], usages: &mut Vec<Usage<'
         &offsets[offsets.partition_point(|&at| at < span.start)..offsets.partition_point(|&at| at < span.end)]
     };
     let declaration = symbol.declaration();
-    let is_in_code = codes_of(declaration).any(|code| !within(code.span).is_empty());
+    let is_in_code = declaration.codes().any(|code| !within(code.span).is_empty());
     let others = declaration.members.iter().map(|member| member.span).chain([declaration.name_span]);
     let elsewhere: FxHashSet<_> = others.flat_map(within).collect();
     if is_in_code || elsewhere.len() < offsets.len() {

@@ -1,6 +1,5 @@
 //! The declarations and expressions around a place, which decide what can be written there.
 
-use extractor::codes_of;
 use extractor::syntax::{Call, Declaration, Expr, ExprKind, SourceFile, Span, TextPart};
 
 /// Both lists start with the outermost.
@@ -27,7 +26,7 @@ impl<'a> Surroundings<'a> {
         self.declarations.push(declaration);
         if let Some(member) = declaration.members.iter().find(|member| contains(member.span, self.offset)) {
             self.enter_declaration(source, member);
-        } else if let Some(code) = codes_of(declaration).find(|code| contains(code.span, self.offset)) {
+        } else if let Some(code) = declaration.codes().find(|code| contains(code.span, self.offset)) {
             self.enter_expression(source, source.parse(code));
         }
     }

@@ -60,7 +60,7 @@ fn why_and_graph_show_only_the_picked_applications() {
     assert_eq!(story("paiddebug")["failures"], json!([]));
 
     let drawing = |part| project.run(&["graph", "--app", part, "--format", "json"]).stdout;
-    assert!(drawing("release").contains("freeRelease") && !drawing("release").contains("src/debug"));
+    assert!(drawing("release").contains("\"missing\"") && !drawing("debug").contains("\"missing\""));
     assert!(drawing("debug").contains("src/debug") && !drawing("debug").contains("Release"));
 }
 

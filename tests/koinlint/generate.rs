@@ -127,9 +127,9 @@ fn what_cannot_be_written_stops_it_with_the_place() {
     for (declarations, message) in [
         ("@Single private class Tax", "Shop.kt:4:23: `Tax` is hidden from other files"),
         ("@Single class Tax private constructor()", "the constructor of `Tax` is hidden"),
-        ("@Single @Named(lib.NAME) class Tax", "Shop.kt:4:32: the qualifier's value cannot be told"),
+        ("@Single @Named(lib.NAME) class Tax", "Shop.kt:4:32: the qualifier's value is unknown"),
         ("@Single class Tax(@Property(lib.KEY) val rate: Int)", "Shop.kt:4:42: the argument of `@Property`"),
-        ("@Scope(name = lib.NAME) @Scoped class Tax", "the scope cannot be told"),
+        ("@Scope(name = lib.NAME) @Scoped class Tax", "the scope is unknown"),
         ("@Single abstract class Tax", "cannot be constructed"),
         ("@Single suspend fun tax() = 1", "a suspend function"),
         ("@Single class Tax<T>(val rate: T)", "names no class to look up"),

@@ -44,7 +44,7 @@ fn a_file_whose_bytes_would_be_lost_is_refused() {
 #[test]
 fn a_call_that_cannot_be_rewritten_stops_all() {
     for (code, message) in [
-        ("val more = module { single<lib.Client>() }", "Shop.kt:8:21: no constructor of this type is in sight"),
+        ("val more = module { single<lib.Client>() }", "Shop.kt:8:21: no constructor of this type was found"),
         ("val more = module { single { create(lib::client) } }", "Shop.kt:8:30: this needs the compiler plugin"),
         ("fun load() = lib.configure { factory<Tax>() }", "Shop.kt:8:30: this needs the compiler plugin"),
         ("@org.koin.core.annotation.Monitor inline fun each(f: () -> Unit) = f()", "an inline function"),

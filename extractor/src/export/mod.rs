@@ -4,7 +4,7 @@ mod stub_body;
 
 use kotlin::eval::omission;
 use kotlin::index::{File, Read, View};
-use kotlin::semantics::{Symbol, codes_of};
+use kotlin::semantics::Symbol;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -86,7 +86,7 @@ fn survey(sources: &Sources, views: &[View], file: &File, names: &FxHashSet<&str
         return (omissible, reads);
     };
     let symbols = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
-    for symbol in symbols.filter(|symbol| codes_of(symbol.declaration()).next().is_some() && !names_koin(symbol)) {
+    for symbol in symbols.filter(|symbol| symbol.declaration().codes().next().is_some() && !names_koin(symbol)) {
         let mut cx = Extractor::new(sources, view, Drafts::new(sources, name!(""), String::new(), false));
         let StubBody::Call(result, clues) = stub_body(&mut cx, &symbol) else {
             reads.extend(cx.resolver.trace.reads);
@@ -105,7 +105,7 @@ fn survey(sources: &Sources, views: &[View], file: &File, names: &FxHashSet<&str
             (code.span, replacement(file, code, callee, clues, names))
         };
         let read = Read::code(file.source.package, symbol.outermost().name(), symbol.name());
-        omissible.push(Omissible { read, replacements: codes_of(declaration).map(replace).collect() });
+        omissible.push(Omissible { read, replacements: declaration.codes().map(replace).collect() });
     }
     (omissible, reads)
 }
@@ -114,7 +114,7 @@ fn names_koin(symbol: &Symbol) -> bool {
     let (file, declaration) = (symbol.file(), symbol.declaration());
     let names_koin = |span| file.relevance().is_some_and(|relevance| relevance.names_koin(file, span));
     match symbol.is_class() {
-        true => codes_of(declaration).any(|code| names_koin(code.span)),
+        true => declaration.codes().any(|code| names_koin(code.span)),
         false => names_koin(declaration.span),
     }
 }
@@ -124,7 +124,7 @@ fn names_koin(symbol: &Symbol) -> bool {
 fn private_strings(file: &File, keys: &str) -> Vec<(Span, String)> {
     let symbols = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
     let other_code: Vec<_> =
-        symbols.filter(|it| !names_koin(it)).flat_map(|it| codes_of(it.declaration()).map(|code| code.span)).collect();
+        symbols.filter(|it| !names_koin(it)).flat_map(|it| it.declaration().codes().map(|code| code.span)).collect();
     let is_outside_koin = |span: Span| {
         file.relevance().is_none() || other_code.iter().any(|code| code.start <= span.start && span.end <= code.end)
     };

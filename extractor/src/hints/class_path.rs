@@ -20,7 +20,7 @@ const HINT_FOLDER: &str = "META-INF/koinlint/";
 /// Ids from here on are those of stubs, in the order of their classes.
 const FIRST_STUB: u32 = 1 << 31;
 
-/// The linker has its own knowledge of these packages.
+/// The extractor has its own knowledge of these packages.
 const BUILT_IN: &[&str] = &[
     "java/",
     "kotlin/",

@@ -1,7 +1,7 @@
 //! Which files and which code can concern Koin, told from words alone. The rest is never parsed.
 
 use kotlin::index::File;
-use kotlin::semantics::{Symbol, codes_of, written_name};
+use kotlin::semantics::{Symbol, written_name};
 use kotlin::syntax::{DeclarationKind, Modifiers, Span};
 use memchr::memmem;
 use rustc_hash::FxHashSet;
@@ -100,7 +100,7 @@ impl Relevance {
             Some(written) => matches!(written_name(written), "Koin" | "Scope" | "KoinApplication"),
             None => {
                 !symbol.has(Modifiers::PRIVATE)
-                    && codes_of(declaration).filter(|code| !code.is_block).any(|code| {
+                    && declaration.codes().filter(|code| !code.is_block).any(|code| {
                         let words = file.source.words(code.span).take(LEADING_WORDS);
                         words
                             .into_iter()

@@ -2,7 +2,7 @@
 
 use kotlin::eval;
 use kotlin::index::File;
-use kotlin::semantics::{Env, Symbol, Value, codes_of};
+use kotlin::semantics::{Env, Symbol, Value};
 use kotlin::syntax::Modifiers;
 
 use super::domain::Extractor;
@@ -34,7 +34,7 @@ fn walk_declaration<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>, usages: &mu
     if file.relevance().is_some_and(|relevance| relevance.has_annotations) {
         annotated::read_annotations(cx, symbol);
     }
-    if codes_of(symbol.declaration()).next().is_some() {
+    if symbol.declaration().codes().next().is_some() {
         match wrappers::is_wrapper(cx, symbol) {
             true => callers::note_wrapper(cx, symbol),
             false => callers::walk_for_callers(cx, symbol, usages, |cx| walk_codes(cx, symbol)),
@@ -48,7 +48,8 @@ fn walk_declaration<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>, usages: &mu
 fn walk_codes<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>) {
     let (file, declaration) = (symbol.file(), symbol.declaration());
     let relevance = file.relevance();
-    let triggers: Vec<_> = (codes_of(declaration))
+    let triggers: Vec<_> = declaration
+        .codes()
         .flat_map(|code| relevance.map(|relevance| relevance.triggers(file, code.span)).unwrap_or_default())
         .collect();
     // Code that is handed a module or a scope can use it by words that are no triggers.

@@ -1,7 +1,7 @@
 //! How two versions of a file differ, in terms of what a link can have read.
 
 use kotlin::index::{File, Read};
-use kotlin::semantics::{Symbol, codes_of};
+use kotlin::semantics::Symbol;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::koin::Relevant;
@@ -81,7 +81,7 @@ fn readable_spans(file: &File) -> FxHashMap<Read, Vec<Span>> {
         let symbols = Symbol::top_level(file, index).descendants();
         let mut codes: Vec<_> = symbols
             .iter()
-            .flat_map(|symbol| codes_of(symbol.declaration()).map(|code| (code.span, symbol.name())))
+            .flat_map(|symbol| symbol.declaration().codes().map(|code| (code.span, symbol.name())))
             .collect();
         codes.sort_unstable();
         let mut start = outline.span.start;

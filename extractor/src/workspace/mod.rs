@@ -17,7 +17,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use kotlin::index::{File, View};
-use kotlin::semantics::{Symbol, codes_of};
+use kotlin::semantics::Symbol;
 use rustc_hash::FxHashMap;
 
 use self::changes::ChangeSet;
@@ -299,7 +299,7 @@ fn parse_relevant_code(file: &File, has_modules: bool) {
         .filter(|(_, outline)| file.source.slice(outline.span).contains("odule") == has_modules)
     {
         for symbol in Symbol::top_level(file, index).descendants() {
-            for code in codes_of(symbol.declaration()).filter(|code| relevance.names_koin(file, code.span)) {
+            for code in symbol.declaration().codes().filter(|code| relevance.names_koin(file, code.span)) {
                 file.source.parse(code);
             }
         }

@@ -4,7 +4,7 @@ use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::{closures, control, inlining, objects, walk};
 use crate::index::Read;
-use crate::semantics::{Env, Expected, Frame, Receivers, Symbol, Timing, Value, codes_of};
+use crate::semantics::{Env, Expected, Frame, Receivers, Symbol, Timing, Value};
 use crate::syntax::{DeclarationKind, Modifiers};
 
 /// Steps into the functions of the chain. The entry's parameters take their defaults, unless `is_given_all`.
@@ -33,7 +33,9 @@ pub fn run_entry<'a, D: Domain<'a>>(
     let env = inlining::with_arguments(cx, entry, entry, &arguments, env);
     let written = entry.declaration().declared_type.as_ref().filter(|_| entry.kind() == DeclarationKind::Property);
     let expected = Expected::of(cx.resolver.header_type(entry, written));
-    for code in codes_of(entry.declaration())
+    for code in entry
+        .declaration()
+        .codes()
         .filter(|code| code.span.start > entry.declaration().parameters.last().map_or(0, |last| last.span.end))
     {
         let result = control::run_code(cx, entry, code, &env, &expected);

@@ -5,9 +5,7 @@ use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::{collections, inlining};
 use crate::name;
-use crate::semantics::{
-    Binding, Content, Env, Expected, Frame, Receivers, Symbol, Type, UnknownReason, Value, codes_of,
-};
+use crate::semantics::{Binding, Content, Env, Expected, Frame, Receivers, Symbol, Type, UnknownReason, Value};
 use crate::syntax::{DeclarationKind, Modifiers, Parameter};
 
 /// Only a private or local declaration has an anonymous object's own type. Any other has its supertype.
@@ -176,7 +174,7 @@ pub(super) fn dispatched<'a>(
         .filter(|found| found.kind() == member.kind())
         .filter(|found| found.declaration().parameters.len() == member.declaration().parameters.len())
         .collect();
-    let has_code = |found: &&Symbol| found.has(Modifiers::PRIMARY) || codes_of(found.declaration()).count() > 0;
+    let has_code = |found: &&Symbol| found.has(Modifiers::PRIMARY) || found.declaration().codes().count() > 0;
     let found = overrides.iter().find(has_code)?;
     (is_exact || !class.is_open() || !found.is_open()).then(|| found.clone())
 }

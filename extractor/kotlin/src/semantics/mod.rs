@@ -13,7 +13,7 @@ pub use callee::{Callee, Invocation, Receivers};
 pub use env::{Binding, Env, Expected, FilledParameter, Frame, Location, Purpose};
 pub use execution::{Condition, Execution, Timing};
 pub(crate) use symbol::Symbols;
-pub use symbol::{DeclarationKey, Symbol, codes_of, join, written_name};
+pub use symbol::{DeclarationKey, Symbol, join, written_name};
 pub(crate) use thunk::{State, Work, thunk};
 pub(crate) use types::MAX_TYPE_DEPTH;
 pub use types::{FunctionShape, LibraryResult, Type, UnknownReason};

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::env::Env;
 use crate::index::{Codebase, File, Place, Visibility};
-use crate::syntax::{Code, Declaration, DeclarationKind, Modifiers, TypeRef, TypeShape};
+use crate::syntax::{Declaration, DeclarationKind, Modifiers, TypeRef, TypeShape};
 use crate::{Name, name};
 
 /// Tells declarations apart for as long as their files are unchanged.
@@ -204,21 +204,6 @@ pub fn written_name(written: &TypeRef) -> &'static str {
         TypeShape::Function { .. } => "Function",
         TypeShape::Star => "*",
     }
-}
-
-/// A declaration's own pieces of code, without its members' and its annotations'.
-pub fn codes_of(declaration: &Declaration) -> impl Iterator<Item = &Code> {
-    let defaults = declaration.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
-    let supertypes = declaration.supertypes.iter().flat_map(|supertype| {
-        supertype.arguments.iter().flatten().map(|argument| &argument.value).chain(&supertype.delegate)
-    });
-    let bodies = [
-        declaration.body.as_ref(),
-        declaration.delegate.as_deref(),
-        declaration.getter.as_deref(),
-        declaration.setter.as_deref(),
-    ];
-    defaults.chain(supertypes).chain(bodies.into_iter().flatten())
 }
 
 pub(crate) type Symbols<'a> = SmallVec<[Symbol<'a>; 1]>;

@@ -89,6 +89,16 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// Its own pieces of code, without its members' and its annotations'.
+    pub fn codes(&self) -> impl Iterator<Item = &Code> {
+        let defaults = self.parameters.iter().filter_map(|parameter| parameter.default.as_ref());
+        let supertypes = self.supertypes.iter().flat_map(|supertype| {
+            supertype.arguments.iter().flatten().map(|argument| &argument.value).chain(&supertype.delegate)
+        });
+        let bodies = [self.body.as_ref(), self.delegate.as_deref(), self.getter.as_deref(), self.setter.as_deref()];
+        defaults.chain(supertypes).chain(bodies.into_iter().flatten())
+    }
+
     /// A declaration with nothing but a name, for a reader to fill in.
     pub(super) fn new(kind: DeclarationKind, name: Name, name_span: Span) -> Self {
         Self {

@@ -37,7 +37,7 @@ impl Stub {
         let class = parse(bytes, false)?;
         let mut stub = Self::beside(&class.this_class);
         if detail == Detail::Annotated {
-            // This import tells the linker that the file has annotations.
+            // This import tells the extractor that the file has annotations.
             stub.import("org.koin.core.annotation.Module");
         }
         stub.body = match metadata::read(&class)? {

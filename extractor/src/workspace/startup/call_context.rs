@@ -1,6 +1,6 @@
 //! The conditions and lambdas around a start, and around each call that leads to it.
 
-use kotlin::semantics::{Symbol, codes_of};
+use kotlin::semantics::Symbol;
 use kotlin::syntax::{Call, DeclarationKind, Expr, ExprKind, Modifiers, Span};
 
 use super::control_flow::{Flow, flow, may_return};
@@ -84,8 +84,7 @@ fn is_call_at(expr: &Expr, span: Span) -> bool {
 }
 
 fn call_at<'a>(starter: &Symbol<'a>, span: Span) -> Option<&'a Call> {
-    let code =
-        codes_of(starter.declaration()).find(|code| code.span.start <= span.start && span.end <= code.span.end)?;
+    let code = starter.declaration().codes().find(|code| code.span.start <= span.start && span.end <= code.span.end)?;
     let paths = starter.file().source.parse(code).paths_to(&|expr| is_call_at(expr, span));
     paths.last()?.last()?.as_call()
 }
@@ -127,7 +126,7 @@ pub(in crate::workspace) fn is_confined(property: &Symbol) -> bool {
     };
     let mut users = crate::usages::mentions_in(file, &[name.as_str()]).into_iter().map(|usage| usage.user);
     users.all(|user| {
-        let codes = codes_of(user.declaration());
+        let codes = user.declaration().codes();
         let paths: Vec<_> = codes.flat_map(|code| file.source.parse(code).paths_to(&is_use)).collect();
         !paths.is_empty() && paths.iter().all(is_receiver)
     })

@@ -1,7 +1,7 @@
 //! States when each entry gets to its start, and what its compilation does about starts, workers and fragments.
 
 use kotlin::index::{Read, Trace, View};
-use kotlin::semantics::{DeclarationKey, Symbol, Type, codes_of};
+use kotlin::semantics::{DeclarationKey, Symbol, Type};
 use kotlin::syntax::{DeclarationKind, Expr, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -237,8 +237,7 @@ fn fragment_setups<'a>(usages: &mut Usages<'a>) -> Vec<(Symbol<'a>, Span)> {
     let mentions =
         usages.files_with(&[FRAGMENT_SETUP]).into_iter().flat_map(|file| mentions_in(file, &[FRAGMENT_SETUP]));
     let first_call = |user: Symbol<'a>| {
-        let mut paths =
-            codes_of(user.declaration()).flat_map(|code| user.file().source.parse(code).paths_to(&is_setup));
+        let mut paths = user.declaration().codes().flat_map(|code| user.file().source.parse(code).paths_to(&is_setup));
         let span = paths.next()?.last()?.span;
         Some((user.clone(), span))
     };

@@ -8,7 +8,6 @@ use tree_sitter::Node;
 
 use super::kotlin;
 use super::survey::collect;
-use crate::semantics::codes_of;
 use crate::syntax::{
     Declaration, DeclarationKind, Expr, ExprKind, Language, SourceFile, Span, grammar, new_syntax_error,
 };
@@ -20,7 +19,7 @@ fn of_declaration(file: &SourceFile, declaration: &Declaration, spans: &mut Span
         spans.insert(("function", Span { start: declaration.name_span.start, end: declaration.span.end }));
     }
     declaration.members.iter().for_each(|member| of_declaration(file, member, spans));
-    codes_of(declaration).for_each(|code| of_expression(file, file.parse(code), spans));
+    declaration.codes().for_each(|code| of_expression(file, file.parse(code), spans));
 }
 
 fn of_expression(file: &SourceFile, expression: &Expr, spans: &mut Spans) {
