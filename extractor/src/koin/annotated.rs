@@ -129,12 +129,29 @@ fn annotated_module_body<'a>(cx: &mut Extractor<'a>, class: &Symbol<'a>, annotat
         None => class.clone(),
     };
     let companion = holder.companion();
-    for function in holder.members().chain(companion.iter().flat_map(Symbol::members)) {
+    let inherited = if annotations::uses_ksp(cx, class) { Vec::new() } else { inherited_functions(cx, &holder) };
+    for function in holder.members().chain(companion.iter().flat_map(Symbol::members)).chain(inherited) {
         if function.kind() == DeclarationKind::Function {
             let annotations = own_or_expected_annotations(cx, &function);
             annotated_definition(cx, &function, &annotations, Some(module));
         }
     }
+}
+
+/// The annotated functions that a class inherits and does not override, which the compiler plugin takes as its own.
+fn inherited_functions<'a>(cx: &mut Extractor<'a>, class: &Symbol<'a>) -> Vec<Symbol<'a>> {
+    let mut found: Vec<Symbol> = Vec::new();
+    let mut nearer: Vec<_> = class.members().map(|member| member.name()).collect();
+    for ancestor in cx.resolver.supertypes(&Type::of(class)).iter().filter_map(Type::symbol) {
+        let is_inherited = |member: &Symbol| {
+            !member.declaration().annotations.is_empty()
+                && !member.has(Modifiers::PRIVATE)
+                && !nearer.contains(&member.name())
+        };
+        found.extend(ancestor.members().filter(is_inherited));
+        nearer.extend(ancestor.members().map(|member| member.name()));
+    }
+    found
 }
 
 fn own_or_expected_annotations<'a>(cx: &mut Extractor<'a>, function: &Symbol<'a>) -> Annotations<'a> {
@@ -156,7 +173,8 @@ fn add_scans<'a>(cx: &mut Extractor<'a>, module: ModuleIndex, class: &Symbol<'a>
                 modules::add_hole(cx, module, "repository", class.place());
                 continue;
             }
-            text if text.contains('*') => name!("glob"),
+            // The compiler plugin takes a star literally.
+            text if text.contains('*') && !annotations::uses_compiler_plugin(cx, class) => name!("glob"),
             _ if annotations::uses_ksp(cx, class) => name!("prefix"),
             _ => name!("package"),
         };

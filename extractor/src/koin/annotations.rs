@@ -1,7 +1,7 @@
 //! Reading Koin's and JSR-330's annotations, and their arguments.
 
 use kotlin::eval;
-use kotlin::semantics::{Content, Env, Expected, Symbol, Type, Value};
+use kotlin::semantics::{Content, Env, Expected, Symbol, Type, Value, written_name};
 use kotlin::syntax::{Annotation, DeclarationKind};
 
 use super::domain::Extractor;
@@ -46,6 +46,12 @@ pub(super) fn resolve_annotations<'a>(
     let env = cx.resolver.header_env(owner);
     let mut found = Annotations { known: Vec::new(), custom: Vec::new(), is_dagger: false, owner: owner.clone(), env };
     for annotation in written {
+        // On a constructor's `val`, such an annotation is not the parameter's.
+        let target = owner.file().source.words(annotation.span).next();
+        if owner.kind() == DeclarationKind::Constructor && matches!(target, Some("field" | "get" | "set" | "property"))
+        {
+            continue;
+        }
         let class = annotation_class(cx, annotation, &found.env);
         let Some((package, simple)) =
             class.name().and_then(|name| name.as_str().rsplit_once('.').or(Some(("", name.as_str()))))
@@ -150,9 +156,12 @@ pub(super) fn annotation_name<'a>(
 }
 
 pub(super) fn annotated_qualifier<'a>(cx: &mut Extractor<'a>, annotations: &Annotations<'a>) -> Qualifier {
-    if let Some(name) =
-        annotation_name(cx, annotations, "Named").or_else(|| annotation_name(cx, annotations, "Qualifier"))
-    {
+    let named = match uses_compiler_plugin(cx, &annotations.owner) {
+        // It reads only the string of `@Named`.
+        true => annotation_texts(cx, annotations, "Named", "value", None).pop(),
+        false => annotation_name(cx, annotations, "Named"),
+    };
+    if let Some(name) = named.or_else(|| annotation_name(cx, annotations, "Qualifier")) {
         return if name == unknown() { Qualifier::Unknown } else { Qualifier::Named(name) };
     }
     for (class, annotation) in &annotations.custom {
@@ -173,7 +182,18 @@ fn custom_qualifier<'a>(
     let constructor = cx.resolver.primary_constructor(class);
     let parameters = constructor.map_or(&[][..], |constructor| &constructor.declaration().parameters);
     let mut key = class.qualified().to_string();
-    for (position, parameter) in parameters.iter().enumerate() {
+    let is_ksp = uses_ksp(cx, &annotations.owner);
+    // The compiler plugin reads the first argument alone, and only a string or an enum entry.
+    for (position, parameter) in parameters.iter().enumerate().take(if is_ksp { usize::MAX } else { 1 }) {
+        let declared = parameter.declared_type.as_ref().map(written_name);
+        if !is_ksp
+            && matches!(
+                declared,
+                Some("KClass" | "Int" | "Long" | "Short" | "Byte" | "Char" | "Float" | "Double" | "Boolean")
+            )
+        {
+            break;
+        }
         let values = annotation_values(cx, annotations, annotation, parameter.name.as_str(), Some(position));
         let Some(value) = values.and_then(|mut values| values.pop()) else { continue };
         let text = match &value.content {
@@ -184,12 +204,17 @@ fn custom_qualifier<'a>(
             _ => cx.text_of(&value).map(|text| text.to_string()),
         };
         let Some(text) = text else { return Qualifier::Unknown };
-        if !uses_ksp(cx, &annotations.owner) {
-            return Qualifier::of(Some(text));
+        if !is_ksp {
+            return Qualifier::of(Some(if text.is_empty() { key } else { text }));
         }
         key = format!("{key}_{}_{text}", parameter.name);
     }
     Qualifier::of(Some(key))
+}
+
+/// Whether the build applies the compiler plugin to a symbol's project.
+pub(super) fn uses_compiler_plugin<'a>(cx: &Extractor<'a>, symbol: &Symbol<'a>) -> bool {
+    matches!(cx.domain.sources.project_of(symbol.file()).koin.processor, Some(Processor::CompilerPlugin(_)))
 }
 
 /// Whether KSP, and not the compiler plugin, reads a symbol's annotations.

@@ -2,7 +2,7 @@
 
 use kotlin::eval::CallSite;
 use kotlin::index::File;
-use kotlin::semantics::{Location, Symbol, Type, Value};
+use kotlin::semantics::{Content, Location, Symbol, Type, Value};
 
 use super::api::Role;
 use super::domain::Extractor;
@@ -91,6 +91,31 @@ pub(super) fn note_escape<'a>(
         _ => return None,
     };
     Some(modules::add_hole(cx, module, supplies, at.place()))
+}
+
+/// A call of one of Koin's functions that koinlint does not know. It may define, or request, anything.
+pub(super) fn note_unknown_function<'a>(
+    cx: &mut Extractor<'a>,
+    receiver: Option<&Value<'a>>,
+    site: &CallSite<'a, '_>,
+) -> Value<'a> {
+    cx.argument_values(site);
+    cx.effect(|cx| {
+        let at = site.location();
+        let target = receiver.or_else(|| site.env.receivers().next());
+        match target
+            .filter(|it| matches!(api::role_of(&it.ty), Some(Role::Builder | Role::Application | Role::Options)))
+        {
+            Some(target) => drop(note_escape(cx, target, &at, "anything")),
+            None => {
+                let request = Request::Unreadable("koinlint does not know this function of Koin's");
+                if let Some(consumer) = lookups::consumer_of(&Provider::any(), &at) {
+                    lookups::push_lookup(cx, consumer, request, Type::UNRESOLVED, &at);
+                }
+            }
+        }
+    });
+    Value { ty: Type::UNRESOLVED, content: Content::Undeclared }
 }
 
 /// An imported function that is outside the sources, called in a module or a start block, may be an extension that

@@ -51,7 +51,10 @@ pub(super) fn definition_call<'a>(
 fn define<'a>(cx: &mut Extractor<'a>, index: DefinitionIndex, arguments: &[Value<'a>], site: &CallSite<'a, '_>) {
     let mut body = None;
     let override_position = if cx.domain.definition(index).kind == "single" { 2 } else { 1 };
-    for (position, (written, value)) in site.arguments.iter().zip(arguments).enumerate() {
+    // The forms without a reified type take the class first.
+    let class = arguments.first().filter(|first| matches!(first.content, Content::ClassOf(_)));
+    let class = class.and_then(|class| classes_in(cx, class).pop());
+    for (position, (written, value)) in site.arguments.iter().zip(arguments).skip(class.iter().len()).enumerate() {
         let ty = cx.type_of(value);
         match written.name.map(Name::as_str) {
             // Before Koin 3.1: `single(qualifier, createdAtStart, override)` and `factory(qualifier, override)`.
@@ -73,9 +76,13 @@ fn define<'a>(cx: &mut Extractor<'a>, index: DefinitionIndex, arguments: &[Value
             _ => cx.domain.definition(index).eager |= matches!(cx.force(value).content, Content::Boolean(true)),
         }
     }
-    let declared = cx
-        .type_argument(site, 0)
-        .filter(|ty| ty.is_known() || body.is_none() || !matches!(ty, Type::Unknown(UnknownReason::Variable(_))));
+    // A function value, unlike a lambda in place, has a result type of its own, and that is the key.
+    let is_in_place = site.last_argument().is_some_and(|last| matches!(last.kind, ExprKind::Lambda(_)));
+    let promised = body.filter(|_| !is_in_place).and_then(|body| Some(body.ty.signature()?.2.clone()));
+    let declared = class
+        .or_else(|| cx.type_argument(site, 0))
+        .filter(|ty| ty.is_known() || body.is_none() || !matches!(ty, Type::Unknown(UnknownReason::Variable(_))))
+        .or(promised.filter(|ty| ty.is_known() && !ty.is(name!("kotlin.Any"))));
     let Some(body) = body else {
         return injection::define_from_class(cx, index, declared.unwrap_or(Type::UNRESOLVED), site);
     };
@@ -311,6 +318,10 @@ pub(super) fn definition_option<'a>(
     receiver: &Value<'a>,
     site: &CallSite<'a, '_>,
 ) -> Value<'a> {
+    if matches!(receiver.content, Content::Either(_)) {
+        let arms = cx.alternatives(receiver);
+        return Value::either(arms.iter().map(|arm| definition_option(cx, meaning, arm, site)).collect());
+    }
     let Some(KoinValue::Definition(index) | KoinValue::Options(index)) = receiver.as_koin() else {
         cx.argument_values(site);
         return receiver.clone();

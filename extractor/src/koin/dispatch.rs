@@ -9,7 +9,7 @@ use super::api::{Api, Role};
 use super::definitions::definition_with_property;
 use super::domain::Extractor;
 use super::values::{KoinValue, Provider, unknown};
-use super::{api, containers, definitions, generation, ksp, lookups, modules, passed, scopes, start, values};
+use super::{api, containers, damage, definitions, generation, ksp, lookups, modules, passed, scopes, start, values};
 use crate::build::KoinSetup;
 use crate::{Name, name};
 
@@ -24,8 +24,18 @@ pub(super) fn koin_call_on<'a>(
     let imported = koin_import(cx, site.name, site.env.file()).map(|(_, original)| original);
     let name = imported.unwrap_or(site.name).as_str();
     let meaning = api::meaning(name, role).filter(|_| api::is_member(name) == members)?;
+    if meaning == Api::Rename && !imports_option(site) {
+        return None;
+    }
     let receiver = cx.force(receiver);
     perform(cx, meaning, Some(&receiver), &CallSite { name: Name::new(name), ..*site })
+}
+
+/// `named` is an option only where it is imported as one. Its namesake makes a qualifier, and changes nothing.
+fn imports_option(site: &CallSite) -> bool {
+    let (file, package) = (site.env.file(), name!("org.koin.core.module.dsl"));
+    let imports = file.imported(site.name);
+    imports.is_empty() || imports.iter().any(|(parent, _)| *parent == package) || file.star_imports().contains(&package)
 }
 
 /// A call of a function that the file imports from Koin.
@@ -46,9 +56,23 @@ pub(super) fn imported_koin_call<'a>(
     if let Some(modules) = generation::generated_call(cx, site) {
         return Some(modules);
     }
+    if is_unknown_to_us(cx, site) {
+        return Some(damage::note_unknown_function(cx, receiver, site));
+    }
     match koin_import(cx, site.name, file) {
         Some((package, original)) => koin_function(cx, package, original, receiver, site),
         None => component_call(cx, receiver, site),
+    }
+}
+
+/// A function that is certainly Koin's, or one that KSP generates for a definition, and that the table lacks.
+fn is_unknown_to_us<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> bool {
+    let file = site.env.file();
+    match file.imported(site.name) {
+        [] => site.name.as_str().starts_with("define") && file.star_imports().contains(&name!(KoinSetup::KSP_PACKAGE)),
+        _ => koin_import(cx, site.name, file).is_some_and(|(package, name)| {
+            package.as_str().starts_with("org.koin.") && api::is_unknown_function(name.as_str())
+        }),
     }
 }
 
@@ -89,6 +113,7 @@ pub(super) fn koin_function<'a>(
             | Api::OwnScope(_)
             | Api::GetScope
             | Api::CurrentScope
+            | Api::Cast
             | Api::Start { .. }
             | Api::KtorBlock
             | Api::Configuration
@@ -146,7 +171,7 @@ pub(super) fn koin_name<'a>(cx: &mut Extractor<'a>, name: Name, env: &Env<'a>) -
         // What is bound already stays so, and need not be bound again.
         return Some(Value::list(Type::list(Type::UNRESOLVED), Vec::new()));
     }
-    if name != name!("koin") && name != name!("scope") {
+    if !matches!(name.as_str(), "koin" | "scope" | "scopeActivity") {
         return None;
     }
     env.receivers().find_map(|receiver| koin_member(cx, receiver, name, env))
@@ -167,6 +192,14 @@ pub(super) fn koin_member<'a>(
             Some(containers::container_of(cx, receiver).into_koin())
         }
         "scope" => scopes::inherited_scope(cx, receiver, &ty, env).map(Provider::into_scope),
+        "scopeActivity" if koin_import(cx, name, env.file()).is_some() => {
+            Some(Value::opaque(Type::named(name!(api::SCOPE_ACTIVITY))))
+        }
+        "configurationModules" if koin_import(cx, name, env.file()).is_some() => {
+            Some(Value { ty: Type::UNRESOLVED, content: Content::Undeclared })
+        }
+        // A `LazyModule` is a `Lazy<Module>`.
+        "value" if api::is_module_type(&ty) => Some(receiver.clone()),
         "value" if ty.name()?.as_str().starts_with("org.koin.core.qualifier.") => {
             Some(Value::text(cx.text_of(receiver).as_deref()))
         }
@@ -220,7 +253,11 @@ fn perform<'a>(
     let meaning = if meaning == Api::KtorBlock && site.arguments.is_empty() { Api::GetKoin } else { meaning };
     generation::note_start_call(cx, meaning, site);
     match meaning {
+        Api::Module if site.name == name!("Module") => Some(modules::empty_module(cx, site)),
         Api::Module => modules::module_call(cx, site),
+        Api::Cast => {
+            Some(Value::opaque(cx.type_argument(site, 0).or(site.expected.ty.clone()).unwrap_or(Type::UNRESOLVED)))
+        }
         Api::Includes | Api::ScopeBlock(_) | Api::Define(_) | Api::DefineByReference(_) | Api::Navigation => {
             let made = cx.effect(|cx| modules::builder_call(cx, meaning, receiver?, site));
             made.unwrap_or_else(|| Some(Value::opaque(Type::named(name!(api::DEFINITION)))))
@@ -294,6 +331,30 @@ fn provider_call<'a>(
         Api::GetProperty => lookups::get_property(cx, &provider, site),
         Api::SetProperty => cx.effect(|cx| lookups::set_properties(cx, site)).unwrap_or_else(Value::unit),
         Api::GetKoin => provider.into_koin(),
+        Api::WithContainer => {
+            let block = cx.argument_values(site).pop()?;
+            kotlin::eval::call_value(
+                cx,
+                &block,
+                None,
+                vec![provider.into_koin()],
+                &site.location(),
+                &Expected::default(),
+            );
+            Value::unit()
+        }
+        Api::Extend => {
+            cx.argument_values(site);
+            cx.effect(|cx| {
+                start::load_later(
+                    cx,
+                    &provider,
+                    &[Value { ty: Type::UNRESOLVED, content: Content::Undeclared }],
+                    &site.location(),
+                )
+            });
+            Value::unit()
+        }
         Api::CreateScope => scopes::create_scope(cx, &provider, site),
         Api::GetScope => scopes::get_scope(cx, &provider, site),
         Api::LinkTo => cx.effect(|cx| scopes::link_scopes(cx, &provider, site)).unwrap_or_else(Value::unit),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use kotlin::eval;
 use kotlin::eval::CallSite;
 use kotlin::semantics::{Content, Expected, Location, Purpose, Timing, Type, UnknownReason, Value};
-use kotlin::syntax::{DeclarationKind, Expr, ExprKind, Language};
+use kotlin::syntax::{DeclarationKind, Expr, ExprKind, Language, Span};
 
 use super::api::{LookupForm, Role};
 use super::domain::Extractor;
@@ -39,7 +39,7 @@ pub(super) fn lookup_call<'a>(
         return None;
     }
     let timing = if form.lazy { Timing::Later } else { Timing::Now };
-    let arguments = cx.at_time(timing, |cx| lookup_arguments(cx, site));
+    let arguments = cx.at_time(timing, |cx| lookup_arguments(cx, form, site));
     let expected = if form.lazy || form.all { site.expected.element() } else { site.expected.clone() };
     // Code that expects `Any` is passing on a class that it was given.
     let expected = expected.map(|ty| Some(ty.clone()).filter(|ty| !ty.is(name!("kotlin.Any"))));
@@ -60,7 +60,7 @@ pub(super) fn lookup_call<'a>(
         };
         let is_raw = site.arguments.iter().any(|argument| is_raw_qualifier(&argument.value));
         let marks = [
-            (form.optional, "optional"),
+            (form.optional && !is_asserted(site), "optional"),
             (form.all, "all"),
             (form.view_model, "view-model"),
             (is_raw, "raw-string"),
@@ -74,10 +74,32 @@ pub(super) fn lookup_call<'a>(
     });
     let value = Value { ty: ty.clone(), content: Content::Injected };
     Some(match form {
+        _ if site.name == name!("KoinViewModelFactory") => {
+            Value::from_library(Type::named(name!("org.koin.viewmodel.factory.KoinViewModelFactory")))
+        }
         LookupForm { all: true, .. } => Value::opaque(Type::list(ty)),
         LookupForm { lazy: true, .. } => Value { ty: Type::lazy(ty), content: Content::Boxed(Rc::new(value)) },
         _ => value,
     })
+}
+
+/// Whether `!!` follows the call.
+fn is_asserted(site: &CallSite) -> bool {
+    let (source, start) = (&site.env.file().source, site.span.end);
+    let rest = &source.text[start as usize..];
+    let line = || Span { start, end: start + rest.find('\n').unwrap_or(rest.len()) as u32 };
+    rest.trim_start().starts_with(['!', '/']) && source.tokens(line()).map(|(_, token)| token).take(2).eq(["!", "!"])
+}
+
+/// Whether Koin's imported `get` or `inject` is an extension of this receiver. Ktor's own properties have no type here.
+fn is_extended<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, site: &CallSite<'a, '_>) -> bool {
+    if ty.is_known() {
+        let ancestors = cx.resolver.supertypes(ty);
+        return ancestors.iter().chain([ty]).filter_map(Type::name).any(|it| api::has_lookup_extensions(it.as_str()));
+    }
+    let is_ktor = |(package, _): (Name, Name)| package.as_str().starts_with("org.koin.ktor");
+    matches!(site.receiver.map(|it| &it.kind), Some(ExprKind::Name(name)) if matches!(name.as_str(), "call" | "application"))
+        && dispatch::koin_import(cx, site.name, site.env.file()).is_some_and(is_ktor)
 }
 
 /// A lookup through a component's or an Android class's extension. Ktor's extensions use the plugin's container.
@@ -103,6 +125,7 @@ fn is_lookup<'a>(cx: &mut Extractor<'a>, receiver: Option<&Value<'a>>, site: &Ca
         if !is_this
             && !is_typed
             && !scopes::is_component(cx, &ty)
+            && !is_extended(cx, &ty, site)
             && (site.name != name!("inject") || !site.arguments.is_empty())
         {
             return false;
@@ -131,9 +154,10 @@ fn is_lookup<'a>(cx: &mut Extractor<'a>, receiver: Option<&Value<'a>>, site: &Ca
     is_qualifier || is_class_value(&ty) || (!ty.is_known() && (is_innermost || !site.type_arguments.is_empty()))
 }
 
-fn lookup_arguments<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Arguments<'a> {
-    let mut found = Arguments::default();
-    let mut qualifier_position = 0;
+fn lookup_arguments<'a>(cx: &mut Extractor<'a>, form: LookupForm, site: &CallSite<'a, '_>) -> Arguments<'a> {
+    let scope = form.in_some_scope.then(|| Provider::any().in_scope(unknown()));
+    let mut found = Arguments { scope, ..Arguments::default() };
+    let mut qualifier_position = form.before_qualifier;
     // Java has no reified forms, so its first argument is the class, whatever gives it.
     let is_java = site.env.file().source.language == Language::Java;
     for (position, argument) in site.arguments.iter().enumerate() {
@@ -141,11 +165,15 @@ fn lookup_arguments<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Argu
         let ty = cx.type_of(&value);
         let is_parameters = ty.function_shape().is_some() || ty.is(name!(api::PARAMETERS));
         match argument.name.map(Name::as_str) {
-            None | Some("clazz" | "vmClass") if is_class_value(&ty) || (is_java && position == 0 && !ty.is_known()) => {
+            None | Some("clazz" | "vmClass" | "kClass")
+                if is_class_value(&ty) || (is_java && position == 0 && !ty.is_known()) =>
+            {
                 found.class = definitions::classes_in(cx, &value).pop();
-                (found.qualifier, qualifier_position) = (Qualifier::None, position + 1);
+                (found.qualifier, qualifier_position) = (Qualifier::None, position + 1 + form.before_qualifier);
             }
-            Some("parameters" | "parametersHolder") => found.passes = passed::passed_values(cx, &value, site),
+            Some("parameters" | "parametersHolder" | "params") => {
+                found.passes = passed::passed_values(cx, &value, site)
+            }
             None if is_parameters => found.passes = passed::passed_values(cx, &value, site),
             None | Some("scope") if ty.is(name!(api::SCOPE)) => {
                 found.scope = Some(scopes::provider_for(cx, Some(&value), site.env))
@@ -188,7 +216,9 @@ fn add_lookup<'a>(
     site: &CallSite<'a, '_>,
 ) {
     let Some(consumer) = consumer_of(provider, &site.location()) else { return };
-    marks.extend(cx.execution.guarded.then_some("guarded"));
+    // Koin answers a lookup with a value that it passes itself, if that has the type.
+    let answers_itself = qualifier == Qualifier::None && passes.iter().any(|passed| passed.has_class(&ty));
+    marks.extend((cx.execution.guarded || answers_itself).then_some("guarded"));
     // Every lambda that is not seen to be called is conditional, which says nothing of what it needs.
     let is_skippable = cx.execution.conditional && cx.execution.timing == Timing::Now;
     marks.extend((is_skippable || cx.execution.condition.is_some()).then_some("conditional"));

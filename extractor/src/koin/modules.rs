@@ -53,6 +53,19 @@ pub(super) fn module_call<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -
     Some(KoinValue::Module(open).into_value(name!(api::MODULE)))
 }
 
+/// `Module()`, which later calls on it fill.
+pub(super) fn empty_module<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
+    let (at, frame) = (site.location(), site.env.frame());
+    let name = Name::new(&ids::location_id(cx, &at));
+    if frame.purpose == Purpose::Walk && !cx.domain.is_taken(name) {
+        cx.effect(|cx| {
+            let module = add_module(cx, name, ModuleKind::Closed, false);
+            name_module(cx, module, frame.symbol.qualified(), at.place());
+        });
+    }
+    named_module(name, name)
+}
+
 fn write_marks<'a>(cx: &mut Extractor<'a>, name: Name, site: &CallSite<'a, '_>) {
     if site.env.receivers().any(|receiver| api::role_of(&receiver.ty) == Some(Role::Application)) {
         cx.domain.add(fact!(InlineModule { name }));

@@ -27,6 +27,10 @@ impl<'a> PassedValue<'a> {
         Self { position, ty: passed_type(cx, value), constant }
     }
 
+    pub fn has_class(&self, ty: &Type) -> bool {
+        ty.name().is_some_and(|class| self.ty.is(class))
+    }
+
     pub fn write(&self, cx: &mut Extractor<'a>, lookup: Name) {
         let (position, r#type) = (self.position, output::describe_type(cx, &self.ty));
         cx.domain.add(fact!(Passes { lookup, position, r#type }));

@@ -13,7 +13,7 @@ use crate::{Name, fact, name};
 
 /// Koin's classes that open a scope for their subclass, with its archetype.
 const SCOPED_BASES: &[(&str, Option<&str>)] = &[
-    ("org.koin.androidx.scope.ScopeActivity", Some(api::ACTIVITY_SCOPE)),
+    (api::SCOPE_ACTIVITY, Some(api::ACTIVITY_SCOPE)),
     ("org.koin.androidx.scope.RetainedScopeActivity", Some(api::RETAINED_SCOPE)),
     ("org.koin.androidx.scope.ScopeFragment", Some(api::FRAGMENT_SCOPE)),
     ("org.koin.android.scope.ScopeService", None),
@@ -45,18 +45,7 @@ pub(super) fn scope_block<'a>(
 
 /// Says what a scope's source is if no known code opens it.
 pub(super) fn note_scope_type<'a>(cx: &mut Extractor<'a>, scope: Name, class: Option<Type<'a>>) {
-    let framework: &[&str] = match scope.as_str() {
-        api::ACTIVITY_SCOPE => &[
-            api::ACTIVITY_SCOPE,
-            "android.app.Activity",
-            "androidx.activity.ComponentActivity",
-            "androidx.fragment.app.FragmentActivity",
-        ],
-        api::FRAGMENT_SCOPE => &[api::FRAGMENT_SCOPE],
-        api::REQUEST_SCOPE => &["io.ktor.server.application.ApplicationCall"],
-        _ => &[],
-    };
-    for class in class.into_iter().chain(framework.iter().map(|class| Type::named(Name::new(class)))) {
+    for class in class.into_iter().chain(api::source_types(scope.as_str()).map(|class| Type::named(Name::new(class)))) {
         let class = output::describe_type(cx, &class);
         cx.domain.add(fact!(ScopeType { scope, r#type: class }));
     }
@@ -131,7 +120,7 @@ pub(super) fn inherited_scope<'a>(
     if ancestors.iter().any(|name| name.starts_with("org.koin.") && name.ends_with("ScopeComponent")) {
         return Some(Provider::any().in_scope(unknown()));
     }
-    let is_request = !ty.is_known()
+    let is_request = (!ty.is_known() || ty.is(name!(api::KTOR_CALL)))
         && dispatch::koin_import(cx, name!("scope"), env.file())
             .is_some_and(|(package, _)| package.as_str().contains("ktor"));
     is_request.then(|| Provider::global().in_scope(name!(api::REQUEST_SCOPE)))
@@ -171,16 +160,31 @@ pub(super) fn own_scope<'a>(
     let object = receiver.or_else(innermost_object)?.clone();
     let arguments = cx.argument_values(site);
     arguments.iter().for_each(|argument| note_scope_id(cx, argument));
-    let source = arguments.into_iter().next().filter(|_| site.name == name!("createScope"));
     let is_source = archetype.is_some() || site.name.as_str().ends_with("erviceScope");
     let mut scope = scope_of_class(cx, &object, archetype, is_source);
-    if let Some(source) = source {
-        let opening = Opening { source: Some(cx.type_of(&source)), archetype: None, link: None };
+    if site.name == name!("createScope") && !arguments.is_empty() {
+        let opening = written_opening(cx, &arguments, site);
         scope.opening = Some(Slot::add(&mut cx.domain.objects.openings, opening));
+    } else if let (Some(uses_parent), Some(slot)) = (arguments.first(), scope.opening)
+        && matches!(cx.force(uses_parent).content, Content::Boolean(false))
+    {
+        cx.domain.objects.openings[slot.0].link = None;
     }
     cx.effect(|cx| note_opening(cx, &scope));
     let is_lazy = !site.name.as_str().starts_with("create") && site.name != name!("viewModelScope");
     Some(if is_lazy { eval::boxed(cx, name!("kotlin.Lazy"), scope.into_scope()) } else { scope.into_scope() })
+}
+
+/// A component's `createScope(source)` or `createScope(id, source, archetype)`.
+fn written_opening<'a>(cx: &mut Extractor<'a>, arguments: &[Value<'a>], site: &CallSite<'a, '_>) -> Opening<'a> {
+    let has_id = arguments.len() > 1 || cx.type_of(&arguments[0]).is(name!("kotlin.String"));
+    let argument = |name, position| site.position_of(&[name], position).map(|at| &arguments[at]);
+    let source = argument("source", usize::from(has_id)).filter(|source| !source.is_null());
+    Opening {
+        source: source.map(|source| cx.type_of(source)),
+        archetype: argument("scopeArchetype", 2).and_then(|archetype| values::qualifier_of(cx, archetype).name()),
+        link: None,
+    }
 }
 
 /// `koin.createScope<T>(id, source)` and `koin.createScope(id, qualifier, source)`.
@@ -245,19 +249,8 @@ pub(super) fn note_opening<'a>(cx: &mut Extractor<'a>, provider: &Provider) {
     let named_after = || Type::named(scope);
     let mut sources =
         Vec::from_iter(opening.source.clone().map(|source| if source.is_known() { source } else { named_after() }));
-    if opening.archetype == Some(name!(api::ACTIVITY_SCOPE)) {
-        sources.extend(
-            [
-                "android.app.Activity",
-                "androidx.activity.ComponentActivity",
-                "androidx.fragment.app.FragmentActivity",
-                api::ANDROID_CONTEXT,
-            ]
-            .map(|class| Type::named(Name::new(class))),
-        );
-    } else if opening.archetype == Some(name!(api::FRAGMENT_SCOPE)) {
-        sources.push(Type::named(name!(api::FRAGMENT_SCOPE)));
-    }
+    let implied = opening.archetype.into_iter().flat_map(|archetype| api::source_types(archetype.as_str()));
+    sources.extend(implied.map(|class| Type::named(Name::new(class))));
     for source in sources {
         let source = output::describe_type(cx, &source);
         cx.domain.add(fact!(ScopeSource { unit, scope, r#type: source }));

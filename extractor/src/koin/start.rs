@@ -55,6 +55,8 @@ pub(super) fn start_call_of<'a>(
             );
         }
         Api::ComposeStart => {
+            let position = site.position_of(&["application", "configuration", "config"], 0);
+            blocks.drain(..position.unwrap_or(0));
             blocks.truncate(1);
             let application = start_container(cx, true, IfRunning::Reuses, &at);
             // Only the forms that take a `KoinConfiguration` pass on Android's `Context`.

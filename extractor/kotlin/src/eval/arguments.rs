@@ -52,10 +52,15 @@ impl<'a, 'b> CallSite<'a, 'b> {
 
     /// The argument with one of these names, or else the one at a position, unless that is a trailing lambda.
     pub fn argument(&self, names: &[&str], position: usize) -> Option<&'a Expr> {
-        let is_named = |argument: &&Argument| argument.name.is_some_and(|name| names.contains(&name.as_str()));
-        let positional =
-            || self.arguments.get(position).filter(|argument| argument.name.is_none() && !argument.trailing);
-        self.arguments.iter().find(is_named).or_else(positional).map(|argument| &argument.value)
+        self.position_of(names, position).map(|position| &self.arguments[position].value)
+    }
+
+    /// Where that argument stands.
+    pub fn position_of(&self, names: &[&str], position: usize) -> Option<usize> {
+        let is_named = |argument: &Argument| argument.name.is_some_and(|name| names.contains(&name.as_str()));
+        let is_positional =
+            self.arguments.get(position).is_some_and(|argument| argument.name.is_none() && !argument.trailing);
+        self.arguments.iter().position(is_named).or(is_positional.then_some(position))
     }
 
     pub fn last_argument(&self) -> Option<&'a Expr> {

@@ -346,7 +346,8 @@ fn run_try<'a, D: Domain<'a>>(
     env: &Env<'a>,
     expected: &Expected<'a>,
 ) -> Value<'a> {
-    let guarded = catches.iter().any(|catch| (D::FRAMEWORK.is_guard)(&catch.binding, body, env.file()));
+    let mut recovering = catches.iter().filter(|catch| !always_throws(&catch.body, env));
+    let guarded = recovering.any(|catch| (D::FRAMEWORK.is_guard)(&catch.binding, body, env.file()));
     let mut results = vec![cx.guarded(guarded, |cx| cx.evaluate(body, env, expected))];
     for catch in catches {
         let env = bind(cx, std::slice::from_ref(&catch.binding), false, Value::UNRESOLVED, env);
@@ -354,6 +355,12 @@ fn run_try<'a, D: Domain<'a>>(
     }
     finally.iter().for_each(|finally| drop(cx.value_of(finally, env)));
     Value::either(results)
+}
+
+fn always_throws(block: &Expr, env: &Env) -> bool {
+    let ExprKind::Block(statements) = &block.kind else { return false };
+    matches!(statements.last().map(|last| &last.kind), Some(ExprKind::Jump(Some(_))))
+        && !env.file().source.words(block.span).any(|word| matches!(word, "return" | "break" | "continue"))
 }
 
 fn run_return<'a>(

@@ -134,7 +134,9 @@ pub(super) fn parameter_type<'a>(
         && ["Database", "Db", "DB", "Queries"].iter().any(|end| function.ends_with(end));
     match (listed, name) {
         (Some((.., class)), _) => Some(named(class)),
-        (None, Some("context" | "appContext" | "applicationContext")) if !is_coroutines => Some(named(CONTEXT)),
+        (None, Some("context" | "appContext" | "applicationContext")) if !is_coroutines => {
+            Some(named(CONTEXT).guessed())
+        }
         (None, Some("coroutineScope")) => Some(named("kotlinx.coroutines.CoroutineScope")),
         (None, None | Some("driver")) if position == 0 && is_database => {
             Some(named("app.cash.sqldelight.db.SqlDriver").guessed())

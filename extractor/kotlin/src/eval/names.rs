@@ -3,11 +3,11 @@
 use super::domain::{Access, Domain};
 use super::interpreter::Interpreter;
 use super::{compiled, conventions, members, properties};
-use crate::Name;
 use crate::index::{File, Read};
 use crate::resolve::{builtins, is_capitalized};
 use crate::semantics::{Binding, Content, Env, Symbol, Symbols, Type, Value, join, owner_object};
 use crate::syntax::DeclarationKind;
+use crate::{Name, name};
 
 pub(super) fn name_value<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, name: Name, env: &Env<'a>) -> Value<'a> {
     if let Some(value) = variable_value(cx, name, env) {
@@ -29,6 +29,9 @@ pub(super) fn name_value<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, name: N
     if is_capitalized(name) && name.as_str().contains(char::is_lowercase) {
         let class = cx.resolver.unseen_class(name, file);
         return class_value(cx, class);
+    }
+    if name == name!(builtins::ROOT_PACKAGE) {
+        return Value { ty: Type::from_library(), content: Content::Package(name!("")) };
     }
     cx.resolver.trace.reads.insert(Read::package_root(name));
     if builtins::is_package_root(name.as_str()) || cx.resolver.index.has_package_root(name) {
@@ -154,7 +157,7 @@ pub(super) fn package_member<'a, D: Domain<'a>>(
     if let Some(value) = top_level_value(cx, &found).or_else(|| D::read(cx, Access::InPackage(package, name), env)) {
         return value;
     }
-    if is_capitalized(name) {
+    if is_capitalized(name) && (!found.is_empty() || !cx.resolver.is_own_package(join(package, name))) {
         let class = cx.resolver.imported_class(package, name, env.file());
         return class_value(cx, class);
     }

@@ -4,7 +4,7 @@ use super::collections::makes_mutable;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::{control, objects};
-use crate::semantics::{Content, Expected, Frame, Receivers, Symbol, Type, Value, Work, thunk};
+use crate::semantics::{Content, Expected, Frame, Receivers, Symbol, Type, Value, Work, thunk, written_name};
 use crate::syntax::{Expr, Modifiers};
 use crate::{Name, name};
 
@@ -98,12 +98,14 @@ pub(super) fn property_value<'a>(
     value
 }
 
-/// Other code may add to such a property. One that `apply` fills is taken to be complete.
+/// Other code may add to such a property, unless `apply` fills it and its declared type is read-only.
 fn is_mutable_list(property: &Symbol) -> bool {
     let body = property.declaration().body.as_ref().map(|body| property.file().source.parse(body));
     let chain = || std::iter::successors(body.and_then(Expr::as_call), |call| call.receiver.as_ref()?.as_call());
+    let declared = property.declaration().declared_type.as_ref().map(written_name);
+    let is_read_only = matches!(declared, Some("List" | "Set" | "Collection" | "Iterable"));
     [chain().next(), chain().last()].into_iter().flatten().any(|call| makes_mutable(call.name.as_str()))
-        && chain().all(|call| call.name != name!("apply"))
+        && (!is_read_only || chain().all(|call| call.name != name!("apply")))
 }
 
 /// The value of a property that is delegated to this one.

@@ -82,7 +82,8 @@ pub(super) fn standard_call_on<'a>(
     site: &CallSite<'a, '_>,
 ) -> Option<Value<'a>> {
     if matches!(receiver.content, Content::List(_)) {
-        return collections::collection_call(cx, receiver, site);
+        // A collection's `get` takes a key, and hides no `get` of a receiver further out that takes something else.
+        return (site.name != name!("get")).then(|| collections::collection_call(cx, receiver, site))?;
     }
     if site.name == name!("get") && site.type_arguments.is_empty() && site.arguments.is_empty() {
         // These have a `get()` of their own, which hides that of a scope further out.

@@ -7,6 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::framework::Framework;
 use crate::Name;
 
+/// The compiler's name for the package above all others, which the IDE leaves in code.
+pub(crate) const ROOT_PACKAGE: &str = "_root_ide_package_";
+
 /// Packages that every file imports, with the classes of each that a key is likely to name.
 const DEFAULT_IMPORTS: &[(&str, &str)] = &[
     (
@@ -132,6 +135,8 @@ pub(crate) fn canonical(class: Name) -> Name {
         }
         ("kotlin.collections", _) if simple.starts_with("Mutable") => (package, &simple["Mutable".len()..]),
         ("kotlinx.datetime", "Clock" | "Instant") => ("kotlin.time", simple),
+        // An alias on the JVM.
+        ("io.ktor.util.logging", "Logger") => ("org.slf4j", simple),
         // An alias on Android.
         ("coil3", "PlatformContext") => ("android.content", "Context"),
         ("kotlin.jvm.functions", _) => ("kotlin", simple),

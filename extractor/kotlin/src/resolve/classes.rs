@@ -2,12 +2,12 @@
 
 use super::builtins;
 use super::resolver::Resolver;
-use crate::Name;
 use crate::index::{File, Read};
 use crate::semantics::{
     Binding, Env, Frame, FunctionShape, MAX_TYPE_DEPTH, Symbol, Symbols, Type, UnknownReason, join,
 };
 use crate::syntax::{DeclarationKind, Language, Parameter, TypeRef, TypeShape};
+use crate::{Name, name};
 
 pub(crate) fn is_capitalized(name: Name) -> bool {
     name.as_str().starts_with(char::is_uppercase)
@@ -63,6 +63,7 @@ impl<'a> Resolver<'a> {
 
     /// The class or typealias at a dotted path.
     pub fn resolve_path(&mut self, path: &[Name], env: &Env<'a>) -> Type<'a> {
+        let path = path.strip_prefix(&[name!(builtins::ROOT_PACKAGE)]).unwrap_or(path);
         let Some((&first, rest)) = path.split_first() else { return Type::UNRESOLVED };
         match self.classifier(first, env) {
             Some(outer) => rest.iter().fold(outer, |outer, &name| self.nested_type(outer, name)),

@@ -42,6 +42,33 @@ pub const REQUEST_SCOPE: &str = "org.koin.ktor.plugin.RequestScope";
 
 pub const NAVIGATION_SCOPE: &str = "androidx.navigation.NavBackStackEntry";
 
+pub const SCOPE_ACTIVITY: &str = "org.koin.androidx.scope.ScopeActivity";
+
+pub const KTOR_CALL: &str = "io.ktor.server.application.ApplicationCall";
+
+/// What the source of an archetype's scope is, whatever its own class.
+pub fn source_types(archetype: &str) -> impl Iterator<Item = &'static str> + use<> {
+    const OWNERS: &str = "androidx.lifecycle.LifecycleOwner androidx.lifecycle.ViewModelStoreOwner \
+        androidx.savedstate.SavedStateRegistryOwner androidx.activity.result.ActivityResultCaller";
+    const ACTIVITIES: &str =
+        "android.app.Activity androidx.activity.ComponentActivity androidx.fragment.app.FragmentActivity";
+    let lists: &[&str] = match archetype {
+        ACTIVITY_SCOPE => &[ACTIVITY_SCOPE, ACTIVITIES, ANDROID_CONTEXT, OWNERS],
+        FRAGMENT_SCOPE => &[FRAGMENT_SCOPE, OWNERS],
+        REQUEST_SCOPE => &[KTOR_CALL],
+        _ => &[],
+    };
+    lists.iter().flat_map(|list| list.split_ascii_whitespace())
+}
+
+/// One of Android's or Ktor's classes for which Koin has the extensions `get` and `inject`.
+pub fn has_lookup_extensions(class: &str) -> bool {
+    let ends_with_any = |ends: &[&str]| ends.iter().any(|end| class.ends_with(end));
+    (class.starts_with("android")
+        && ends_with_any(&["Activity", "Fragment", "Service", "Application", "ComponentCallbacks"]))
+        || (class.starts_with("io.ktor.") && ends_with_any(&[".Application", ".ApplicationCall", ".RoutingCall"]))
+}
+
 /// The annotation for each archetype, its block in a module, and its scope.
 pub const ARCHETYPES: &[(&str, &str, &str)] = &[
     ("ViewModelScope", "viewModelScope", VIEW_MODEL_SCOPE),

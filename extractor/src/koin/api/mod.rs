@@ -93,6 +93,12 @@ pub(super) enum Api {
     GetKoin,
     GetContext,
     CurrentScope,
+    /// Gives an object of its type argument.
+    Cast,
+    /// Calls its block with the container.
+    WithContainer,
+    /// Adds code that may answer any lookup.
+    Extend,
     CreateScope,
     /// Opens the scope of the calling class, with its archetype.
     OwnScope(Option<&'static str>),
@@ -112,6 +118,10 @@ pub(super) struct LookupForm {
     pub view_model: bool,
     /// A composable, which takes its container and scope from the composition.
     pub composed: bool,
+    /// It asks a scope that the call does not name.
+    pub in_some_scope: bool,
+    /// How many arguments stand before the qualifier, apart from the class.
+    pub before_qualifier: usize,
 }
 
 type Meanings = Vec<(&'static [Role], Api, u8)>;
@@ -167,6 +177,13 @@ pub(super) fn is_member(name: &str) -> bool {
 
 pub(crate) fn is_function_name(word: &str) -> bool {
     BY_NAME.contains_key(word)
+}
+
+/// Whether nothing is known of what a function of Koin's does.
+pub(super) fn is_unknown_function(name: &str) -> bool {
+    name.starts_with(char::is_lowercase)
+        && !is_function_name(name)
+        && !table::HARMLESS.split_ascii_whitespace().any(|it| it == name)
 }
 
 pub(crate) fn makes_parameters(word: &str) -> bool {

@@ -12,7 +12,17 @@ pub(super) const KSP: u8 = 4;
 /// Other libraries have a function of this name too.
 pub(super) const COMMON: u8 = 8;
 
-const GET: LookupForm = LookupForm { lazy: false, optional: false, all: false, view_model: false, composed: false };
+const GET: LookupForm = LookupForm {
+    lazy: false,
+    optional: false,
+    all: false,
+    view_model: false,
+    composed: false,
+    in_some_scope: false,
+    before_qualifier: 0,
+};
+
+const VIEW_MODEL: LookupForm = LookupForm { view_model: true, ..GET };
 
 const INJECT: LookupForm = LookupForm { lazy: true, ..GET };
 
@@ -30,7 +40,7 @@ const STATIC: &[Role] = &[Role::Imported, Role::Context];
 
 /// Names, what they are called on, what they mean, and their flags.
 pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
-    ("module lazyModule", IMPORTED, Api::Module, 0),
+    ("module lazyModule Module", IMPORTED, Api::Module, 0),
     ("includes", BUILDER, Api::Includes, MEMBER),
     ("single", BUILDER, Api::Define("single"), MEMBER | PLUGIN),
     ("factory", BUILDER, Api::Define("factory"), MEMBER | PLUGIN),
@@ -38,6 +48,11 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
     ("viewModel", BUILDER, Api::Define("viewModel"), PLUGIN),
     ("worker", BUILDER, Api::Define("worker"), PLUGIN),
     ("fragment", BUILDER, Api::Define("fragment"), 0),
+    ("buildSingle", BUILDER, Api::Define("single"), 0),
+    ("buildFactory", BUILDER, Api::Define("factory"), 0),
+    ("buildScoped", BUILDER, Api::Define("scoped"), 0),
+    ("buildViewModel", BUILDER, Api::Define("viewModel"), 0),
+    ("buildWorker", BUILDER, Api::Define("worker"), 0),
     ("singleOf", BUILDER, Api::DefineByReference("single"), 0),
     ("factoryOf", BUILDER, Api::DefineByReference("factory"), 0),
     ("scopedOf", BUILDER, Api::DefineByReference("scoped"), 0),
@@ -98,8 +113,7 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
     ("getAll", PROVIDERS, Api::Lookup(LookupForm { all: true, ..GET }), MEMBER | COMMON),
     ("viewModel", STATIC, Api::Lookup(LookupForm { view_model: true, ..INJECT }), COMMON),
     (
-        "activityViewModel sharedViewModel stateViewModel sharedStateViewModel koinNavGraphViewModel \
-         viewModelForClass",
+        "activityViewModel sharedViewModel stateViewModel sharedStateViewModel viewModelForClass",
         STATIC,
         Api::Lookup(LookupForm { view_model: true, ..INJECT }),
         0,
@@ -111,11 +125,20 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
         0,
     ),
     (
-        "koinInject rememberKoinInject koinActivityInject",
+        "koinNavGraphViewModel KoinViewModelFactory",
         IMPORTED,
-        Api::Lookup(LookupForm { composed: true, ..GET }),
+        Api::Lookup(LookupForm { lazy: true, before_qualifier: 1, ..VIEW_MODEL }),
         0,
     ),
+    (
+        "getLazyViewModelForClass",
+        IMPORTED,
+        Api::Lookup(LookupForm { lazy: true, before_qualifier: 2, ..VIEW_MODEL }),
+        0,
+    ),
+    ("resolveViewModel", IMPORTED, Api::Lookup(LookupForm { before_qualifier: 3, ..VIEW_MODEL }), 0),
+    ("koinActivityInject", IMPORTED, Api::Lookup(LookupForm { in_some_scope: true, ..GET }), 0),
+    ("koinInject rememberKoinInject", IMPORTED, Api::Lookup(LookupForm { composed: true, ..GET }), 0),
     (
         "koinViewModel koinNavViewModel koinActivityViewModel sharedKoinViewModel koinScreenModel \
          getScreenModel koinNavigatorScreenModel getNavigatorScreenModel",
@@ -131,7 +154,10 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
     ("setProperty", &[Role::Koin], Api::SetProperty, MEMBER),
     ("getKoin getKoinOrNull", &[Role::Scope, Role::Context, Role::Imported], Api::GetKoin, 0),
     ("defaultContext", &[Role::Context], Api::Passthrough, 0),
-    ("currentKoinScope rememberKoinScope getKoinScope requireScopeActivity", IMPORTED, Api::CurrentScope, 0),
+    ("currentKoinScope rememberKoinScope rememberCurrentKoinScope getKoinScope", IMPORTED, Api::CurrentScope, 0),
+    ("requireScopeActivity", IMPORTED, Api::Cast, 0),
+    ("onKoinStarted runOnKoinStarted", &[Role::Koin], Api::WithContainer, 0),
+    ("addResolutionExtension", &[Role::Koin], Api::Extend, MEMBER),
     ("createScope getOrCreateScope", &[Role::Koin], Api::CreateScope, MEMBER),
     ("createScope getOrCreateScope newScope serviceScope createServiceScope", IMPORTED, Api::OwnScope(None), 0),
     ("activityScope createActivityScope", IMPORTED, Api::OwnScope(Some(ACTIVITY_SCOPE)), 0),
@@ -146,3 +172,12 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
     ("get getOrNull", &[Role::Parameters], Api::ReadParameter, MEMBER),
     ("elementAt component1 component2 component3 component4 component5", &[Role::Parameters], Api::ReadParameter, 0),
 ];
+
+/// Koin's functions that neither define nor request anything. A call of any other that the table lacks is an unknown.
+pub(super) const HARMLESS: &str = "stopKoin unloadKoinModules getScopeId getScopeName getFullName getKClassDefaultName \
+    generateId destroyServiceScope defaultExtras defaultNavExtras emptyState toExtras getViewModelKey clearQuotes \
+    coroutinesEngine awaitAllStartJobs waitAllStartJobs waitKoinStart isAllStartedJobsDone setupKoinFragmentFactory \
+    replace plus flatten saveProperties loadEnvironmentProperties loadPropertiesFromFile measureDuration \
+    measureDurationForResult measureTimedValue rememberStableParametersDefinition setKoin setKoinApplication \
+    koinEntryProvider getEntryProvider entryProvider verify verifyAll androidVerify checkModules checkKoinModules \
+    definition injectedParameters";
