@@ -47,8 +47,9 @@ pub(super) fn resolve_annotations<'a>(
     let mut found = Annotations { known: Vec::new(), custom: Vec::new(), is_dagger: false, owner: owner.clone(), env };
     for annotation in written {
         // On a constructor's `val`, such an annotation is not the parameter's.
-        let target = owner.file().source.words(annotation.span).next();
-        if owner.kind() == DeclarationKind::Constructor && matches!(target, Some("field" | "get" | "set" | "property"))
+        let target = || owner.file().source.words(annotation.span).next();
+        if owner.kind() == DeclarationKind::Constructor
+            && matches!(target(), Some("field" | "get" | "set" | "property"))
         {
             continue;
         }

@@ -2,7 +2,7 @@
 
 use kotlin::eval::CallSite;
 use kotlin::index::File;
-use kotlin::semantics::{Content, Location, Symbol, Type, Value};
+use kotlin::semantics::{Location, Symbol, Type, Value};
 
 use super::api::Role;
 use super::domain::Extractor;
@@ -115,7 +115,7 @@ pub(super) fn note_unknown_function<'a>(
             }
         }
     });
-    Value { ty: Type::UNRESOLVED, content: Content::Undeclared }
+    Value::UNDECLARED
 }
 
 /// An imported function that is outside the sources, called in a module or a start block, may be an extension that

@@ -143,7 +143,7 @@ pub(super) fn koin_import<'a>(cx: &mut Extractor<'a>, name: Name, file: &'a File
             .iter()
             .any(|end| package.as_str().ends_with(end)),
         text if api::KTOR_PLUGINS.contains(&text) || api::meaning(text, Role::Imported) == Some(Api::KtorBlock) => {
-            package.as_str().starts_with("org.koin.ktor")
+            api::is_ktor_package(package)
         }
         text if text.contains('_') && text != "_q" => package == name!(KoinSetup::KSP_PACKAGE),
         _ => true,
@@ -195,9 +195,7 @@ pub(super) fn koin_member<'a>(
         "scopeActivity" if koin_import(cx, name, env.file()).is_some() => {
             Some(Value::opaque(Type::named(name!(api::SCOPE_ACTIVITY))))
         }
-        "configurationModules" if koin_import(cx, name, env.file()).is_some() => {
-            Some(Value { ty: Type::UNRESOLVED, content: Content::Undeclared })
-        }
+        "configurationModules" if koin_import(cx, name, env.file()).is_some() => Some(Value::UNDECLARED),
         // A `LazyModule` is a `Lazy<Module>`.
         "value" if api::is_module_type(&ty) => Some(receiver.clone()),
         "value" if ty.name()?.as_str().starts_with("org.koin.core.qualifier.") => {
@@ -345,14 +343,7 @@ fn provider_call<'a>(
         }
         Api::Extend => {
             cx.argument_values(site);
-            cx.effect(|cx| {
-                start::load_later(
-                    cx,
-                    &provider,
-                    &[Value { ty: Type::UNRESOLVED, content: Content::Undeclared }],
-                    &site.location(),
-                )
-            });
+            cx.effect(|cx| start::load_later(cx, &provider, &[Value::UNDECLARED], &site.location()));
             Value::unit()
         }
         Api::CreateScope => scopes::create_scope(cx, &provider, site),

@@ -97,7 +97,7 @@ fn is_extended<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, site: &CallSite<'a, '_
         let ancestors = cx.resolver.supertypes(ty);
         return ancestors.iter().chain([ty]).filter_map(Type::name).any(|it| api::has_lookup_extensions(it.as_str()));
     }
-    let is_ktor = |(package, _): (Name, Name)| package.as_str().starts_with("org.koin.ktor");
+    let is_ktor = |(package, _): (Name, Name)| api::is_ktor_package(package);
     matches!(site.receiver.map(|it| &it.kind), Some(ExprKind::Name(name)) if matches!(name.as_str(), "call" | "application"))
         && dispatch::koin_import(cx, site.name, site.env.file()).is_some_and(is_ktor)
 }
@@ -105,7 +105,7 @@ fn is_extended<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, site: &CallSite<'a, '_
 /// A lookup through a component's or an Android class's extension. Ktor's extensions use the plugin's container.
 fn is_component_call<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> bool {
     let import = site.receiver.is_none().then(|| dispatch::koin_import(cx, site.name, site.env.file())).flatten();
-    import.is_some_and(|(package, _)| !package.as_str().starts_with("org.koin.ktor"))
+    import.is_some_and(|(package, _)| !api::is_ktor_package(package))
 }
 
 /// Tells Koin's `get` from a map's, a route's or any other library's.

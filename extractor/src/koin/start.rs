@@ -99,7 +99,7 @@ pub(super) fn install<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Op
         // A file can import both the plugin `Koin` and the class.
         ExprKind::Name(plugin) => {
             let mut imports = site.env.file().imported(*plugin).iter().copied();
-            let from_ktor = imports.find(|(package, _)| package.as_str().starts_with("org.koin.ktor"));
+            let from_ktor = imports.find(|(package, _)| api::is_ktor_package(*package));
             from_ktor.or_else(|| dispatch::koin_import(cx, *plugin, site.env.file()))?
         }
         ExprKind::Member { receiver, name } => match cx.speculate(|cx| cx.value_of(receiver, site.env)).content {
@@ -108,7 +108,7 @@ pub(super) fn install<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Op
         },
         _ => return None,
     };
-    if !package.as_str().starts_with("org.koin.ktor") || !api::KTOR_PLUGINS.contains(&plugin.as_str()) {
+    if !api::is_ktor_package(package) || !api::KTOR_PLUGINS.contains(&plugin.as_str()) {
         return None;
     }
     let blocks = cx.argument_values(site);

@@ -76,7 +76,7 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
             ExprKind::Annotated { value, .. } => self.evaluate(value, env, expected),
             ExprKind::Unparsed => {
                 self.notify(Event::Unparsed(&env.at(expression.span)));
-                Value { ty: Type::UNRESOLVED, content: Content::Undeclared }
+                Value::UNDECLARED
             }
             _ => control::run_statement(self, expression, env, expected),
         }

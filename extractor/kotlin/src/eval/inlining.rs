@@ -226,7 +226,7 @@ where
     'a: 'v,
 {
     cx.escape(inputs, from, Escape::ToRecursion);
-    Value { ty: Type::UNRESOLVED, content: Content::Undeclared }
+    Value::UNDECLARED
 }
 
 fn frame_for<'a, D: Domain<'a>>(

@@ -179,7 +179,7 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
     ) -> Value<'a> {
         let active = self.exits.iter().filter(|exit| declaration.is_some() && exit.declaration == declaration).count();
         if active >= MAX_RECURSION || !self.spend() {
-            return Value { ty: Type::UNRESOLVED, content: Content::Undeclared };
+            return Value::UNDECLARED;
         }
         self.exits.push(Exit {
             declaration,

@@ -42,11 +42,7 @@ pub(super) fn name_value<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, name: N
 
 /// Something of a package that the repository does not declare: generated if the package is its own.
 pub(super) fn undeclared_in<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, package: Name) -> Value<'a> {
-    if cx.resolver.is_own_package(package) {
-        Value { ty: Type::UNRESOLVED, content: Content::Undeclared }
-    } else {
-        Value::from_library(Type::from_library())
-    }
+    if cx.resolver.is_own_package(package) { Value::UNDECLARED } else { Value::from_library(Type::from_library()) }
 }
 
 /// A name that is neither declared nor imported: a library receiver's member, or else generated or half-typed.

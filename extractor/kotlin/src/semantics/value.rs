@@ -91,6 +91,9 @@ pub struct Reference<'a> {
 impl<'a> Value<'a> {
     pub const UNRESOLVED: Self = Self { ty: Type::UNRESOLVED, content: Content::Opaque };
 
+    /// What generated or unreadable code gives.
+    pub const UNDECLARED: Self = Self { ty: Type::UNRESOLVED, content: Content::Undeclared };
+
     pub fn opaque(ty: Type<'a>) -> Self {
         Self { ty, content: Content::Opaque }
     }

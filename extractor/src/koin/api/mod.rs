@@ -171,6 +171,10 @@ pub(crate) fn is_api_package(package: Name) -> bool {
         || INTEGRATIONS.contains(&package.as_str())
 }
 
+pub(super) fn is_ktor_package(package: Name) -> bool {
+    package.as_str().starts_with("org.koin.ktor")
+}
+
 pub(super) fn is_member(name: &str) -> bool {
     flagged(name, table::MEMBER).is_some()
 }
@@ -238,7 +242,7 @@ pub(crate) fn start_words(file: &File) -> Vec<&'static str> {
         words.extend(names_of(Api::ComposeStart));
     }
     for import in file.source.imports.iter().filter(|import| import.parent.as_str().starts_with("org.koin.")) {
-        let is_ktor = import.parent.as_str().starts_with("org.koin.ktor");
+        let is_ktor = is_ktor_package(import.parent);
         match import.name.map(Name::as_str) {
             Some(plugin) if is_ktor && KTOR_PLUGINS.contains(&plugin) => words.push(KTOR_INSTALL),
             Some("KoinAndroidApplication") => words.extend(names_of(Api::AndroidStart)),
