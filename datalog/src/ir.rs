@@ -150,10 +150,16 @@ pub struct Stratum {
 
 impl Expression {
     pub fn variables(&self) -> Vec<Variable> {
+        let mut found = Vec::new();
+        self.add_variables(&mut found);
+        found
+    }
+
+    fn add_variables(&self, found: &mut Vec<Variable>) {
         match self {
-            Self::Variable(variable) => vec![*variable],
-            Self::Call(_, arguments) => arguments.iter().flat_map(Self::variables).collect(),
-            Self::Number(_) | Self::Text(_) => Vec::new(),
+            Self::Variable(variable) => found.push(*variable),
+            Self::Call(_, arguments) => arguments.iter().for_each(|argument| argument.add_variables(found)),
+            Self::Number(_) | Self::Text(_) => {}
         }
     }
 }
@@ -161,13 +167,20 @@ impl Expression {
 impl Step {
     /// The variables of the rule that this step reads or binds.
     pub fn variables(&self) -> Vec<Variable> {
+        let mut found = Vec::new();
+        self.add_variables(&mut found);
+        found
+    }
+
+    pub(crate) fn add_variables(&self, found: &mut Vec<Variable>) {
         match self {
-            Self::Scan(atom) | Self::Absent(atom) => {
-                atom.terms.iter().flatten().flat_map(Expression::variables).collect()
+            Self::Scan(atom) | Self::Absent(atom) => atom.terms.iter().flatten().for_each(|it| it.add_variables(found)),
+            Self::Test(test) => test.operands.iter().for_each(|operand| operand.add_variables(found)),
+            Self::Bind(variable, value) => {
+                found.push(*variable);
+                value.add_variables(found);
             }
-            Self::Test(test) => test.operands.iter().flat_map(Expression::variables).collect(),
-            Self::Bind(variable, value) => [vec![*variable], value.variables()].concat(),
-            Self::Aggregate(aggregate) => [&[aggregate.result], &aggregate.group[..]].concat(),
+            Self::Aggregate(aggregate) => found.extend([&aggregate.result].into_iter().chain(&aggregate.group)),
         }
     }
 

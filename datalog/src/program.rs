@@ -24,11 +24,16 @@ struct Parts {
 impl Program {
     /// Gives the program and its warnings, or else its errors. Order and split of the sources do not matter.
     pub fn compile(sources: &[Source]) -> Compiled<Program> {
-        Self::compile_with_guests(sources, 0)
+        Self::check(sources, 0, 0)
     }
 
-    /// The last `guests` sources each keep their names to themselves, unless they mark them `@public`.
+    /// The last `guests` sources each keep their names to themselves, unless they mark them `@public`. Only their
+    /// rules are searched for likely mistakes.
     pub fn compile_with_guests(sources: &[Source], guests: usize) -> Compiled<Program> {
+        Self::check(sources, guests, sources.len().saturating_sub(guests))
+    }
+
+    fn check(sources: &[Source], guests: usize, first_linted: usize) -> Compiled<Program> {
         let (mut items, mut diagnostics) = (Vec::new(), Vec::new());
         for (index, source) in sources.iter().enumerate() {
             match syntax::parse(SourceId(index), &source.text) {
@@ -39,7 +44,7 @@ impl Program {
         stop_at_errors(&diagnostics)?;
         let mut catalog = Catalog::new(&items, sources.len().saturating_sub(guests)..sources.len(), &mut diagnostics);
         stop_at_errors(&diagnostics)?;
-        let definitions = check::define(&mut catalog, &items, sources, &mut diagnostics);
+        let definitions = check::define(&mut catalog, &items, sources, first_linted, &mut diagnostics);
         let strata = check::stratify(&catalog.relations, &definitions, &mut diagnostics);
         diagnostics.sort_by_key(|diagnostic| diagnostic.span);
         stop_at_errors(&diagnostics)?;

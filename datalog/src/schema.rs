@@ -1,5 +1,7 @@
 //! What a program declares: relations, their columns and their attributes.
 
+use smol_str::SmolStr;
+
 use crate::{Attribute, Span};
 
 /// A relation of one [`Program`](crate::Program).
@@ -64,7 +66,7 @@ pub enum ColumnType {
     Number,
     Symbol,
     /// A type declared by `.type`.
-    Subtype(String),
+    Subtype(SmolStr),
 }
 
 impl ColumnType {

@@ -1,5 +1,6 @@
 //! Puts the conditions of a body in their order of evaluation, checking each as its variables become bound.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::mem;
 
@@ -13,15 +14,17 @@ impl Scope<'_> {
     /// `has_rows` tells that the body continues rows from outside, so a filter may come first.
     pub fn body(&mut self, conditions: &[Condition], mut has_rows: bool) -> Checked<Vec<Step>> {
         let conditions = self.without_calls_in_atoms(conditions)?;
-        let outer: BTreeSet<&str> = conditions.iter().flat_map(Condition::mentions).map(|mention| mention.0).collect();
+        // Only an aggregate asks which variables stand outside it.
+        let has_aggregate = conditions.iter().any(|condition| matches!(condition, Condition::Aggregate(_)));
+        let mentions = conditions.iter().filter(|_| has_aggregate).flat_map(Condition::mentions);
+        let outer: BTreeSet<&str> = mentions.map(|mention| mention.0).collect();
         let mut pending: Vec<&Condition> = conditions.iter().collect();
         let mut steps = Vec::new();
         while let Some(first) = pending.first() {
-            let ready = || (0..pending.len()).filter(|&index| self.awaited(pending[index], &outer).is_none());
-            let is_join =
-                |index: &usize| is_scan(pending[*index]) || matches!(pending[*index], Condition::Aggregate(_));
-            let (filter, join) = (ready().find(|index| !is_join(index)), ready().find(is_join));
-            let Some(next) = (if has_rows { filter.or(join) } else { join.or(filter) }) else {
+            let is_join = |condition: &Condition| is_scan(condition) || matches!(condition, Condition::Aggregate(_));
+            let ready =
+                |joins| pending.iter().position(|it| is_join(it) == joins && self.awaited(it, &outer).is_none());
+            let Some(next) = ready(!has_rows).or_else(|| ready(has_rows)) else {
                 let (name, span) = self.awaited(first, &outer).expect("no condition is ready");
                 return Err(self.unbound(name, span));
             };
@@ -36,16 +39,29 @@ impl Scope<'_> {
     }
 
     /// Rewrites `r(x + 1)` to `r(v), v = x + 1`, where the call's own text is the name of `v`.
-    fn without_calls_in_atoms(&self, conditions: &[Condition]) -> Checked<Vec<Condition>> {
+    fn without_calls_in_atoms<'c>(&self, conditions: &'c [Condition]) -> Checked<Cow<'c, [Condition]>> {
+        let is_call = |argument: &syntax::Expression| matches!(argument.form, Form::Call(..));
+        let mut has_call = false;
+        for condition in conditions {
+            if let Condition::Atom { atom, .. } = condition
+                && builtin::test_named(&atom.name.text).is_none()
+            {
+                self.catalog.atom(atom)?;
+                has_call |= atom.arguments.iter().any(is_call);
+            }
+        }
+        if !has_call {
+            return Ok(Cow::Borrowed(conditions));
+        }
+
         let mut rewritten = Vec::new();
         for mut condition in conditions.iter().cloned() {
             if let Condition::Atom { atom, .. } = &mut condition
                 && builtin::test_named(&atom.name.text).is_none()
             {
-                self.catalog.atom(atom)?;
-                for argument in atom.arguments.iter_mut().filter(|argument| matches!(argument.form, Form::Call(..))) {
+                for argument in atom.arguments.iter_mut().filter(|argument| is_call(argument)) {
                     let right = argument.clone();
-                    argument.form = Form::Variable(self.text(argument.span).to_owned());
+                    argument.form = Form::Variable(self.text(argument.span).into());
                     rewritten.push(Condition::Comparison {
                         left: argument.clone(),
                         operator: Comparator::Equal,
@@ -55,7 +71,7 @@ impl Scope<'_> {
             }
             rewritten.push(condition);
         }
-        Ok(rewritten)
+        Ok(Cow::Owned(rewritten))
     }
 
     /// A variable that must be bound before the condition can run.
@@ -95,7 +111,7 @@ impl Scope<'_> {
             return self.text_test(atom, predicate, negated).map(Step::Test);
         }
         let relation = self.catalog.atom(atom)?;
-        let mut terms = Vec::new();
+        let mut terms = Vec::with_capacity(atom.arguments.len());
         for (column, argument) in atom.arguments.iter().enumerate() {
             if let Some(name) = self.target(argument) {
                 self.bind(name, &self.catalog.relations[relation.index()].columns[column].kind, argument.span);

@@ -60,15 +60,15 @@ impl Catalog {
     }
 
     fn declare_type(&mut self, name: &Name, parent: &Name, doc: &str) -> Checked<()> {
-        if let Some(earlier) = self.subtypes.iter().find(|subtype| subtype.name == name.text) {
+        if let Some(earlier) = self.subtypes.iter().find(|subtype| subtype.name == name.text.as_str()) {
             let is_harmless = self.is_guest(name.span.source) && earlier.span.source != name.span.source;
             return if is_harmless { Ok(()) } else { Err(declared_twice(name, earlier.span)) };
         }
         if self.column_type(name).is_ok() {
             return Err(Diagnostic::error(name.span, format!("`{}` is a built-in type", name.text)));
         }
-        let (parent, doc) = (parent.text.clone(), doc.to_owned());
-        self.subtypes.push(Subtype { name: name.text.clone(), parent, span: name.span, doc });
+        let (parent, doc) = (parent.text.to_string(), doc.to_owned());
+        self.subtypes.push(Subtype { name: name.text.to_string(), parent, span: name.span, doc });
         Ok(())
     }
 
@@ -93,7 +93,9 @@ impl Catalog {
 
     fn declare_constant(&mut self, name: &Name, value: &Literal) -> Checked<()> {
         let clashes = |earlier: &&Name| earlier.span.source == name.span.source || !self.is_guest(name.span.source);
-        if let Some(earlier) = self.constants.iter().map(|it| &it.0).filter(|it| it.text == name.text).find(clashes) {
+        if let Some(earlier) =
+            self.constants.iter().map(|it| &it.0).filter(|it| it.text == name.text.as_str()).find(clashes)
+        {
             return Err(declared_twice(name, earlier.span));
         }
         self.constants.push((name.clone(), value.clone()));
@@ -104,7 +106,7 @@ impl Catalog {
     pub fn constant(&self, name: &Name) -> Checked<&Literal> {
         let is_visible = |source| source == name.span.source || !self.is_guest(source);
         let visible = || self.constants.iter().filter(|(declared, _)| is_visible(declared.span.source));
-        let found = visible().rfind(|(declared, _)| declared.text == name.text);
+        let found = visible().rfind(|(declared, _)| declared.text == name.text.as_str());
         found.map(|it| &it.1).ok_or_else(|| unknown("constant", name, visible().map(|it| it.0.text.as_str())))
     }
 
@@ -115,7 +117,7 @@ impl Catalog {
         }
         let mut columns = Vec::<Column>::new();
         for (column, kind) in &declaration.columns {
-            if let Some(earlier) = columns.iter().find(|earlier| earlier.name == column.text) {
+            if let Some(earlier) = columns.iter().find(|earlier| earlier.name == column.text.as_str()) {
                 return Err(declared_twice(column, earlier.span));
             }
             if columns.len() == MAX_COLUMNS {
@@ -124,16 +126,23 @@ impl Catalog {
                     format!("a relation may have at most {MAX_COLUMNS} columns"),
                 ));
             }
-            columns.push(Column { name: column.text.clone(), span: column.span, kind: self.column_type(kind)? });
+            columns.push(Column { name: column.text.to_string(), span: column.span, kind: self.column_type(kind)? });
         }
         let (doc, attributes, origin) = (doc.clone(), attributes.clone(), Origin::Declared);
-        let relation =
-            Relation { name: name.text.clone(), span: name.span, doc, attributes, columns, is_input: false, origin };
+        let relation = Relation {
+            name: name.text.to_string(),
+            span: name.span,
+            doc,
+            attributes,
+            columns,
+            is_input: false,
+            origin,
+        };
         if let Some(earlier) = self.rival_of(&relation) {
             return Err(declared_twice(name, earlier.span));
         }
         if self.is_guest(name.span.source) {
-            self.guest_names.entry(name.text.clone()).or_default().push(RelationId(self.relations.len() as u32));
+            self.guest_names.entry(name.text.to_string()).or_default().push(RelationId(self.relations.len() as u32));
             self.relations.push(relation);
         } else {
             self.add_shared(relation);
@@ -160,7 +169,7 @@ impl Catalog {
         match name.text.as_str() {
             "number" => Ok(ColumnType::Number),
             "symbol" => Ok(ColumnType::Symbol),
-            other if declared().any(|subtype| subtype == other) => Ok(ColumnType::Subtype(other.to_owned())),
+            other if declared().any(|subtype| subtype == other) => Ok(ColumnType::Subtype(other.into())),
             _ => Err(unknown("type", name, declared().chain(["number", "symbol"]))),
         }
     }

@@ -26,6 +26,7 @@ pub fn define(
     catalog: &mut Catalog,
     items: &[Item],
     sources: &[Source],
+    first_linted: usize,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Definition> {
     let initial =
@@ -34,7 +35,9 @@ pub fn define(
     for item in items {
         let outcome = match item {
             Item::Clause(clause) => rule(catalog, clause, sources).and_then(|rule| {
-                diagnostics.extend(lint::warnings(clause, &rule));
+                if clause.span.source.0 >= first_linted {
+                    diagnostics.extend(lint::warnings(clause, &rule));
+                }
                 match &mut definitions[rule.relation.index()] {
                     Definition::Rules(rules) => rules.push(rule),
                     other => return Err(defined_twice(&clause.head.name, other)),

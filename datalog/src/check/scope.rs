@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use smol_str::SmolStr;
+
 use super::Checked;
 use super::catalog::{self, Catalog};
 use crate::builtin::FUNCTIONS;
@@ -15,9 +17,9 @@ pub struct Scope<'a> {
     /// Each variable's type, and where it was bound.
     variables: Vec<(ColumnType, Span)>,
     /// The variables that have a value at this point of the body.
-    pub bound: BTreeMap<String, Variable>,
+    pub bound: BTreeMap<SmolStr, Variable>,
     /// In an aggregate that stands alone: the rule's variables, which its atoms bind anew.
-    pub shared: BTreeMap<String, Variable>,
+    pub shared: BTreeMap<SmolStr, Variable>,
 }
 
 impl<'a> Scope<'a> {
@@ -42,7 +44,7 @@ impl<'a> Scope<'a> {
     pub fn bind(&mut self, name: &str, kind: &ColumnType, span: Span) -> Variable {
         let known = self.bound.get(name).or(self.shared.get(name)).copied();
         let variable = known.unwrap_or_else(|| self.fresh(kind.clone(), span));
-        self.bound.insert(name.to_owned(), variable);
+        self.bound.insert(name.into(), variable);
         variable
     }
 
@@ -52,7 +54,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn unbound(&self, name: &str, span: Span) -> Diagnostic {
-        let help = match catalog::nearest(name, self.bound.keys().map(String::as_str)) {
+        let help = match catalog::nearest(name, self.bound.keys().map(SmolStr::as_str)) {
             Some(other) => format!("did you mean `{other}`?"),
             None => {
                 "a variable gets its value from `=`, or from an atom that is neither negated nor in an aggregate".into()

@@ -15,12 +15,12 @@ impl Catalog {
     }
 
     pub fn find(&self, name: &Name) -> Checked<RelationId> {
-        let (source, shared) = (name.span.source, self.by_name.get(&name.text).copied());
+        let (source, shared) = (name.span.source, self.by_name.get(name.text.as_str()).copied());
         if !self.is_guest(source) {
             return shared.ok_or_else(|| self.unknown_relation(name));
         }
         let relation = |id: &RelationId| &self.relations[id.index()];
-        let guests = self.guest_names.get(&name.text).map_or(&[][..], Vec::as_slice);
+        let guests = self.guest_names.get(name.text.as_str()).map_or(&[][..], Vec::as_slice);
         let own = guests.iter().find(|id| relation(id).span.source == source);
         let public = || guests.iter().chain(&shared).find(|id| relation(id).is_public());
         let is_goal = source.0 >= self.guests.end;

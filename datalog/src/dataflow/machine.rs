@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::limits::{Halt, Limit};
+use super::shortcut::Shortcut;
 use super::{Shared, Time, Updates};
 use crate::Value;
 use crate::builtin::{Evaluator, NoValue};
@@ -18,11 +19,10 @@ const DERIVATION_LIMIT: u64 = 1 << 52;
 pub struct Machine {
     shared: Arc<Shared>,
     node: NodeId,
-    transform: Transform,
-    evaluator: Evaluator,
-    registers: Vec<Value>,
-    /// The registers of the new key and value, unless some record overflows. The last register stays zero.
-    picks: Option<[[usize; INLINE]; 2]>,
+    transform: Arc<Transform>,
+    shortcut: Option<Shortcut>,
+    /// Made when the first record needs it.
+    state: Option<Box<(Evaluator, Vec<Value>)>>,
     joined: u64,
 }
 
@@ -41,73 +41,55 @@ pub fn transform<T: Time>(machines: &mut [Machine], updates: &mut Updates<T>) {
 }
 
 impl Machine {
-    pub fn new(shared: &Arc<Shared>, node: NodeId, transform: &Transform) -> Self {
-        let zero = transform.register_count() + INLINE;
-        let outputs = [&transform.key, &transform.value];
-        let fits = transform.widths.into_iter().chain(outputs.map(Vec::len)).all(|width| width <= INLINE);
-        let padded = |picks: &Vec<_>| std::array::from_fn(|at| picks.get(at).copied().unwrap_or(zero));
-        Self {
-            shared: shared.clone(),
-            node,
-            transform: transform.clone(),
-            evaluator: Evaluator::new(shared.limits.texts.clone()),
-            registers: vec![0; zero + 1],
-            picks: fits.then(|| outputs.map(padded)),
-            joined: 0,
-        }
+    pub fn new(shared: &Arc<Shared>, node: NodeId, transform: &Arc<Transform>) -> Self {
+        let shortcut = Shortcut::of(transform);
+        Self { shared: shared.clone(), node, transform: transform.clone(), shortcut, state: None, joined: 0 }
     }
 
     pub fn has_tests(&self) -> bool {
         self.transform.operations.iter().any(|operation| matches!(operation, Operation::Test(_)))
     }
 
-    #[inline(always)]
-    pub fn run(&mut self, parts: [Packed; 3]) -> Option<Record> {
-        let Some(picks) = self.picks else { return self.run_wide(parts) };
-        let [key, value, _] = self.transform.widths;
-        for (part, start) in parts.into_iter().zip([0, key, key + value]) {
-            self.registers[start..start + INLINE].copy_from_slice(&part.values());
-        }
-        if !self.transform.operations.is_empty() {
-            self.operate()?;
-        }
-        let pack = |[a, b, c, d]: [usize; INLINE]| {
-            Packed::new([self.registers[a], self.registers[b], self.registers[c], self.registers[d]])
-        };
-        Some((pack(picks[0]), pack(picks[1])))
-    }
-
-    fn run_wide(&mut self, parts: [Packed; 3]) -> Option<Record> {
-        let mut filled = 0;
-        for (part, width) in parts.into_iter().zip(self.transform.widths) {
-            self.shared.overflow.unpack(part, width, &mut self.registers[filled..]);
-            filled += width;
-        }
-        self.operate()?;
-        let pack = |picks| self.shared.overflow.pack(&self.registers, picks);
-        Some((pack(&self.transform.key), pack(&self.transform.value)))
+    pub fn shortcut(&self) -> Option<Shortcut> {
+        self.shortcut
     }
 
     /// `None` if the record does not pass.
-    fn operate(&mut self) -> Option<()> {
-        let mut filled: usize = self.transform.widths.iter().sum();
-        for operation in &self.transform.operations {
+    #[inline(always)]
+    pub fn run(&mut self, parts: [Packed; 3]) -> Option<Record> {
+        match &self.shortcut {
+            Some(shortcut) => shortcut.run(parts),
+            None => self.interpret(parts),
+        }
+    }
+
+    fn interpret(&mut self, parts: [Packed; 3]) -> Option<Record> {
+        let Self { shared, transform, node, .. } = self;
+        let new =
+            || Box::new((Evaluator::new(shared.limits.texts.clone()), vec![0; transform.register_count() + INLINE]));
+        let (evaluator, registers) = &mut **self.state.get_or_insert_with(new);
+        let mut filled = 0;
+        for (part, width) in parts.into_iter().zip(transform.widths) {
+            shared.overflow.unpack(part, width, &mut registers[filled..]);
+            filled += width;
+        }
+        for operation in &transform.operations {
             let passed = match operation {
-                Operation::Test(test) => self.evaluator.holds(test, &self.registers),
-                Operation::Push(expression) => self.evaluator.value(expression, &self.registers).map(|value| {
-                    self.registers[filled] = value;
+                Operation::Test(test) => evaluator.holds(test, registers),
+                Operation::Push(expression) => evaluator.value(expression, registers).map(|value| {
+                    registers[filled] = value;
                     filled += 1;
                     true
                 }),
             };
-            self.shared.limits.check_texts(self.node);
+            shared.limits.check_texts(*node);
             match passed {
                 Ok(true) => {}
                 Ok(false) | Err(NoValue::Undefined) => return None,
-                Err(NoValue::TextTooLong) => Halt(Limit::Text, self.node).raise(),
+                Err(NoValue::TextTooLong) => Halt(Limit::Text, *node).raise(),
             }
         }
-        Some(())
+        Some((shared.overflow.pack(registers, &transform.key), shared.overflow.pack(registers, &transform.value)))
     }
 
     /// Runs on one match of a join, within the limits.

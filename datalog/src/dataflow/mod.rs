@@ -1,15 +1,17 @@
-//! Runs a plan as one timely dataflow: a chain of stages, with a differential recursion between each two.
+//! Runs a plan's nodes in order. Each recursion among them is a differential dataflow.
 //!
 //! A commit is complete before the next one's facts are sent, so only one epoch is ever in flight.
 
+mod fixpoint;
 mod fold;
 mod fused;
 mod indexed;
 mod limits;
 mod machine;
 mod recursion;
+mod shortcut;
 mod sorter;
-mod stage;
+
 mod storage;
 mod union;
 mod worker;

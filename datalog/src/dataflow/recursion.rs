@@ -81,7 +81,7 @@ impl<'scope> Body<'scope> {
                 };
                 self.streams.insert(id, matches);
             }
-            _ => unreachable!("a stage runs it"),
+            _ => unreachable!("it is outside recursions"),
         }
     }
 
@@ -103,7 +103,7 @@ impl<'scope> Body<'scope> {
         }
         let shared = self.shared.clone();
         let Node::Union(feeds) = &shared.plan.graph.entries[id.0].node else { unreachable!("only unions wait") };
-        let machines = |transforms: &[Transform]| match transforms {
+        let machines = |transforms: &[Arc<Transform>]| match transforms {
             [only] if only.is_identity() => Vec::new(),
             _ => transforms.iter().map(|transform| Machine::new(&shared, *id, transform)).collect(),
         };

@@ -1,20 +1,15 @@
 //! The thread that runs a dataflow. Between commits it blocks on a channel.
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
-use std::rc::Rc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use timely::container::CapacityContainerBuilder;
-use timely::dataflow::InputHandle;
-use timely::dataflow::operators::Probe;
 
+use super::fixpoint::Fixpoint;
 use super::fused::Fused;
 use super::limits::{Halt, Limits};
-use super::stage::{self, Turn};
 use super::{Changes, Shared};
 use crate::plan::{NodeId, Plan};
 use crate::record::{Diff, Overflow, to_record};
@@ -71,19 +66,19 @@ impl Worker {
 }
 
 /// Ends when the engine is dropped, which does not wait for the dataflow to be freed.
-fn serve(shared: &Arc<Shared>, fused: Fused, commits: &Receiver<Facts>, reply: &Sender<Reply>) {
+fn serve(shared: &Arc<Shared>, mut fused: Fused, commits: &Receiver<Facts>, reply: &Sender<Reply>) {
     let allocator = timely::communication::Allocator::Thread(Default::default());
     let mut worker = timely::worker::Worker::new(timely::WorkerConfig::default(), allocator, None);
-    let fused = Rc::new(RefCell::new(fused));
-    let mut turns = InputHandle::<_, CapacityContainerBuilder<_>>::new();
-    let probe = worker.dataflow(|scope| stage::chain(turns.to_stream(scope), shared, &fused).probe().0);
-    worker.step();
+    let mut fixpoints: Vec<_> = shared.plan.graph.recursions().into_iter().map(Fixpoint::new).collect();
     for facts in commits {
-        facts.into_iter().for_each(|(input, changes)| fused.borrow_mut().receive(input, changes));
-        turns.send(Turn { has_woken_recursion: false });
-        turns.advance_to(turns.time() + 1);
-        worker.step_while(|| probe.less_than(turns.time()));
-        let mut fused = fused.borrow_mut();
+        facts.into_iter().for_each(|(input, changes)| fused.receive(input, changes));
+        let mut start = 0;
+        for fixpoint in &mut fixpoints {
+            fused.run(start..fixpoint.plan.end.0);
+            fixpoint.update(&mut worker, shared, &mut fused);
+            start = fixpoint.plan.end.0;
+        }
+        fused.run(start..shared.plan.graph.entries.len());
         let outcome = shared.plan.outputs.iter().map(|&(relation, node)| (relation, fused.net_changes(node)));
         reply.send(Ok(outcome.collect())).ok();
         fused.end_commit();

@@ -86,23 +86,22 @@ impl Engine {
         Self { program: program.clone(), symbols, options: options.clone(), is_needed, tables, worker, failure: None }
     }
 
-    /// Makes these relations outputs too. If one is new, this takes as long as the first commit did.
+    /// Commits, and makes these relations outputs too. If one is new, this takes as long as the first commit did.
     pub fn add_outputs(&mut self, more: &[RelationId]) -> Result<(), EngineError> {
         if more.iter().all(|relation| self.tables[relation.index()].is_some()) {
-            return Ok(());
+            return self.commit().map(drop);
         }
-        let tables = self.program.relations().zip(&self.tables);
+        let tables = self.program.relations().zip(std::mem::take(&mut self.tables));
         let (inputs, outputs): (Vec<_>, Vec<_>) =
-            tables.filter_map(|((id, it), table)| Some((id, it.is_input, table.as_ref()?))).partition(|it| it.1);
-        let outputs: Vec<_> = outputs.iter().map(|output| output.0).chain(more.iter().copied()).collect();
+            tables.filter_map(|((id, it), table)| Some((id, it.is_input, table?))).partition(|it| it.1);
+        let outputs: Vec<_> = outputs.into_iter().map(|output| output.0).chain(more.iter().copied()).collect();
 
-        let mut wider = Self::new(&self.program, &outputs, self.symbols.clone(), &self.options);
+        // The old dataflow goes first, so that the new one can have its memory.
+        *self = Self::new(&self.program, &outputs, self.symbols.clone(), &self.options);
         for (input, _, table) in inputs {
-            table.counts().for_each(|(row, count)| (0..count).for_each(|_| wider.insert(input, row)));
+            table.counts().for_each(|(row, count)| (0..count).for_each(|_| self.insert(input, row)));
         }
-        wider.commit()?;
-        *self = wider;
-        Ok(())
+        self.commit().map(drop)
     }
 
     pub fn program(&self) -> &Program {

@@ -1,6 +1,6 @@
 //! The matches of a rule's first steps, before it is known which key the next operator needs.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::{Graph, Node, NodeId, Operation, Transform};
 use crate::Symbols;
@@ -19,14 +19,14 @@ pub enum Origin {
 pub struct Branch {
     origin: Origin,
     transform: Transform,
-    registers: BTreeMap<Variable, usize>,
+    registers: FxHashMap<Variable, usize>,
 }
 
 impl Branch {
     /// `parts` names the columns of the key and the values.
     pub fn new(origin: Origin, parts: [&[Variable]; 3]) -> Self {
         let transform = Transform { widths: parts.map(<[_]>::len), ..Transform::default() };
-        Self { origin, transform, registers: parts.concat().into_iter().zip(0..).collect() }
+        Self { origin, transform, registers: parts.into_iter().flatten().copied().zip(0..).collect() }
     }
 
     fn on_registers(&self, expression: &Expression, symbols: &dyn Symbols) -> Expression {
@@ -55,11 +55,12 @@ impl Branch {
     /// A stream, and what is left to do to it.
     fn feed(&self, graph: &mut Graph, key: &[Variable], value: &[Variable]) -> (NodeId, Transform) {
         let registers = |variables: &[Variable]| variables.iter().map(|variable| self.registers[variable]).collect();
-        let transform = Transform { key: registers(key), value: registers(value), ..self.transform.clone() };
+        let (widths, operations) = (self.transform.widths, self.transform.operations.clone());
+        let transform = Transform { widths, operations, key: registers(key), value: registers(value) };
         let operator = match self.origin {
             Origin::Stream(stream) => return (stream, transform),
-            Origin::Join { left, right, negated } => Node::Join { left, right, negated, transform },
-            Origin::Antijoin { left, right } => Node::Antijoin { left, right, transform },
+            Origin::Join { left, right, negated } => Node::Join { left, right, negated, transform: transform.into() },
+            Origin::Antijoin { left, right } => Node::Antijoin { left, right, transform: transform.into() },
         };
         (graph.add(operator), Transform::identity(key.len(), value.len()))
     }
@@ -104,7 +105,7 @@ impl Flow {
     pub fn carried(&self, key: &[Variable], live: &[Variable]) -> Vec<Variable> {
         let registers = &self.branches[0].registers;
         let mut rest: Vec<_> = registers.keys().copied().filter(|variable| !key.contains(variable)).collect();
-        rest.sort_by_key(|variable| registers[variable]);
+        rest.sort_by_key(|variable| (registers[variable], *variable));
         let needed: Vec<_> = rest.iter().copied().filter(|variable| live.contains(variable)).collect();
         // With its id kept, dropping columns would merge few rows, so one index with them all serves every rule.
         let keeps_id = key.iter().chain(&needed).any(|variable| registers[variable] == 0);

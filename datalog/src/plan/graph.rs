@@ -1,6 +1,7 @@
 //! The nodes of a plan. Adding one that exists gives the existing one.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -18,7 +19,7 @@ pub enum Node {
     /// One empty row, from which facts are made.
     Unit,
     /// Each stream through each of its transforms.
-    Union(Vec<(NodeId, Vec<Transform>)>),
+    Union(Vec<(NodeId, Vec<Arc<Transform>>)>),
     /// The records of an index, each once, outside a recursion.
     Distinct(NodeId),
     Arrange(NodeId),
@@ -29,13 +30,13 @@ pub enum Node {
         left: NodeId,
         right: NodeId,
         negated: bool,
-        transform: Transform,
+        transform: Arc<Transform>,
     },
     /// The rows of `left` whose key is not in `right`, outside a recursion.
     Antijoin {
         left: NodeId,
         right: NodeId,
-        transform: Transform,
+        transform: Arc<Transform>,
     },
     Algorithm {
         algorithm: Algorithm,
@@ -66,7 +67,6 @@ pub struct Entry {
     pub blame: (RelationId, Span),
 }
 
-#[derive(Default)]
 pub struct Graph {
     /// Each after those that it reads.
     pub entries: Vec<Entry>,
@@ -76,6 +76,11 @@ pub struct Graph {
 }
 
 impl Graph {
+    pub(super) fn with_capacity(nodes: usize) -> Self {
+        let ids = FxHashMap::with_capacity_and_hasher(nodes, Default::default());
+        Self { entries: Vec::with_capacity(nodes), ids, blame: None }
+    }
+
     pub fn input(&self, relation: RelationId) -> Option<NodeId> {
         self.ids.get(&Node::Input(relation)).copied()
     }
@@ -108,9 +113,9 @@ impl Graph {
         {
             return *only;
         }
-        let mut by_stream = BTreeMap::<NodeId, Vec<Transform>>::new();
+        let mut by_stream = BTreeMap::<NodeId, Vec<_>>::new();
         for (stream, transform) in feeds {
-            by_stream.entry(stream).or_default().push(transform);
+            by_stream.entry(stream).or_insert_with(|| Vec::with_capacity(1)).push(Arc::new(transform));
         }
         self.add(Node::Union(by_stream.into_iter().collect()))
     }

@@ -20,6 +20,9 @@ use crate::{Program, RelationId, Symbols};
 /// How many projections may follow one another before counts, which each multiplies, are reduced to one.
 const PROJECTION_LIMIT: usize = 3;
 
+/// About how many nodes a relation needs.
+const NODES_PER_RELATION: usize = 12;
+
 pub struct Plan {
     pub graph: Graph,
     pub outputs: Vec<(RelationId, NodeId)>,
@@ -43,7 +46,8 @@ struct Planner<'a> {
 impl Plan {
     pub fn new(program: &Program, outputs: &[RelationId], symbols: &dyn Symbols) -> Self {
         let needed = program.needed_for(outputs);
-        let mut planner = Planner { program, symbols, graph: Graph::default(), relations: FxHashMap::default() };
+        let graph = Graph::with_capacity(needed.iter().filter(|is_needed| **is_needed).count() * NODES_PER_RELATION);
+        let mut planner = Planner { program, symbols, graph, relations: FxHashMap::default() };
         for Stratum { relations, is_recursive } in program.strata() {
             match relations[0] {
                 first if !needed[first.index()] => {}

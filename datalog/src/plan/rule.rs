@@ -62,7 +62,9 @@ impl Chain<'_, '_> {
         };
         for (position, step) in steps.iter().enumerate() {
             let live = || {
-                steps[position + 1..].iter().flat_map(Step::variables).chain(wanted.iter().copied()).collect::<Vec<_>>()
+                let mut live = wanted.to_vec();
+                steps[position + 1..].iter().for_each(|later| later.add_variables(&mut live));
+                live
             };
             match step {
                 Step::Scan(atom) => flow = self.join(&flow, atom, shared_key(&flow, step), &live()),

@@ -1,6 +1,12 @@
 //! The row-by-row part of a rule, between one operator and the next.
 
+use smallvec::SmallVec;
+
 use crate::ir::{Expression, Test};
+use crate::record::INLINE;
+
+/// Registers, in the order of the columns that they fill.
+pub type Picks = SmallVec<[usize; INLINE]>;
 
 /// Loads records into registers, filters and computes, and picks a new key and value.
 ///
@@ -10,8 +16,8 @@ pub struct Transform {
     /// The widths of the key, the value, and a join's second value, which fill the first registers.
     pub widths: [usize; 3],
     pub operations: Vec<Operation>,
-    pub key: Vec<usize>,
-    pub value: Vec<usize>,
+    pub key: Picks,
+    pub value: Picks,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +43,8 @@ impl Transform {
     }
 
     pub fn is_identity(&self) -> bool {
-        *self == Self::identity(self.key.len(), self.value.len())
+        self.operations.is_empty()
+            && self.widths == [self.key.len(), self.value.len(), 0]
+            && self.key.iter().chain(&self.value).copied().eq(0..self.key.len() + self.value.len())
     }
 }

@@ -12,7 +12,7 @@ const DEPTH_LIMIT: usize = 48;
 const ALTERNATIVE_LIMIT: usize = 64;
 
 /// Arithmetic signs, from the loosest to the tightest.
-const PRECEDENCE: [&[&str]; 2] = [&["+", "-"], &["*", "/", "%"]];
+const PRECEDENCE: [&[u8]; 2] = [b"+-", b"*/%"];
 
 impl Parser<'_> {
     pub fn clause(&mut self) -> Parsed<Clause> {
@@ -90,7 +90,7 @@ impl Parser<'_> {
         let left = self.expression(0)?;
         let Some(operator) = comparator(self.peek(0).text) else {
             return match left.form {
-                Form::Call(name, arguments) if !PRECEDENCE.concat().contains(&name.text.as_str()) => {
+                Form::Call(name, arguments) if !PRECEDENCE.iter().any(|signs| is_among(&name.text, signs)) => {
                     Ok(Condition::Atom { atom: Atom { name, arguments, span: left.span }, negated: false })
                 }
                 _ => Err(self.expected("`(` or a comparison")),
@@ -144,7 +144,7 @@ impl Parser<'_> {
         let Some(signs) = PRECEDENCE.get(level) else { return self.operand(depth + 1) };
         let start = self.peek(0).span;
         let mut left = self.operation(level + 1, depth)?;
-        while signs.contains(&self.peek(0).text) {
+        while is_among(self.peek(0).text, signs) {
             depth += 1;
             let sign = self.take_name();
             let right = self.operation(level + 1, depth)?;
@@ -190,6 +190,10 @@ impl Parser<'_> {
         };
         Ok(Expression { form, span: self.since(start) })
     }
+}
+
+fn is_among(text: &str, signs: &[u8]) -> bool {
+    matches!(text.as_bytes(), [sign] if signs.contains(sign))
 }
 
 fn comparator(sign: &str) -> Option<Comparator> {

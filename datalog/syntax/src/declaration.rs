@@ -82,7 +82,7 @@ impl Parser<'_> {
 
     fn attribute(&mut self) -> Parsed<Attribute> {
         let start = self.advance();
-        let name = self.name("an attribute's name")?.text;
+        let name = self.name("an attribute's name")?.text.into();
         let arguments = if self.peek(0).text == "(" { self.parenthesized(Self::argument)? } else { Vec::new() };
         Ok(Attribute { name, span: self.since(start), arguments })
     }
@@ -90,12 +90,12 @@ impl Parser<'_> {
     fn argument(&mut self) -> Parsed<Argument> {
         let mut name = None;
         if self.peek(1).text == "=" {
-            name = Some(self.name("an argument's name")?.text);
+            name = Some(self.name("an argument's name")?.text.into());
             self.advance();
         }
         let start = self.peek(0).span;
         let value = match self.peek(0).kind {
-            Kind::Word => Literal::Identifier(self.take_name().text),
+            Kind::Word => Literal::Identifier(self.take_name().text.into()),
             _ => self.literal("a string, a number or a name")?,
         };
         Ok(Argument { name, value, span: self.since(start) })

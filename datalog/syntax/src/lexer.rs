@@ -21,16 +21,18 @@ pub struct Token<'a> {
     pub doc: Vec<&'a str>,
 }
 
-/// Longer signs stand before their prefixes.
-const SIGNS: [&str; 23] = [
-    ":-", "<:", "<=", ">=", "!=", "(", ")", ",", ".", "{", "}", ":", "<", ">", "=", "!", "@", "$", "+", "-", "*", "/",
-    "%",
-];
+fn sign_length(text: &[u8]) -> Option<usize> {
+    match text {
+        [b':', b'-', ..] | [b'<', b':', ..] | [b'<' | b'>' | b'!', b'=', ..] => Some(2),
+        [first, ..] if first.is_ascii_punctuation() && b"(),.{}:<>=!@$+-*/%".contains(first) => Some(1),
+        _ => None,
+    }
+}
 
 /// The tokens of a text. The last is always [`Kind::End`].
 pub fn tokens(source: SourceId, text: &str) -> Result<Vec<Token<'_>>, Diagnostic> {
     let mut lexer = Lexer { source, text, position: 0 };
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(text.len() / 6);
     loop {
         let doc = lexer.skip_comments()?;
         let start = lexer.position;
@@ -76,7 +78,9 @@ impl<'a> Lexer<'a> {
             self.take_while(|next| next.is_whitespace() || next == '\u{feff}');
             let start = self.position;
             if self.rest().starts_with("//") {
-                let line = self.take_while(|next| next != '\n').strip_prefix("///");
+                let line = self.rest().split('\n').next().unwrap_or_default();
+                self.position += line.len();
+                let line = line.strip_prefix("///");
                 doc.extend(line.map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end()));
             } else if self.rest().starts_with("/*") {
                 self.position += 2;
@@ -90,8 +94,8 @@ impl<'a> Lexer<'a> {
 
     fn token(&mut self) -> Result<Kind, Diagnostic> {
         let start = self.position;
-        if let Some(sign) = SIGNS.iter().find(|sign| self.rest().starts_with(**sign)) {
-            self.position += sign.len();
+        if let Some(length) = sign_length(self.rest().as_bytes()) {
+            self.position += length;
             return Ok(Kind::Sign);
         }
         match self.take() {

@@ -11,6 +11,7 @@ pub use diagnostic::{Diagnostic, Label, Severity, Source, SourceId, Span};
 pub use rust::declarations_as_rust;
 
 use parser::Parser;
+use smol_str::SmolStr;
 
 /// The items of one source, or its first syntax error.
 pub fn parse(source: SourceId, text: &str) -> Result<Vec<Item>, Diagnostic> {
@@ -24,7 +25,7 @@ pub fn parse_goal(source: SourceId, text: &str) -> Result<Vec<Vec<Condition>>, D
 
 #[derive(Clone, Debug)]
 pub struct Name {
-    pub text: String,
+    pub text: SmolStr,
     pub span: Span,
 }
 
@@ -133,7 +134,7 @@ pub struct Expression {
 
 #[derive(Clone, Debug)]
 pub enum Form {
-    Variable(String),
+    Variable(SmolStr),
     Wildcard,
     /// `$NAME`, without its sign.
     Constant(Name),
@@ -148,18 +149,26 @@ pub type Mention<'a> = (&'a str, Span);
 
 impl Expression {
     pub fn mentions(&self) -> Vec<Mention<'_>> {
-        match &self.form {
-            Form::Variable(name) => vec![(name, self.span)],
-            Form::Call(_, arguments) => arguments.iter().flat_map(Self::mentions).collect(),
-            Form::Wildcard | Form::Constant(_) | Form::Number(_) | Form::Text(_) => Vec::new(),
-        }
+        mentions_in(std::slice::from_ref(self))
     }
 }
 
 impl Atom {
     pub fn mentions(&self) -> Vec<Mention<'_>> {
-        self.arguments.iter().flat_map(Expression::mentions).collect()
+        mentions_in(&self.arguments)
     }
+}
+
+fn mentions_in(expressions: &[Expression]) -> Vec<Mention<'_>> {
+    let mut found = Vec::new();
+    for expression in expressions {
+        match &expression.form {
+            Form::Variable(name) => found.push((name.as_str(), expression.span)),
+            Form::Call(_, arguments) => found.extend(mentions_in(arguments)),
+            Form::Wildcard | Form::Constant(_) | Form::Number(_) | Form::Text(_) => {}
+        }
+    }
+    found
 }
 
 impl Condition {

@@ -34,6 +34,7 @@ impl<'a> Parser<'a> {
         start.to(self.tokens[self.position.saturating_sub(1)].span)
     }
 
+    #[inline]
     pub fn eat(&mut self, text: &str) -> bool {
         let found = self.peek(0).text == text;
         if found {
@@ -62,7 +63,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn take_name(&mut self) -> Name {
-        Name { text: self.peek(0).text.to_owned(), span: self.advance() }
+        Name { text: self.peek(0).text.into(), span: self.advance() }
     }
 
     /// Digits, with a minus sign or without.
@@ -78,7 +79,8 @@ impl<'a> Parser<'a> {
 
     /// One or more entries, separated by commas.
     pub fn list<T>(&mut self, mut entry: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        let mut entries = vec![entry(self)?];
+        let mut entries = Vec::with_capacity(4);
+        entries.push(entry(self)?);
         while self.eat(",") {
             if entries.len() == LIST_LIMIT {
                 let message = format!("a list may have at most {LIST_LIMIT} entries");

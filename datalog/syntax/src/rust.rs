@@ -51,7 +51,7 @@ fn relation(Declaration { name, doc, columns, .. }: &Declaration) -> String {
         let kind = if kind.text == "number" { "i32" } else { "Name" };
         format!("{index} {} with_{}: {kind}, ", identifier(&column.text), column.text)
     });
-    let name = &name.text;
+    let name = name.text.as_str();
     format!(
         "#[doc = {doc:?}] {} {} {name:?} {{ {} }}\n",
         camel_case(name),

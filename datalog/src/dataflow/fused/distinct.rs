@@ -1,6 +1,9 @@
 //! Counts reduced to one, outside a recursion.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::hash_table::{Entry, HashTable};
+use rustc_hash::FxBuildHasher;
 
 use super::{Age, Index};
 use crate::dataflow::Changes;
@@ -8,20 +11,25 @@ use crate::record::{Diff, Record};
 
 /// 1 for each record that this commit brings into the index, and -1 for each that it takes out.
 pub fn changes_of_presence(index: &mut Index) -> Changes {
-    let mut changes = Changes::with_capacity(index.size(Age::Fresh));
-    let mut positions = FxHashMap::<Record, usize>::with_capacity_and_hasher(changes.capacity(), Default::default());
+    // The table holds only positions, since most of a large run's memory would otherwise be here.
+    let (mut changes, mut positions) = (Changes::new(), HashTable::<u32>::with_capacity(index.size(Age::Fresh)));
+    let hash = |record: Record| FxBuildHasher.hash_one(record);
     index.read(Age::Fresh, |record, diff| {
-        let position = *positions.entry(record).or_insert(changes.len());
-        match changes.get_mut(position) {
-            Some(change) => change.1 += diff,
-            None => changes.push((record, diff)),
+        let at = |position: &u32| changes[*position as usize].0;
+        match positions.entry(hash(record), |it| at(it) == record, |it| hash(at(it))) {
+            Entry::Occupied(known) => changes[*known.get() as usize].1 += diff,
+            Entry::Vacant(free) => {
+                free.insert(changes.len() as u32);
+                changes.push((record, diff));
+            }
         }
     });
     let mut old_counts: Vec<Diff> = vec![0; changes.len()];
     if index.size(Age::Old) > 0 {
         let mut keys = changes.iter().map(|((key, _), _)| (*key, ())).collect();
         index.read_keys(Age::Old, &mut keys, |record, diff, ()| {
-            positions.get(&record).into_iter().for_each(|&position| old_counts[position] += diff);
+            let position = positions.find(hash(record), |&it| changes[it as usize].0 == record);
+            position.into_iter().for_each(|&position| old_counts[position as usize] += diff);
         });
     }
     for ((_, diff), old) in changes.iter_mut().zip(old_counts) {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use timely::dataflow::operators::generic::OperatorInfo;
 use timely::progress::Antichain;
 
+use super::sieve::Sieve;
 use super::{Chunk, Feed};
 use crate::dataflow::Epoch;
 use crate::dataflow::sorter::sorted;
@@ -100,11 +101,15 @@ impl Index {
         if keys.is_empty() {
             return;
         }
-        self.read_unsorted(age, |record, diff| {
-            if let Some(entry) = keys.get_mut(&record.0) {
-                visit(record, diff, entry);
-            }
-        });
+        let unsorted = &self.unsorted[self.unsorted(age)];
+        let sieve = (!unsorted.is_empty()).then(|| Sieve::of(keys.keys()));
+        for (sieve, (feed, chunk)) in sieve.iter().cycle().zip(unsorted) {
+            self.feeds[*feed].pass_sieved(chunk, sieve, |record, diff| {
+                if let Some(entry) = keys.get_mut(&record.0) {
+                    visit(record, diff, entry);
+                }
+            });
+        }
         self.for_each_batch(age, |batch| {
             for (&key, entry) in keys.iter_mut() {
                 let mut cursor = batch.cursor();

@@ -7,6 +7,7 @@ mod index;
 mod join;
 mod preorder;
 mod reduce;
+mod sieve;
 
 pub use index::{Age, Index};
 
@@ -21,6 +22,7 @@ use super::{Changes, Shared};
 use crate::plan::{Node, NodeId, Reduction, Transform};
 use crate::record::{Diff, Packed, Record};
 use algorithm::Groups;
+use sieve::Sieve;
 
 /// Some of a stream's changes, which all its readers share. It is never empty.
 type Chunk = Rc<Changes>;
@@ -44,7 +46,7 @@ enum Operator {
     Flatten(NodeId),
     Join([usize; 2], Machine),
     Antijoin([usize; 2], Machine),
-    Algorithm(NodeId, Groups),
+    Algorithm(NodeId, Box<Groups>),
 }
 
 /// A stream, and the machine that its changes go through, if any.
@@ -68,6 +70,16 @@ impl Feed {
         }
     }
 
+    /// As [`Self::pass`], but may leave out the records whose keys the sieve lacks.
+    fn pass_sieved(&mut self, changes: &[(Record, Diff)], sieve: &Sieve, mut visit: impl FnMut(Record, Diff)) {
+        let Some(shortcut) = self.machine.as_ref().and_then(Machine::shortcut) else {
+            return self.pass(changes, visit);
+        };
+        for &(record, diff) in changes.iter().filter(|change| sieve.may_contain(shortcut.key_of(change.0))) {
+            shortcut.run([record.0, record.1, Packed::default()]).into_iter().for_each(|record| visit(record, diff));
+        }
+    }
+
     /// A guess at how many of some rows pass. Tests mostly pick out a rare case.
     fn expected_of(&self, rows: usize) -> usize {
         if self.machine.as_ref().is_some_and(Machine::has_tests) { rows.div_ceil(4) } else { rows }
@@ -80,13 +92,16 @@ impl Fused {
         let is_stream = shared.plan.read_as_streams();
         let feeds = |id: NodeId| match &entries[id.0].node {
             Node::Union(feeds) => {
-                let machine = |it: &Transform| (!it.is_identity()).then(|| Machine::new(shared, id, it));
+                let machine = |it: &Arc<Transform>| (!it.is_identity()).then(|| Machine::new(shared, id, it));
                 let each = feeds.iter().flat_map(|(input, transforms)| transforms.iter().map(move |it| (*input, it)));
-                each.map(|(input, transform)| Feed { input, machine: machine(transform) }).collect()
+                let mut all = Vec::with_capacity(each.clone().count());
+                all.extend(each.map(|(input, transform)| Feed { input, machine: machine(transform) }));
+                all
             }
             _ => vec![Feed::plain(id)],
         };
-        let (mut operators, mut indexes, mut streams) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut operators, mut indexes, mut streams) =
+            (Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()));
         for (id, entry) in (0..).map(NodeId).zip(entries) {
             let machine = |transform| Machine::new(shared, id, transform);
             operators.push(match &entry.node {
@@ -99,7 +114,7 @@ impl Fused {
                 Node::Join { left, right, transform, .. } => Operator::Join([left.0, right.0], machine(transform)),
                 Node::Antijoin { left, right, transform } => Operator::Antijoin([left.0, right.0], machine(transform)),
                 Node::Algorithm { algorithm, edges, group_width } => {
-                    Operator::Algorithm(*edges, Groups::new(*algorithm, *group_width))
+                    Operator::Algorithm(*edges, Groups::new(*algorithm, *group_width).into())
                 }
                 _ => Operator::Idle,
             });
