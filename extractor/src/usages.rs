@@ -140,7 +140,7 @@ fn spellings(file: &File, symbol: &Symbol) -> Vec<&'static str> {
 /// The declarations of a file that mention one of some identifiers, other than as their own name.
 pub(crate) fn mentions_in<'a>(file: &'a File, words: &[&str]) -> Vec<Usage<'a>> {
     let mut usages = Vec::new();
-    for (index, outline) in file.source.outlines.iter().enumerate() {
+    for (index, outline) in file.source.outlines().iter().enumerate() {
         let offsets = offsets_of(words, file, outline.span);
         if !offsets.is_empty() {
             add_usages(&Symbol::top_level(file, index), &offsets, &mut usages);
@@ -180,7 +180,7 @@ fn add_usages<'a>(symbol: &Symbol<'a>, offsets: &[u32], usages: &mut Vec<Usage<'
 pub(crate) fn declaration_at(sources: &Sources, place: Place) -> Option<Symbol<'_>> {
     let (file, contains) =
         (sources.file(place.file), |span: Span| span.start <= place.span.start && place.span.end <= span.end);
-    let outermost = Symbol::top_level(file, file.source.outlines.iter().position(|outline| contains(outline.span))?);
+    let outermost = Symbol::top_level(file, file.source.outlines().iter().position(|outline| contains(outline.span))?);
     std::iter::successors(Some(outermost), |outer| outer.members().find(|it| contains(it.declaration().span))).last()
 }
 

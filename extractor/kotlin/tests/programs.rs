@@ -179,7 +179,7 @@ fn mismatches(text: &str) -> Vec<String> {
     let mut mismatches = Vec::new();
     for file in program.0.files() {
         let mut cx = Interpreter::new(&program, &view, Recorder::default());
-        let outlines = 0..file.source.outlines.len();
+        let outlines = 0..file.source.outlines().len();
         let symbols: Vec<_> = outlines.flat_map(|outline| Symbol::top_level(file, outline).descendants()).collect();
         symbols.iter().for_each(|symbol| eval::walk(&mut cx, symbol, None));
         for (offset, aspect, expected) in expectations(&file.source.text) {

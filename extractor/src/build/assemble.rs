@@ -140,7 +140,7 @@ fn read_manifest(project: &mut Declared, file: &str, files: &Files<'_>) -> Optio
     let find_class = |suffix: &str| {
         let simple_name = Name::existing(suffix.rsplit('.').next()?)?;
         let sources = path::within(&files.sources, &project.folder).iter().chain(&files.sources);
-        let declaring = sources.filter(|(_, source)| source.outlines.iter().any(|it| it.name == simple_name));
+        let declaring = sources.filter(|(_, source)| source.outlines().iter().any(|it| it.name == simple_name));
         let mut names = declaring.map(|(_, source)| format!(".{}.{simple_name}", source.package));
         names.find(|name| name.ends_with(suffix)).map(|name| Name::new(name.trim_start_matches('.')))
     };

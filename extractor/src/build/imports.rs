@@ -33,7 +33,7 @@ pub fn infer(projects: &mut [Declared], graph: &mut Graph, sets: &[SourceSet], s
     for &(set, source) in sources {
         let project = project_of(set);
         files[project].push((set, source));
-        for name in source.outlines.iter().map(|outline| Some(outline.name)).chain([None]) {
+        for name in source.outlines().iter().map(|outline| Some(outline.name)).chain([None]) {
             let declarer = declarers.entry((composites[project], source.package, name)).or_insert(Some(project));
             *declarer = declarer.filter(|&known| known == project);
         }

@@ -29,4 +29,4 @@ pub use extent::{included_folders, is_part_of_build};
 pub use files::is_build_file;
 pub use layout::*;
 pub use programs::main_function;
-pub(crate) use test_names::is_test_declaration;
+pub(crate) use test_names::{is_test_declaration, seems_test_path};

@@ -10,7 +10,8 @@ pub fn main_function(source: &SourceFile) -> Option<Span> {
     if !source.may_mention(WordHash::of("main")) {
         return None;
     }
-    let outlines = source.outlines.iter().filter(|it| it.kind != DeclarationKind::Function || it.name == name!("main"));
+    let outlines =
+        source.outlines().iter().filter(|it| it.kind != DeclarationKind::Function || it.name == name!("main"));
     let mut pending: Vec<_> = outlines.map(|outline| (source.declaration(outline), true)).collect();
     while let Some((declaration, is_static)) = pending.pop() {
         let Declaration { kind, name, receiver, members, .. } = declaration;

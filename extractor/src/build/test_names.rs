@@ -28,6 +28,11 @@ pub(super) fn is_test_set(name: &str) -> bool {
     words_for(SourceSet).any(|words| has_word(name, words)) || matches!(name, "it" | "e2e")
 }
 
+/// `app/src/commonTest/…`. Only speed depends on this.
+pub(crate) fn seems_test_path(path: &str) -> bool {
+    path.split_once("src/").and_then(|(_, rest)| rest.split_once('/')).is_some_and(|(set, _)| is_test_set(set))
+}
+
 /// `:core:testing`.
 pub(super) fn is_test_project(path: &str) -> bool {
     words_for(Project).any(|words| has_word(path, words))

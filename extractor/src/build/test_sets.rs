@@ -151,7 +151,8 @@ fn may_need_generation(source: &SourceFile) -> bool {
     let packages = ["org.koin.core.annotation", "org.koin.android.annotation", "org.koin.plugin.module.dsl"];
     let is_opt_in = |name: Name| name.as_str().ends_with("Api") || name.as_str().ends_with("API");
     let mut koin_imports = source.imports.iter().filter(|it| it.parent.as_str().starts_with("org.koin.")).peekable();
-    let lists_modules = || source.outlines.iter().any(|it| source.words(it.span).any(|it| it.starts_with(MODULE_LIST)));
+    let lists_modules =
+        || source.outlines().iter().any(|it| source.words(it.span).any(|it| it.starts_with(MODULE_LIST)));
     koin_imports.peek().is_some()
         && (koin_imports.any(|it| packages.contains(&it.parent.as_str()) && !it.name.is_some_and(is_opt_in))
             || lists_modules())

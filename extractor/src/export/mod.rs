@@ -36,7 +36,7 @@ pub(crate) fn export(
     };
     let mut files: Vec<_> = sources.production_files().filter(|file| is_exported(sources.project_of(file))).collect();
     files.sort_by_key(|file| &file.path);
-    let names = sources.production_files().flat_map(|file| &file.source.outlines).map(|it| it.name.as_str()).collect();
+    let names = sources.production_files().flat_map(|file| file.source.outlines()).map(|it| it.name.as_str()).collect();
     let surveys: Vec<_> = files.par_iter().map(|file| survey(sources, views, file, &names)).collect();
     reads.extend(surveys.iter().flat_map(|(_, reads)| reads));
     let reduced = files.par_iter().zip(surveys).map(|(&file, (omissible, _))| {
@@ -85,7 +85,7 @@ fn survey(sources: &Sources, views: &[View], file: &File, names: &FxHashSet<&str
     let Some(view) = views.iter().find(|view| file.source_set.is_some_and(|set| view.sees(set))) else {
         return (omissible, reads);
     };
-    let symbols = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
+    let symbols = (0..file.source.outlines().len()).flat_map(|index| Symbol::top_level(file, index).descendants());
     for symbol in symbols.filter(|symbol| symbol.declaration().codes().next().is_some() && !names_koin(symbol)) {
         let mut cx = Extractor::new(sources, view, Drafts::new(sources, name!(""), String::new(), false));
         let StubBody::Call(result, clues) = stub_body(&mut cx, &symbol) else {
@@ -122,7 +122,7 @@ fn names_koin(symbol: &Symbol) -> bool {
 /// Code that is kept for its type may still hold a secret. A string stays only in code that names Koin, in an
 /// annotation of a file that does, or as a part of a key.
 fn private_strings(file: &File, keys: &str) -> Vec<(Span, String)> {
-    let symbols = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
+    let symbols = (0..file.source.outlines().len()).flat_map(|index| Symbol::top_level(file, index).descendants());
     let other_code: Vec<_> =
         symbols.filter(|it| !names_koin(it)).flat_map(|it| it.declaration().codes().map(|code| code.span)).collect();
     let is_outside_koin = |span: Span| {

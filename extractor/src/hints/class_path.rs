@@ -169,7 +169,7 @@ impl ClassPath {
             self.find(package, &format!("{}.class", name.replace('.', "$")))
         })?;
         let is_the_class =
-            |stub: &&File| stub.source.outlines.first().is_some_and(|first| text.ends_with(first.name.as_str()));
+            |stub: &&File| stub.source.outlines().first().is_some_and(|first| text.ends_with(first.name.as_str()));
         self.stub(class).filter(is_the_class)
     }
 

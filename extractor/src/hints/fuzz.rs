@@ -41,6 +41,6 @@ fn any_names_give_one_whole_module() {
             random.bool(),
         );
         let file = SourceFile::skim(stub.into_text(), Language::Kotlin);
-        assert_eq!((&file.flaw, file.outlines.len()), (&None, 1), "seed {seed}:\n{}", file.text);
+        assert_eq!((&file.flaw(), file.outlines().len()), (&None, 1), "seed {seed}:\n{}", file.text);
     }
 }

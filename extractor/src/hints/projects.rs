@@ -98,8 +98,8 @@ impl ClassPath {
 /// A file's classes, or if it has none all of its declarations, which other files may overload.
 fn unique_names(source: &SourceFile) -> Vec<(Name, Name)> {
     let is_class = |kind| !matches!(kind, DeclarationKind::Function | DeclarationKind::Property);
-    let has_class = source.outlines.iter().any(|outline| is_class(outline.kind));
-    let outlines = source.outlines.iter().filter(|outline| !has_class || is_class(outline.kind));
+    let has_class = source.outlines().iter().any(|outline| is_class(outline.kind));
+    let outlines = source.outlines().iter().filter(|outline| !has_class || is_class(outline.kind));
     outlines.map(|outline| (source.package, outline.name)).collect()
 }
 

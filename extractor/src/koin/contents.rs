@@ -23,9 +23,14 @@ pub(super) fn hash_code<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> 
     let (mut code, mut captured) = (FxHasher::default(), FxHasher::default());
     let frame = site.env.frame();
     let tokens = site.arguments.iter().flat_map(|argument| site.env.file().source.tokens(argument.value.span));
+    let locals = site.env.levels().filter_map(|level| match level.binding() {
+        Binding::Local(name, value) => Some((name.as_str(), value)),
+        _ => None,
+    });
+    let locals: Vec<_> = locals.collect();
     for (_, token) in tokens {
         token.hash(&mut code);
-        let Some(local) = Name::existing(token).and_then(|name| site.env.local(name)) else { continue };
+        let Some((_, local)) = locals.iter().find(|(name, _)| *name == token) else { continue };
         let value = local.borrow().clone();
         let value = if frame.purpose == Purpose::Run { cx.force(&value) } else { value };
         match (constant_text(&value), &frame.called_from) {

@@ -35,7 +35,7 @@ fn add_damage<'a>(cx: &mut Extractor<'a>, place: Place, what: &str) {
 }
 
 pub(super) fn note_flaw<'a>(cx: &mut Extractor<'a>, file: &'a File) {
-    if let Some(flaw) = &file.source.flaw {
+    if let Some(flaw) = file.source.flaw() {
         add_damage(cx, file.place(flaw.span), &flaw.message);
     }
 }
@@ -44,7 +44,7 @@ pub(super) fn note_broken<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>) {
     let file = symbol.file();
     let concerns_koin =
         |relevance: &Relevance| relevance.has_annotations || relevance.names_koin(file, symbol.declaration().span);
-    if file.source.flaw.is_none() && file.relevance().is_some_and(concerns_koin) {
+    if file.source.flaw().is_none() && file.relevance().is_some_and(concerns_koin) {
         add_damage(cx, symbol.place(), "this declaration does not parse");
     }
 }

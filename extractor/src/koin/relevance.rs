@@ -79,7 +79,7 @@ impl Relevance {
 
     fn carriers_in(&self, file: &File) -> Vec<FullName> {
         let mut found = Vec::new();
-        for (index, outline) in file.source.outlines.iter().enumerate() {
+        for (index, outline) in file.source.outlines().iter().enumerate() {
             let text = file.source.slice(outline.span);
             if !spells_koin(text) && !self.has_star && !self.names.iter().any(|name| text.contains(name)) {
                 continue;

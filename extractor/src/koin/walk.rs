@@ -17,7 +17,7 @@ pub(crate) fn walk_file<'a>(cx: &mut Extractor<'a>, file: &'a File, usages: &mut
         return;
     }
     generation::note_file(cx, file);
-    for index in 0..file.source.outlines.len() {
+    for index in 0..file.source.outlines().len() {
         walk_declaration(cx, &Symbol::top_level(file, index), usages);
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::edits::{Edit, changed_imports};
 use super::{FileChange, Workspace};
-use crate::build::{KoinSetup, main_function};
+use crate::build::{KoinSetup, main_function, seems_test_path};
 use crate::koin::{Relevance, Relevant};
 use crate::sources::{Sources, Traits};
 use crate::syntax::{Language, SourceFile};
@@ -107,7 +107,8 @@ impl Workspace {
         let skim = |(id, old, FileChange { path, text }): (FileId, Option<File>, FileChange)| {
             // The stub of a class keeps the path of its class file.
             let language = language_of(&path).unwrap_or(Language::Kotlin);
-            let new = text.map(|text| File::new(id, path, SourceFile::skim(text, language)));
+            let skim = if seems_test_path(&path) { SourceFile::skim_lazily } else { SourceFile::skim };
+            let new = text.map(|text| File::new(id, path, skim(text, language)));
             Replacement { id, old, new }
         };
         changed.into_par_iter().with_max_len(32).map(skim).collect()
@@ -134,7 +135,7 @@ impl Workspace {
                 self.sources.source_sets_with(package).map(|set| self.sources.project_id(set)).collect();
             is_elsewhere(package) && (projects.len() > 1 || imports_from(old, parent) != imports_from(new, parent))
         };
-        let names = |file: &File| file.source.outlines.iter().map(|outline| outline.name).collect::<Vec<_>>();
+        let names = |file: &File| file.source.outlines().iter().map(|outline| outline.name).collect::<Vec<_>>();
         old.source.package != new.source.package
             || main_function(&old.source).is_some() != main_function(&new.source).is_some()
             || changed_imports(Some(old), Some(new)).into_iter().any(|(parent, _)| is_crossing(parent))

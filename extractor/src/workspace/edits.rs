@@ -77,7 +77,7 @@ fn readable_spans(file: &File) -> FxHashMap<Read, Vec<Span>> {
     }
     let package = file.source.package;
     let mut add = |read, span| spans.entry(read).or_default().push(span);
-    for (index, outline) in file.source.outlines.iter().enumerate() {
+    for (index, outline) in file.source.outlines().iter().enumerate() {
         let symbols = Symbol::top_level(file, index).descendants();
         let mut codes: Vec<_> = symbols
             .iter()

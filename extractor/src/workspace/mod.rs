@@ -203,7 +203,7 @@ impl Workspace {
             let file = self
                 .sources
                 .get(id)
-                .filter(|file| file.relevance().is_some() || file.source.flaw.is_some() || self.options.exhaustive)?;
+                .filter(|file| file.relevance().is_some() || file.source.flaw().is_some() || self.options.exhaustive)?;
             let views = self.graphs.compilations_of(file.source_set?).iter().map(|id| &self.views[id.0 as usize]);
             Some(Link::of_file(Usages::new(&self.sources, &self.words), file, views))
         };
@@ -274,7 +274,7 @@ impl Workspace {
     pub fn refusals(&self) -> Vec<(Place, &str)> {
         let mut refused: Vec<_> = self.sources.refused().collect();
         refused.sort_by_key(|file| &file.path);
-        let flaws = refused.into_iter().filter_map(|file| Some((file, file.source.flaw.as_ref()?)));
+        let flaws = refused.into_iter().filter_map(|file| Some((file, file.source.flaw()?)));
         flaws.map(|(file, flaw)| (file.place(flaw.span), flaw.message.as_str())).collect()
     }
 
@@ -293,7 +293,7 @@ fn parse_relevant_code(file: &File, has_modules: bool) {
     let Some(relevance) = file.relevance() else { return };
     for (index, _) in file
         .source
-        .outlines
+        .outlines()
         .iter()
         .enumerate()
         .filter(|(_, outline)| file.source.slice(outline.span).contains("odule") == has_modules)

@@ -94,7 +94,7 @@ fn starters_in(file: &File) -> Vec<Symbol<'_>> {
     // androidx.startup starts Koin with what this override returns.
     let hook = name!("onKoinStartup");
     if file.source.may_mention(WordHash::of(hook.as_str())) {
-        let all = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
+        let all = (0..file.source.outlines().len()).flat_map(|index| Symbol::top_level(file, index).descendants());
         starters.retain(|starter| starter.name() != hook);
         starters.extend(all.filter(|symbol| symbol.name() == hook));
     }

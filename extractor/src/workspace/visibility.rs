@@ -4,6 +4,7 @@ use kotlin::index::{Codebase, Visibility};
 use kotlin::syntax::{Declaration, Modifiers};
 
 use super::Workspace;
+use crate::koin::Relevant;
 use crate::{FileId, Name};
 
 pub struct Declared<'a> {
@@ -40,12 +41,19 @@ impl Workspace {
         for at in 0..parts.len() {
             let top_level = self.sources.index.declarations(Name::new(&parts[..at].join(".")), Name::new(parts[at]));
             for (file, outline) in top_level.filter(|(file, _)| self.is_own(file.id)) {
-                let outermost = vec![file.source.declaration(&file.source.outlines[outline])];
+                let outermost = vec![file.source.declaration(&file.source.outlines()[outline])];
                 let nesting = parts[at + 1..].iter().copied().try_fold(outermost, with_member);
                 found.extend(nesting.map(|nesting| Declared { file: file.id, nesting }));
             }
         }
         found
+    }
+
+    /// The top-level declarations of the files that use Koin.
+    pub fn koin_declarations(&self) -> impl Iterator<Item = &Declaration> {
+        let sources =
+            self.sources.production_files().filter(|file| file.relevance().is_some()).map(|file| &file.source);
+        sources.flat_map(|source| source.outlines().iter().map(|outline| source.declaration(outline)))
     }
 
     /// The declaration, if code in a file, inside these declarations, can name it in every compilation of the file.

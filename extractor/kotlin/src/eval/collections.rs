@@ -1,5 +1,9 @@
 //! Lists, sets and arrays as values, since that is how code gathers the domain's objects.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use super::arguments::CallSite;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
@@ -71,6 +75,9 @@ pub fn items_of<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, collection: &Valu
             return vec![Item::uncertain(Value::UNRESOLVED)];
         }
     }
+    if several {
+        drop_repeats(cx, &mut all);
+    }
     all
 }
 
@@ -117,8 +124,34 @@ pub(super) fn concatenate<'a>(
 ) -> Value<'a> {
     let mut items = items_or_self(cx, left);
     items.extend(items_or_self(cx, right));
+    drop_repeats(cx, &mut items);
     let ty = if is_collection(cx, left) { cx.type_of(left) } else { Type::list(cx.type_of(left)) };
     Value::list(ty, items)
+}
+
+/// The framework takes each of its collected objects once, so a long list need not hold one twice.
+fn drop_repeats<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, items: &mut Vec<Item<'a>>) {
+    const MAX_EXACT_ITEMS: usize = 256;
+    if items.len() <= MAX_EXACT_ITEMS {
+        return;
+    }
+    let (mut positions, mut kept) = (FxHashMap::default(), Vec::<Item>::new());
+    for item in items.drain(..) {
+        let address = match &item.value.content {
+            Content::Thunk(thunk) => Some(Rc::as_ptr(thunk).addr()),
+            Content::Domain(value) => Some(Rc::as_ptr(value).addr()),
+            _ => None,
+        };
+        let position = address.map_or(kept.len(), |address| *positions.entry(address).or_insert(kept.len()));
+        match kept.get_mut(position).filter(|_| (D::FRAMEWORK.is_collected)(&cx.type_of(&item.value))) {
+            Some(first) if first.condition == item.condition => first.conditional &= item.conditional,
+            Some(first) => {
+                *first = Item { conditional: first.conditional && item.conditional, ..Item::certain(item.value) }
+            }
+            None => kept.push(item),
+        }
+    }
+    *items = kept;
 }
 
 /// Adds to a list in place, and gives the list.

@@ -16,7 +16,7 @@ use crate::semantics::{
 use crate::syntax::Span;
 
 /// How deep calls, lambdas and properties may nest before their value is unknown.
-const MAX_DEPTH: usize = 400;
+const MAX_DEPTH: usize = 1000;
 /// How many calls one interpreter may step into.
 const MAX_INLINED_CALLS: u32 = 300_000;
 /// How often a function may be among its own callers.

@@ -59,7 +59,7 @@ impl File {
     pub fn spells_out(&self, beginning: &str) -> bool {
         let mut words = beginning.split(['@', '.']).filter(|word| !word.is_empty());
         words.all(|word| self.source.may_mention(WordHash::of(word))) && {
-            let spans = self.source.outlines.iter().map(|outline| outline.span);
+            let spans = self.source.outlines().iter().map(|outline| outline.span);
             spans.into_iter().any(|span| self.code_text(span).contains(beginning))
         }
     }

@@ -57,10 +57,10 @@ impl Index {
         let slot = file.id.0 as usize;
         if let Some(source_set) = file.source_set {
             let package = file.source.package;
-            for (index, outline) in file.source.outlines.iter().enumerate() {
+            for (index, outline) in file.source.outlines().iter().enumerate() {
                 self.declarations.entry((package, outline.name)).or_default().push((file.id, index as u32));
             }
-            self.refused.extend(file.source.flaw.as_ref().filter(|flaw| flaw.past_limit).map(|_| file.id));
+            self.refused.extend(file.source.flaw().filter(|flaw| flaw.past_limit).map(|_| file.id));
             self.imported.get_mut().into_iter().for_each(|counts| count_imports(counts, &file, 1));
             *self.package_roots.entry(file.package_root()).or_default() += 1;
             let counts = self.packages.entry(package).or_default();
@@ -82,7 +82,7 @@ impl Index {
         *self.package_roots.entry(file.package_root()).or_insert(1) -= 1;
         self.imported.get_mut().into_iter().for_each(|counts| count_imports(counts, &file, -1));
         self.refused.remove(&id);
-        for outline in &file.source.outlines {
+        for outline in file.source.outlines() {
             let key = (package, outline.name);
             if let Some(found) = self.declarations.get_mut(&key) {
                 found.retain(|(holder, _)| *holder != id);

@@ -35,7 +35,7 @@ impl<'a> Resolver<'a> {
 
     pub(crate) fn compiled_top_level(&self, package: Name, name: Name) -> Symbols<'a> {
         let named = |file: &'a File| {
-            let outlines = file.source.outlines.iter().enumerate().filter(move |(_, outline)| outline.name == name);
+            let outlines = file.source.outlines().iter().enumerate().filter(move |(_, outline)| outline.name == name);
             outlines.map(move |(index, _)| Symbol::top_level(file, index))
         };
         self.codebase.facade_stubs(package, name).into_iter().flat_map(named).collect()

@@ -41,7 +41,7 @@ impl<'a> Symbol<'a> {
     }
 
     pub fn top_level(file: &'a File, outline: usize) -> Self {
-        Self::new(file, file.source.declaration(&file.source.outlines[outline]), None, None)
+        Self::new(file, file.source.declaration(&file.source.outlines()[outline]), None, None)
     }
 
     pub fn local(declaration: &'a Declaration, env: &Env<'a>) -> Self {

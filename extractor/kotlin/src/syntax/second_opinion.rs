@@ -10,8 +10,8 @@ use super::{Language, SourceFile, Span, grammar};
 pub fn new_syntax_error(before: &str, after: &str) -> Option<u32> {
     let [before, after] = [before, after].map(|text| SourceFile::skim(text.to_owned(), Language::Kotlin));
     // The lexer's limits come first: tree-sitter does not survive nesting past them.
-    if before.flaw.is_some() || after.flaw.is_some() {
-        return after.flaw.filter(|_| before.flaw.is_none()).map(|flaw| flaw.span.start);
+    if before.flaw().is_some() || after.flaw().is_some() {
+        return after.flaw().filter(|_| before.flaw().is_none()).map(|flaw| flaw.span.start);
     }
     let (old, new) = (broken_parts(&before, &after), broken_parts(&after, &before));
     new.last().filter(|_| new.len() > old.len()).map(|part| part.start)
@@ -20,7 +20,7 @@ pub fn new_syntax_error(before: &str, after: &str) -> Option<u32> {
 /// The package and imports, and then each top-level declaration with what follows it.
 fn parts(file: &SourceFile) -> Vec<Span> {
     let first = file.text.len() - file.text.trim_start_matches('\u{feff}').len();
-    let starts = [first as u32].into_iter().chain(file.outlines.iter().map(|outline| outline.span.start));
+    let starts = [first as u32].into_iter().chain(file.outlines().iter().map(|outline| outline.span.start));
     let bounds: Vec<_> = starts.chain([file.text.len() as u32]).collect();
     bounds.array_windows().map(|&[start, end]| Span { start, end }).collect()
 }

@@ -5,37 +5,71 @@ use std::sync::OnceLock;
 
 use super::lexer::{Lexed, lex, lex_by_margin};
 use super::reader::Reader;
+use super::source_file::Body;
 use super::word_filter::WordFilter;
 use super::{
-    DeclarationKind, Flaw, Import, Language, MAX_FILE_BYTES, MAX_LINE_BYTES, Outline, SourceFile, Span, WordHash, java,
-    kotlin,
+    Annotation, DeclarationKind, Flaw, Import, Language, MAX_FILE_BYTES, MAX_LINE_BYTES, Outline, SourceFile, Span,
+    WordHash, java, kotlin,
 };
 use crate::{Name, name};
 
+/// What has been read of a file so far.
+struct Skim {
+    language: Language,
+    package: Name,
+    annotations: Vec<Annotation>,
+    imports: Vec<Import>,
+    outlines: Vec<Outline>,
+    flaw: Option<Flaw>,
+}
+
 impl SourceFile {
     pub fn skim(text: String, language: Language) -> Self {
-        let Lexed { tokens, flaw } = lex_file(&text, language);
-        let mut file = Self {
-            text: String::new(),
-            language,
-            package: name!(""),
-            annotations: Vec::new(),
-            imports: Vec::new(),
-            outlines: Vec::new(),
-            flaw,
-            mentions: WordFilter::for_tokens(tokens.len()),
-        };
+        let (Skim { package, annotations, imports, .. }, body) = Skim::whole(&text, language);
+        Self { text, language, package, annotations, imports, body: body.into() }
+    }
+
+    /// Reads the package and the imports now, and the rest only if it is asked for.
+    pub fn skim_lazily(text: String, language: Language) -> Self {
+        let after_imports = memchr::memmem::rfind(text.as_bytes(), b"import").unwrap_or(0);
+        let end = text[after_imports..].find('{').map_or(text.len(), |offset| after_imports + offset);
+        let (mut skim, Lexed { tokens, flaw }) = (Skim::new(language, None), lex_file(&text[..end], language));
         let mut reader = Reader::new(&text, &tokens);
-        file.read_preamble(&mut reader);
-        for word in tokens[reader.at..].iter().filter_map(|token| token.word(&text)) {
-            file.mentions.insert(WordHash::of(word));
+        skim.read_preamble(&mut reader);
+        if reader.is_done() || flaw.is_some() {
+            return Self::skim(text, language);
+        }
+        let Skim { package, annotations, imports, .. } = skim;
+        Self { text, language, package, annotations, imports, body: OnceLock::new() }
+    }
+
+    #[inline]
+    pub(super) fn body(&self) -> &Body {
+        self.body.get_or_init(|| Skim::whole(&self.text, self.language).1)
+    }
+}
+
+impl Skim {
+    fn new(language: Language, flaw: Option<Flaw>) -> Self {
+        Self { language, package: name!(""), annotations: Vec::new(), imports: Vec::new(), outlines: Vec::new(), flaw }
+    }
+
+    fn whole(text: &str, language: Language) -> (Self, Body) {
+        let Lexed { tokens, flaw } = lex_file(text, language);
+        let (mut skim, mut reader) = (Self::new(language, flaw), Reader::new(text, &tokens));
+        skim.read_preamble(&mut reader);
+
+        let mut mentions = WordFilter::for_tokens(tokens.len());
+        for word in tokens[reader.at..].iter().filter_map(|token| token.word(text)) {
+            mentions.insert(WordHash::of(word));
         }
         // What is imported under another name is still mentioned.
-        for name in file.imports.iter().filter_map(|import| import.alias.and(import.name)) {
-            file.mentions.insert(WordHash::of(name.as_str()));
+        for name in skim.imports.iter().filter_map(|import| import.alias.and(import.name)) {
+            mentions.insert(WordHash::of(name.as_str()));
         }
-        file.read_outlines(&mut reader);
-        Self { text, ..file }
+        skim.read_outlines(&mut reader);
+        let body = Body { outlines: std::mem::take(&mut skim.outlines), flaw: skim.flaw.take(), mentions };
+        (skim, body)
     }
 
     fn read_preamble(&mut self, reader: &mut Reader) {

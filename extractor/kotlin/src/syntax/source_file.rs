@@ -72,12 +72,26 @@ pub struct SourceFile {
     pub package: Name,
     pub annotations: Vec<Annotation>,
     pub imports: Vec<Import>,
+    pub(super) body: OnceLock<Body>,
+}
+
+/// What the skim finds after the imports.
+#[derive(Debug)]
+pub(super) struct Body {
     pub outlines: Vec<Outline>,
     pub flaw: Option<Flaw>,
-    pub(super) mentions: WordFilter,
+    pub mentions: WordFilter,
 }
 
 impl SourceFile {
+    pub fn outlines(&self) -> &[Outline] {
+        &self.body().outlines
+    }
+
+    pub fn flaw(&self) -> Option<&Flaw> {
+        self.body().flaw.as_ref()
+    }
+
     /// The header of a top-level declaration of this file, with its members' headers.
     pub fn declaration<'a>(&'a self, outline: &'a Outline) -> &'a Declaration {
         outline.parsed.get_or_init(|| {
@@ -112,7 +126,7 @@ impl SourceFile {
 
     /// False only if no identifier after the imports is `word`. Takes a few nanoseconds.
     pub fn may_mention(&self, word: WordHash) -> bool {
-        self.mentions.may_contain(word)
+        self.body().mentions.may_contain(word)
     }
 
     /// The identifiers and keywords in a span, outside comments and string text, without backticks.

@@ -85,8 +85,8 @@ pub(in crate::koin) fn mark_if_provided<'a>(cx: &mut Extractor<'a>, draft: &Look
         return;
     };
     let file = cx.domain.sources.file(filled.place.file);
-    let holder = file.source.outlines.iter().rposition(|outline| outline.span.start <= filled.place.span.start);
-    let holder = holder.filter(|&index| file.source.slice(file.source.outlines[index].span).contains("Provided"));
+    let holder = file.source.outlines().iter().rposition(|outline| outline.span.start <= filled.place.span.start);
+    let holder = holder.filter(|&index| file.source.slice(file.source.outlines()[index].span).contains("Provided"));
     let functions = holder.map(|index| Symbol::top_level(file, index).descendants()).unwrap_or_default();
     let on_parameter = functions.iter().filter(|found| found.kind() != DeclarationKind::Property).any(|function| {
         let mut parameters = function.declaration().parameters.iter();

@@ -77,7 +77,7 @@ pub(in crate::koin) fn note_file<'a>(cx: &mut Extractor<'a>, file: &'a File) {
         .iter()
         .any(|import| import.parent.as_str() == PLUGIN_PACKAGE || import.name == Some(name!("Monitor")));
     if imports || file.spells_out(PLUGIN_PACKAGE) || file.source.may_mention(WordHash::of("Monitor")) {
-        for outline in &file.source.outlines {
+        for outline in file.source.outlines() {
             let tokens: Vec<_> = file.source.tokens(outline.span).collect();
             (0..tokens.len()).for_each(|position| note_word(cx, file, &tokens, position));
         }
@@ -110,9 +110,9 @@ fn note_unreadable<'a>(cx: &mut Extractor<'a>, file: &'a File) {
     if !file.relevance().is_some_and(|relevance| relevance.has_annotations) {
         return;
     }
-    let symbols = (0..file.source.outlines.len()).flat_map(|index| Symbol::top_level(file, index).descendants());
+    let symbols = (0..file.source.outlines().len()).flat_map(|index| Symbol::top_level(file, index).descendants());
     let broken = symbols.filter(|symbol| symbol.has(Modifiers::BROKEN)).map(|symbol| symbol.place());
-    if let Some(place) = file.source.flaw.iter().map(|flaw| file.place(flaw.span)).chain(broken).next() {
+    if let Some(place) = file.source.flaw().iter().map(|flaw| file.place(flaw.span)).chain(broken).next() {
         let id = generation_id(cx, place, name!(""));
         cx.domain.add(fact!(UnreadableHeader { header: id }));
     }

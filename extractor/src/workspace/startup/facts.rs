@@ -60,7 +60,7 @@ impl<'a, 'b> Startup<'a, 'b> {
         let users = |name| {
             let files = usages.files_with(&[name]).into_iter().filter(|file| {
                 let is_aliased = file.source.imports.iter().any(|it| it.alias.and(it.name) == Some(Name::new(name)));
-                is_aliased || file.source.outlines.iter().any(|outline| file.mentions(outline.span, name))
+                is_aliased || file.source.outlines().iter().any(|outline| file.mentions(outline.span, name))
             });
             (name, files.filter_map(|file| Some((file.source_set?, file.id))).collect())
         };
@@ -226,7 +226,7 @@ fn run_preamble<'a>(tracer: &mut Tracer<'a>, function: &Symbol<'a>, holder: &Sym
     if function.parent().is_some() {
         tracer.run_object(holder, if is_late { name!("attachBaseContext") } else { name!("") });
     } else if function.name() == name!("main") {
-        let all = (0..function.file().source.outlines.len()).map(|index| Symbol::top_level(function.file(), index));
+        let all = (0..function.file().source.outlines().len()).map(|index| Symbol::top_level(function.file(), index));
         all.filter(|it| it.kind() == DeclarationKind::Property).for_each(|property| tracer.run_initializer(&property));
     }
 }

@@ -59,9 +59,9 @@ fn mutant(sample: &str, random: &mut Random) -> String {
 fn read_whole(file: &SourceFile) -> usize {
     let mut printer = Printer::new(file);
     printer.file();
-    for outline in &file.outlines {
+    for outline in file.outlines() {
         file.token_hash(outline.span);
-        assert!(file.flaw.is_some() || file.words(outline.span).all(|word| file.may_mention(WordHash::of(word))));
+        assert!(file.flaw().is_some() || file.words(outline.span).all(|word| file.may_mention(WordHash::of(word))));
     }
     printer.failures.len()
 }
@@ -86,7 +86,7 @@ fn long_chains_and_large_modules_parse_whole() {
             [(" + a", 2_000), (".a()", 2_000), (" + if (a) b else c", 1_000), ("; single { A(get()) }", 5_000)]
         {
             let file = kotlin(&format!("val m = module {{ a{} }}", link.repeat(count)));
-            assert_eq!((read_whole(&file), file.flaw), (0, None), "{link}");
+            assert_eq!((read_whole(&file), file.flaw()), (0, None), "{link}");
         }
     });
 }
@@ -94,7 +94,7 @@ fn long_chains_and_large_modules_parse_whole() {
 #[test]
 fn annotations_in_brackets_may_span_lines() {
     let file = kotlin("@[\nA\nB(c)\n] class D");
-    assert_eq!(file.declaration(&file.outlines[0]).annotations.len(), 2);
+    assert_eq!(file.declaration(&file.outlines()[0]).annotations.len(), 2);
 }
 
 #[test]

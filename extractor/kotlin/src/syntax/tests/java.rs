@@ -10,7 +10,7 @@ fn java(text: &str) -> SourceFile {
 fn check_statements(table: &str) {
     check_table(table, |statements| {
         let file = java(&format!("class A {{ void f() {{ {statements} }} }}"));
-        let block = Printer::new(&file).code(file.declaration(&file.outlines[0]).members[0].body.as_ref().unwrap());
+        let block = Printer::new(&file).code(file.declaration(&file.outlines()[0]).members[0].body.as_ref().unwrap());
         block[1..block.len() - 1].to_owned()
     });
 }
@@ -20,7 +20,7 @@ fn static_imports_are_ordinary_imports() {
     let file = java("/* /* */ package a.b; import static c.D.e; import f.*; class G { }");
     let imports: Vec<_> = file.imports.iter().map(|import| format!("{} {:?}", import.parent, import.name)).collect();
     assert_eq!(imports, ["c.D Some(\"e\")", "f None"]);
-    assert_eq!((file.package.as_str(), file.flaw), ("a.b", None));
+    assert_eq!((file.package.as_str(), file.flaw()), ("a.b", None));
 }
 
 #[test]

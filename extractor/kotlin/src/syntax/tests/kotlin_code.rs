@@ -6,7 +6,7 @@ use crate::syntax::ExprKind;
 fn check(table: &str) {
     check_table(table, |statements| {
         let file = kotlin(&format!("fun f() {{ {statements} }}"));
-        let block = Printer::new(&file).code(file.declaration(&file.outlines[0]).body.as_ref().unwrap());
+        let block = Printer::new(&file).code(file.declaration(&file.outlines()[0]).body.as_ref().unwrap());
         block[1..block.len() - 1].to_owned()
     });
 }
@@ -131,7 +131,7 @@ fn what_does_not_parse_is_small_and_never_dropped() {
 #[test]
 fn spans_are_bytes_of_the_original_text() {
     let file = kotlin("\u{feff}/* é */ val a = b /* c */ .get<D>(\r\n  e)");
-    let value = file.parse(file.declaration(&file.outlines[0]).body.as_ref().unwrap());
+    let value = file.parse(file.declaration(&file.outlines()[0]).body.as_ref().unwrap());
     let ExprKind::Call(call) = &value.kind else { panic!("{value:?}") };
     assert_eq!(file.slice(value.span), "b /* c */ .get<D>(\r\n  e)");
     assert_eq!(file.slice(call.name_span), "get");

@@ -71,7 +71,7 @@ fn tree_sitter_finds_the_spans_that_we_do_in_the_programs_that_it_can_parse() {
                 continue;
             };
             let (file, mut ours, mut theirs) = (kotlin(&text), Spans::new(), Spans::new());
-            file.outlines.iter().for_each(|outline| of_declaration(&file, file.declaration(outline), &mut ours));
+            file.outlines().iter().for_each(|outline| of_declaration(&file, file.declaration(outline), &mut ours));
             of_node(tree.root_node(), &mut theirs);
             // Its strings and arguments include those of annotations and supertypes, which our expressions do not.
             let lost = theirs.difference(&ours).filter(|(kind, _)| matches!(*kind, "function" | "lambda"));

@@ -44,9 +44,9 @@ pub(super) fn collect(folder: &Path, sources: &mut Vec<(PathBuf, Language)>) {
 fn faults_of(file: &SourceFile) -> Vec<(&str, Span)> {
     let mut printer = Printer::new(file);
     printer.file();
-    let renamed = file.outlines.iter().filter(|outline| outline.name != file.declaration(outline).name);
+    let renamed = file.outlines().iter().filter(|outline| outline.name != file.declaration(outline).name);
     let names: HashSet<_> = printer.names.into_iter().collect();
-    (file.flaw.iter().map(|flaw| (flaw.message.as_str(), flaw.span)))
+    (file.flaw().iter().map(|flaw| (flaw.message.as_str(), flaw.span)))
         .chain(printer.failures.into_iter().map(|span| ("not parsed", span)))
         .chain(renamed.map(|outline| ("outlined under another name", outline.span)))
         .chain(apparent_calls(file).into_iter().filter(|span| !names.contains(span)).map(|span| ("lost call", span)))
