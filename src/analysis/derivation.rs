@@ -7,7 +7,7 @@ use datalog::{Engine, Origin, RelationId, Row, Symbols, Value};
 use extractor::{FactChange, Name, Relation};
 
 use super::{Derive, Settings};
-use crate::checks::Rules;
+use crate::checks::{Check, Rules};
 use crate::rows::{self, Database, TypedRow};
 
 /// Lets the engine's rows hold the extractor's names.
@@ -32,7 +32,10 @@ const VERDICT_RELATIONS: &[rows::Relation] = &[
     rows::Relation::MissingSite,
     rows::Relation::ListedUnknown,
     rows::Relation::UnloadedSite,
+    rows::Relation::AssumedSite,
 ];
+
+const VERDICT_ONLY: rows::VerdictOnly = rows::VerdictOnly { unused: 0 };
 
 pub struct Derivation {
     pub rules: Arc<Rules>,
@@ -55,6 +58,9 @@ impl Derivation {
         };
         let engine = Engine::new(&rules.program, &outputs(&rules, settings)?, Arc::new(Names), &options);
         let mut derivation = Self { rules, engine, inputs, ids };
+        if is_verdict_only(&derivation.rules, settings) {
+            derivation.insert(VERDICT_ONLY);
+        }
         for [prefix, pattern] in settings.config.outside() {
             derivation.insert(rows::Outside { prefix: Name::new(&prefix), pattern: Name::new(&pattern) });
         }
@@ -68,6 +74,7 @@ impl Derivation {
 
     /// Derives these relations too from now on. If one is new, all rules run again.
     pub fn derive_also(&mut self, relations: &[RelationId]) -> anyhow::Result<()> {
+        self.engine.remove(self.ids[rows::Relation::VerdictOnly as usize], &VERDICT_ONLY.encode());
         Ok(self.engine.add_outputs(relations)?)
     }
 
@@ -107,6 +114,16 @@ impl Derivation {
     pub fn rows_where(&self, relation: &str, column: usize, name: Name) -> impl Iterator<Item = &Row> {
         self.engine.rows_where(self.relation(relation), column, name.number())
     }
+}
+
+/// Where edits follow, all edges are kept, so that no edit has to derive many at once.
+fn is_verdict_only(rules: &Rules, settings: &Settings) -> bool {
+    let is_default = |check: &Check| check.on_by_default && !rules.program.is_guest(check.source);
+    matches!(&settings.derive, Derive::Verdict(named) if named.is_empty())
+        && rules.goal.is_none()
+        && settings.running_checks(rules).all(is_default)
+        && !settings.expects_changes
+        && !settings.workspace.exhaustive
 }
 
 fn find(rules: &Rules, name: &str) -> anyhow::Result<RelationId> {

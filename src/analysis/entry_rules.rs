@@ -25,7 +25,7 @@ static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
         "apps/start_order.dl",
         "apps/test_starters.dl"
     );
-    Program::compile(&sources).expect("the built-in rules compile").0
+    Program::compile_with_guests(&sources, 0).expect("the built-in rules compile").0
 });
 
 pub struct EntryRules(Engine);

@@ -29,7 +29,7 @@ pub struct Arguments {
     /// The least severity that gives exit status 1 [default: fail-on in koinlint.toml, or error]
     #[arg(long, value_enum, value_name = "SEVERITY")]
     fail_on: Option<Severity>,
-    /// List the unknown lookups, and how to make each one known
+    /// List the lookups that are unknown or rest on a guess, and how to make each one known
     #[arg(long)]
     unknown: bool,
     /// Show on standard error where the time went, and the rows that each relation has

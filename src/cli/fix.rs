@@ -11,7 +11,7 @@ use crate::report::printable;
 /// Fails if there is something to fix, as formatters do.
 pub fn preview(analysis: &mut Analysis, with_unsafe: bool) -> anyhow::Result<Outcome> {
     let applied = fix_all(analysis, with_unsafe)?;
-    print(|out| applied.files.iter().try_for_each(|file| file.write_diff(out)))?;
+    print(|out| applied.files.values().try_for_each(|file| file.write_diff(out)))?;
     log("would fix", &applied);
     Ok(if applied.files.is_empty() { Outcome::Passed } else { Outcome::Failed })
 }
@@ -19,8 +19,8 @@ pub fn preview(analysis: &mut Analysis, with_unsafe: bool) -> anyhow::Result<Out
 pub fn apply(analysis: &mut Analysis, with_unsafe: bool) -> anyhow::Result<()> {
     let applied = fix_all(analysis, with_unsafe)?;
     let folder = &analysis.settings.folder;
-    applied.files.iter().try_for_each(|file| ensure_as_read(folder, &file.path, &file.before))?;
-    applied.files.iter().try_for_each(|file| write_in_place(&folder.join(&file.path), &file.after))?;
+    applied.files.values().try_for_each(|file| ensure_as_read(folder, &file.path, &file.before))?;
+    applied.files.values().try_for_each(|file| write_in_place(&folder.join(&file.path), &file.after))?;
     log("fixed", &applied);
     Ok(())
 }

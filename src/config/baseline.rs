@@ -67,15 +67,16 @@ impl Baseline {
     }
 
     /// Takes out the findings that an entry covers, one for each entry. Gives the entries that no finding is left for.
-    pub fn sift(&self, findings: &mut Vec<Finding>) -> Vec<&Entry> {
+    pub fn sift(&self, findings: &mut Vec<impl AsRef<Finding>>) -> Vec<&Entry> {
         let mut spare: BTreeMap<_, Vec<_>> = BTreeMap::new();
         self.entries.iter().for_each(|entry| spare.entry(entry.fingerprint.as_str()).or_default().push(entry));
         findings.retain(|finding| {
+            let finding = finding.as_ref();
             let Some(entries) = spare.get_mut(finding.fingerprint.as_str()) else { return true };
             entries.iter().position(|entry| entry.covers(finding)).map(|used| entries.remove(used)).is_none()
         });
         // A fault that has grown is reported, and its entry is still true of a part of it.
-        findings.iter().for_each(|finding| _ = spare.remove(finding.fingerprint.as_str()));
+        findings.iter().for_each(|finding| _ = spare.remove(finding.as_ref().fingerprint.as_str()));
         spare.into_values().flatten().collect()
     }
 }

@@ -112,6 +112,12 @@ pub struct Finding {
     pub fingerprint: String,
 }
 
+impl AsRef<Self> for Finding {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl Finding {
     /// Whether it is about one of these applications, or about none in particular.
     pub fn concerns(&self, applications: &[&str]) -> bool {
@@ -157,6 +163,8 @@ pub enum Role {
 pub struct Route {
     pub title: String,
     pub names: Vec<String>,
+    /// How many names in the middle are left out.
+    pub hidden: usize,
 }
 
 impl Route {
@@ -165,8 +173,9 @@ impl Route {
         const END: usize = 6;
         let names = &self.names;
         match names.len().checked_sub(2 * END) {
-            Some(hidden @ 2..) => {
-                format!("{} → ({hidden} more) → {}", names[..END].join(" → "), names[END + hidden..].join(" → "))
+            Some(middle @ 2..) => {
+                let (first, last) = (names[..END].join(" → "), names[END + middle..].join(" → "));
+                format!("{first} → ({} more) → {last}", middle + self.hidden)
             }
             _ => names.join(" → "),
         }

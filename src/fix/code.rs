@@ -16,7 +16,7 @@ fn contains(span: Span, offset: u32) -> bool {
 impl<'a> Surroundings<'a> {
     pub fn of(source: &'a SourceFile, offset: u32) -> Self {
         let mut around = Self { declarations: Vec::new(), expressions: Vec::new(), offset };
-        if let Some(outline) = source.outlines.iter().find(|outline| contains(outline.span, offset)) {
+        if let Some(outline) = source.outlines().iter().find(|outline| contains(outline.span, offset)) {
             around.enter_declaration(source, source.declaration(outline));
         }
         around

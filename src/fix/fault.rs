@@ -21,6 +21,33 @@ pub(super) struct Remedy {
     pub choice: Option<&'static str>,
 }
 
+impl Remedy {
+    /// `None` if a file may not be edited, or would no longer parse.
+    pub fn into_fix(self, analysis: &Analysis) -> Option<Fix> {
+        let (Self { title, edits, choice }, workspace) = (self, &analysis.workspace);
+        let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (Place { file, span }, code) in edits {
+            let source = workspace.source(file);
+            let is_editable = source.language == Language::Kotlin
+                && source.flaw().is_none()
+                && workspace.is_own(file)
+                && !analysis.settings.config.made(workspace.path(file));
+            is_editable.then(|| by_file.entry(file).or_default().push(Edit { span, code: Some(code) }))?;
+        }
+        let files = by_file.into_iter().map(|(file, mut edits)| {
+            edits.sort_by_key(|edit| edit.span);
+            edits.dedup();
+            apply(workspace, file, edits, Lines::Tidy)
+        });
+        let files: Vec<_> = files.collect();
+        files.iter().all(|file| ensure_parses(&file.path, &file.before, &file.after).is_ok()).then_some(Fix {
+            title,
+            files,
+            risk: choice,
+        })
+    }
+}
+
 pub(super) struct Fault<'a> {
     pub analysis: &'a Analysis,
     pub db: Database<'a>,
@@ -31,7 +58,7 @@ pub(super) struct Fault<'a> {
     pub lookup: Place,
     /// Each evaluation of the lookup that fails.
     pub failures: Vec<MissingBinding>,
-    key: Name,
+    pub key: Name,
 }
 
 impl<'a> Fault<'a> {
@@ -52,6 +79,10 @@ impl<'a> Fault<'a> {
 
     /// The edits that are worth a proof, the best first.
     pub fn candidates(&self) -> Vec<Fix> {
+        self.remedies().into_iter().filter_map(|remedy| remedy.into_fix(self.analysis)).collect()
+    }
+
+    pub fn remedies(&self) -> Vec<Remedy> {
         if self.failures.iter().any(|row| self.db.missing_at_request().with_lookup(row.lookup).next().is_some()) {
             return Vec::new();
         }
@@ -92,30 +123,7 @@ impl<'a> Fault<'a> {
         let kinds = causes[..3].iter().copied().chain(others.iter().map(|rows| !rows.is_empty()));
         let rival = (kinds.filter(|&is_near| is_near).count() > 1).then_some("another definition comes close too");
         let remedies = remedies.into_iter().flatten().flatten();
-        remedies.filter_map(|remedy| self.patch(Remedy { choice: remedy.choice.or(rival), ..remedy })).collect()
-    }
-
-    fn patch(&self, Remedy { title, edits, choice }: Remedy) -> Option<Fix> {
-        let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (Place { file, span }, code) in edits {
-            let source = self.workspace.source(file);
-            let is_editable = source.language == Language::Kotlin
-                && source.flaw.is_none()
-                && self.workspace.is_own(file)
-                && !self.analysis.settings.config.made(self.workspace.path(file));
-            is_editable.then(|| by_file.entry(file).or_default().push(Edit { span, code: Some(code) }))?;
-        }
-        let files = by_file.into_iter().map(|(file, mut edits)| {
-            edits.sort_by_key(|edit| edit.span);
-            edits.dedup();
-            apply(self.workspace, file, edits, Lines::Tidy)
-        });
-        let files: Vec<_> = files.collect();
-        files.iter().all(|file| ensure_parses(&file.path, &file.before, &file.after).is_ok()).then_some(Fix {
-            title,
-            files,
-            risk: choice,
-        })
+        remedies.map(|remedy| Remedy { choice: remedy.choice.or(rival), ..remedy }).collect()
     }
 
     /// The definition or the call site that holds the lookup.

@@ -109,7 +109,7 @@ fn is_initialised_later(fault: &Fault, module: &Declared, from: Place) -> bool {
     if module.file == from.file {
         return is_stored(module.declaration()) && module.declaration().span.start > from.span.start;
     }
-    let mut properties = fault.source(from).outlines.iter().filter(|it| it.kind == DeclarationKind::Property);
+    let mut properties = fault.source(from).outlines().iter().filter(|it| it.kind == DeclarationKind::Property);
     properties.any(|property| fault.workspace.source(module.file).may_mention(WordHash::of(property.name.as_str())))
 }
 

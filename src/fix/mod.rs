@@ -1,5 +1,6 @@
 //! Edits that fix a missing binding, each proven on the graph. See `docs/fixes.md`.
 
+mod batch;
 mod bind;
 mod code;
 mod define;
@@ -9,16 +10,14 @@ mod names;
 mod proof;
 mod qualify;
 
-use std::collections::BTreeMap;
-
+pub use batch::{Applied, fix_all};
 use extractor::FileChange;
 use fault::Fault;
 use proof::{Judgement, Snapshot, Target};
-use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
 use crate::generate::RewrittenFile;
-use crate::verdict::{Finding, Fixable, Role, Verdict};
+use crate::verdict::{Finding, Fixable, Role};
 
 pub struct Fix {
     pub title: String,
@@ -27,17 +26,15 @@ pub struct Fix {
     pub risk: Option<&'static str>,
 }
 
-/// What [`fix_all`] did to the analysis. No file is written.
-#[derive(Default)]
-pub struct Applied {
-    /// The place and title of each fix.
-    pub titles: Vec<String>,
-    pub files: Vec<RewrittenFile>,
-    /// The place, title and risk of each unsafe fix that was left out.
-    pub withheld: Vec<String>,
-}
-
 impl Fix {
+    /// Leaves the analysis as it was.
+    fn try_out(&self, analysis: &mut Analysis, before: &Snapshot, target: &Target) -> anyhow::Result<Judgement> {
+        analysis.update(self.changes(|file| &file.after))?;
+        let judgement = before.judge(analysis, target);
+        analysis.update(self.changes(|file| &file.before))?;
+        Ok(judgement)
+    }
+
     fn changes(&self, text: impl Fn(&RewrittenFile) -> &String) -> Vec<FileChange> {
         self.files.iter().map(|file| FileChange { path: file.path.clone(), text: Some(text(file).clone()) }).collect()
     }
@@ -55,9 +52,7 @@ pub fn propose(analysis: &mut Analysis, finding: &Finding) -> anyhow::Result<Vec
     let before = Snapshot::of(analysis);
     let mut proven = Vec::new();
     for fix in candidates {
-        analysis.update(fix.changes(|file| &file.after))?;
-        let judgement = before.judge(analysis, &target);
-        analysis.update(fix.changes(|file| &file.before))?;
+        let judgement = fix.try_out(analysis, &before, &target)?;
         match judgement {
             Judgement::Wrong => {}
             Judgement::Unsafe(risk) => proven.push(Fix { risk: fix.risk.or(Some(risk)), ..fix }),
@@ -93,43 +88,4 @@ pub fn count(analysis: &mut Analysis, findings: &[Finding]) -> anyhow::Result<Fi
     }
     analysis.work = work;
     Ok(fixable)
-}
-
-/// Applies every safe fix to the analysis, and then the unsafe ones if they are wanted.
-pub fn fix_all(analysis: &mut Analysis, with_unsafe: bool) -> anyhow::Result<Applied> {
-    let (mut applied, mut files) = (Applied::default(), BTreeMap::<String, RewrittenFile>::new());
-    // One fix can clear the way for another. Each leaves fewer lookups missing, so this ends.
-    for takes_unsafe in [false, true].into_iter().filter(|&takes_unsafe| with_unsafe || !takes_unsafe) {
-        while apply_round(analysis, takes_unsafe, &mut applied, &mut files)? {}
-    }
-    Ok(Applied { files: files.into_values().collect(), ..applied })
-}
-
-/// Tries each finding once. Tells whether any was fixed.
-fn apply_round(
-    analysis: &mut Analysis,
-    takes_unsafe: bool,
-    applied: &mut Applied,
-    files: &mut BTreeMap<String, RewrittenFile>,
-) -> anyhow::Result<bool> {
-    let (mut verdict, mut tried, earlier) = (Verdict::of(analysis)?, FxHashSet::default(), applied.titles.len());
-    applied.withheld.clear();
-    while let Some(finding) = verdict.findings.iter().find(|finding| !tried.contains(&finding.fingerprint)) {
-        tried.insert(finding.fingerprint.clone());
-        let Some(fix) = propose(analysis, finding)?.into_iter().next() else { continue };
-        let title = format!("{}:{}: {}", finding.location.file, finding.location.line, fix.title);
-        if let Some(risk) = fix.risk.filter(|_| !takes_unsafe) {
-            applied.withheld.push(format!("{title} ({risk})"));
-            continue;
-        }
-
-        analysis.update(fix.changes(|file| &file.after))?;
-        applied.titles.push(title);
-        for file in fix.files {
-            let before = files.remove(&file.path).map_or(file.before, |earlier| earlier.before);
-            files.insert(file.path.clone(), RewrittenFile { before, path: file.path, after: file.after });
-        }
-        verdict = Verdict::of(analysis)?;
-    }
-    Ok(applied.titles.len() > earlier)
 }

@@ -24,15 +24,14 @@ pub(super) fn can_name_class(workspace: &Workspace, class: &str, from: Place) ->
         || workspace.declarations(class).is_empty() && is_library(&parts.collect::<Vec<_>>().join("."))
 }
 
-/// The declarations of the production files that have a word in them.
-pub(super) fn declared_near<'a>(
-    workspace: &'a Workspace,
-    word: &str,
-) -> impl Iterator<Item = &'a Declaration> + use<'a> {
-    let word = WordHash::of(word);
+/// The top-level declarations that have a word in them, and their members.
+pub(super) fn declared_near<'a>(workspace: &'a Workspace, word: &'a str) -> impl Iterator<Item = &'a Declaration> {
+    let hash = WordHash::of(word);
     let sources = workspace.production_files().map(|file| workspace.source(file));
-    let sources = sources.filter(move |source| source.may_mention(word));
-    sources.flat_map(|source| source.outlines.iter().flat_map(|outline| with_members(source.declaration(outline))))
+    sources.filter(move |source| source.may_mention(hash)).flat_map(move |source| {
+        let outlines = source.outlines().iter().filter(move |outline| source.slice(outline.span).contains(word));
+        outlines.flat_map(|outline| with_members(source.declaration(outline)))
+    })
 }
 
 /// Whether a call is to one of these functions of Koin. Findings also stand at calls of the repository's own
@@ -53,5 +52,5 @@ pub(super) fn is_koin_call(workspace: &Workspace, file: FileId, call: &Call, nam
     };
     names.split(' ').any(|name| name == call.name.as_str())
         && imports.all(|import| import.alias.is_none() && import.parent.as_str().starts_with("org.koin."))
-        && !declared_near(workspace, call.name.as_str()).any(is_wrapper)
+        && !workspace.koin_declarations().flat_map(with_members).any(is_wrapper)
 }

@@ -18,6 +18,7 @@ pub(super) enum Judgement {
 }
 
 /// The failures that an edit must end.
+#[derive(Default)]
 pub(super) struct Target {
     /// Each application or library with a consumer in it.
     consumers: FxHashSet<[Name; 2]>,
@@ -78,6 +79,11 @@ impl Target {
         let is_application = |graph| fault.workspace.applications().iter().any(|it| it.graph == graph);
         let is_in_library = !fault.failures.iter().all(|failure| is_application(failure.graph));
         Self { consumers, is_in_library }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.consumers.extend(&other.consumers);
+        self.is_in_library |= other.is_in_library;
     }
 }
 

@@ -105,7 +105,7 @@ fn spell(fault: &Fault, definition: Place, value: &str) -> Option<String> {
 fn has_another_named(source: &SourceFile) -> bool {
     let mut imports = source.imports.iter().filter(|import| import.name.is_none_or(|name| name.as_str() == "named"));
     source.may_mention(WordHash::of("named"))
-        && source.outlines.iter().any(|outline| source.words(outline.span).any(|word| word == "named"))
+        && source.outlines().iter().any(|outline| source.words(outline.span).any(|word| word == "named"))
         && !imports.any(|import| import.parent.as_str().starts_with("org.koin."))
 }
 

@@ -53,7 +53,7 @@ impl Surroundings<'_> {
         self.written.is_some_and(|(source, imports)| {
             imports.iter().any(|import| import.alias.or(import.name).is_some_and(|name| name.as_str() == word))
                 || source.may_mention(WordHash::of(word))
-                    && source.outlines.iter().any(|outline| source.words(outline.span).any(|found| found == word))
+                    && source.outlines().iter().any(|outline| source.words(outline.span).any(|found| found == word))
         })
     }
 }

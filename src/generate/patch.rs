@@ -103,7 +103,7 @@ fn sort_in_imports(source: &SourceFile, edits: &mut Vec<Edit>, imports: &[String
     let mut imports: Vec<_> = imports.iter().map(String::as_str).collect();
     imports.sort_by_key(|line| order(line));
     let insertion = |offset, code| Edit { span: Span { start: offset, end: offset }, code: Some(code) };
-    let start = source.outlines.first().map_or(0, |first| first.span.start);
+    let start = source.outlines().first().map_or(0, |first| first.span.start);
 
     let added: Vec<_> = match (source.imports.first(), package_end(source, start)) {
         _ if imports.is_empty() => Vec::new(),
@@ -147,7 +147,7 @@ fn add_imports(source: &SourceFile, edits: &mut Vec<Edit>, imports: &[String], s
     }
     let (offset, code) = match source.imports.last() {
         Some(last) => (last.span.end, format!("{separator}{joined}")),
-        None => (source.outlines.first().map_or(0, |first| first.span.start), format!("{joined}{separator}")),
+        None => (source.outlines().first().map_or(0, |first| first.span.start), format!("{joined}{separator}")),
     };
     edits.insert(0, Edit { span: Span { start: offset, end: offset }, code: Some(code) });
     edits.sort_by_key(|edit| edit.span);

@@ -19,9 +19,11 @@ const SHOWN_RELATED: usize = 12;
 pub fn write(subject: &Subject, out: &mut dyn Write) -> io::Result<()> {
     write_findings(subject.analysis, &subject.verdict.findings, out)?;
     if subject.list_unknown {
-        for unknown in &subject.verdict.unknown {
-            writeln!(out, "{}", printable(&format!("unknown: {}: {}", unknown.location, unknown.reason)))?;
-            writeln!(out, "    Help: {}", unknown.help)?;
+        for (kind, lookups) in [("assumed", &subject.verdict.assumed), ("unknown", &subject.verdict.unknown)] {
+            for lookup in lookups {
+                writeln!(out, "{}", printable(&format!("{kind}: {}: {}", lookup.location, lookup.reason)))?;
+                writeln!(out, "    Help: {}", lookup.help)?;
+            }
         }
     }
     let (summary, seconds) = (summary(subject.verdict, subject.list_unknown), subject.elapsed.as_secs_f64());
@@ -136,6 +138,9 @@ pub fn summary(verdict: &Verdict, unknown_listed: bool) -> String {
     let (style, totals) = (color.on_default().bold(), &verdict.summary);
     let mut line = format!("{style}{found}{style:#}{checked} · {}", with_commas(totals.resolved));
     line += &format!(" of {} resolved", counted(totals.lookups, "lookup"));
+    if totals.assumed > 0 {
+        line += &format!(" ({} assumed)", with_commas(totals.assumed));
+    }
     if totals.unloaded > 0 {
         line += &format!(", {} not loaded", with_commas(totals.unloaded));
     }

@@ -7,7 +7,8 @@ use datalog::{ColumnType, RelationId, Row, Value};
 use extractor::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Finding, Location, Places, Related, Role, Severity, chain, grading, split_key, without_version};
+use super::chain::Chains;
+use super::{Finding, Location, Places, Related, Role, Severity, grading, split_key, without_version};
 use crate::checks::{Check, Detail, Join, Reporter, Template};
 use crate::rows::declaring_file;
 
@@ -27,9 +28,57 @@ impl Report<'_> {
     pub fn owns(&self, join: &Join, row: &Row) -> bool {
         join.equal.iter().all(|&(own, finding)| row[own] == self.row[finding])
     }
+
+    /// The rows of a detail or a chain that belong to this one.
+    pub fn joined<'p>(&self, places: &Places<'p>, join: &Join) -> impl Iterator<Item = &'p Row> {
+        let engine = &places.analysis.derivation.engine;
+        // Most rows share their graph, so any other column is a better index.
+        let indexed = join.equal.iter().min_by_key(|(_, column)| Some(*column) == self.reporter.graph);
+        let found = indexed.map(|&(own, column)| engine.rows_where(join.relation, own, self.row[column]));
+        let all = found.is_none().then(|| engine.rows(join.relation));
+        found.into_iter().flatten().chain(all.into_iter().flatten()).filter(|row| self.owns(join, row))
+    }
 }
 
-pub(super) fn findings(places: &Places, check: &Check) -> anyhow::Result<Vec<Finding>> {
+/// A finding that has its place, severity and fingerprint. It is put into words only if nothing silences it.
+pub(super) struct Draft<'a> {
+    pub finding: Finding,
+    reports: Vec<Report<'a>>,
+}
+
+impl From<Finding> for Draft<'_> {
+    fn from(finding: Finding) -> Self {
+        Self { finding, reports: Vec::new() }
+    }
+}
+
+impl AsRef<Finding> for Draft<'_> {
+    fn as_ref(&self) -> &Finding {
+        &self.finding
+    }
+}
+
+impl Draft<'_> {
+    pub fn into_finding(self, places: &Places, chains: &mut Chains) -> Finding {
+        let Self { mut finding, reports } = self;
+        let Some(first) = reports.first() else { return finding };
+        let speaking = reports.iter().filter(|other| {
+            (other.severity, &other.applications) == (first.severity, &first.applications)
+                && std::ptr::eq(other.reporter, first.reporter)
+        });
+        add_parameter(places, first, &mut finding);
+        add_details(places, &speaking.collect::<Vec<_>>(), &mut finding);
+        chains.add(places, first, &mut finding);
+        let help = || first.reporter.help.as_ref().map(|help| fill(places, help, first.reporter.relation, first.row));
+        finding.help = finding.help.or_else(help);
+
+        let mut seen = FxHashSet::from_iter([finding.location.clone()]);
+        finding.related.retain(|related| seen.insert(related.location.clone()));
+        finding
+    }
+}
+
+pub(super) fn drafts<'a>(places: &Places<'a>, check: &'a Check) -> anyhow::Result<Vec<Draft<'a>>> {
     let mut sites = FxHashMap::<_, Vec<Report>>::default();
     for reporter in &check.reporters {
         for row in places.analysis.derivation.engine.rows(reporter.relation) {
@@ -73,7 +122,13 @@ fn subject(places: &Places, report: &Report) -> String {
 }
 
 /// The gravest report of the first application speaks for all. Its copies in that application add their details.
-fn merge(places: &Places, check: &Check, location: Location, subject: &str, mut reports: Vec<Report>) -> Finding {
+fn merge<'a>(
+    places: &Places,
+    check: &Check,
+    location: Location,
+    subject: &str,
+    mut reports: Vec<Report<'a>>,
+) -> Draft<'a> {
     reports.sort_by_cached_key(|report| {
         let text = row_text(places, report.reporter.relation, report.row);
         (std::cmp::Reverse(report.severity), report.applications.first().copied(), report.reporter.relation, text)
@@ -83,7 +138,7 @@ fn merge(places: &Places, check: &Check, location: Location, subject: &str, mut 
     let fill = |template: &Template| fill(places, template, reporter.relation, first.row);
     let key = reporter.key.map(|key| split_key(first.name(key).as_str()));
     let applications: BTreeSet<_> = reports.iter().flat_map(|report| &report.applications).collect();
-    let mut finding = Finding {
+    let finding = Finding {
         check: check.name.clone(),
         severity: first.severity,
         message: fill(&reporter.message),
@@ -98,18 +153,7 @@ fn merge(places: &Places, check: &Check, location: Location, subject: &str, mut 
         applications: applications.into_iter().map(|name| (*name).to_owned()).collect(),
         fingerprint: fingerprint(places, check, subject, &reports),
     };
-    let speaking = reports.iter().filter(|other| {
-        (other.severity, &other.applications) == (first.severity, &first.applications)
-            && std::ptr::eq(other.reporter, reporter)
-    });
-    add_parameter(places, first, &mut finding);
-    add_details(places, &speaking.collect::<Vec<_>>(), &mut finding);
-    chain::add(places, first, &mut finding);
-    finding.help = finding.help.or_else(|| reporter.help.as_ref().map(fill));
-
-    let mut seen = FxHashSet::from_iter([finding.location.clone()]);
-    finding.related.retain(|related| seen.insert(related.location.clone()));
-    finding
+    Draft { finding, reports }
 }
 
 fn add_parameter(places: &Places, report: &Report, finding: &mut Finding) {
@@ -146,13 +190,7 @@ fn add_details(places: &Places, reports: &[&Report], finding: &mut Finding) {
 }
 
 fn detail_rows(places: &Places, detail: &Detail, reports: &[&Report]) -> Vec<Worded> {
-    let (engine, join) = (&places.analysis.derivation.engine, &detail.join);
-    // Most rows share their graph, so any other column is a better index.
-    let indexed = join.equal.iter().find(|(_, column)| Some(*column) != reports[0].reporter.graph);
-    let &(own, column) = indexed.unwrap_or(&join.equal[0]);
-    let rows = reports.iter().flat_map(|report| {
-        engine.rows_where(join.relation, own, report.row[column]).filter(|row| report.owns(join, row))
-    });
+    let rows = reports.iter().flat_map(|report| report.joined(places, &detail.join));
     let mut worded: Vec<_> = rows.map(|row| word(places, detail, row)).collect();
     worded.sort_by(|a, b| a.order().cmp(&b.order()));
     worded.dedup();

@@ -1,61 +1,64 @@
 //! Picks the way to show among the edges of a `@chain`.
 
-use std::collections::VecDeque;
-
-use datalog::Row;
+use datalog::{RelationId, Row, Value};
 use extractor::Name;
 use rustc_hash::FxHashMap;
 
 use super::assembly::Report;
+use super::ways::{Edge, Way, Ways};
 use super::{Finding, Places, Related, Role, Route, readable_key, without_version};
 use crate::checks::Chain;
 
-pub(super) fn add(places: &Places, report: &Report, finding: &mut Finding) {
-    let mut ways = report.reporter.chains.iter().map(|chain| (chain, rows_on_the_way(places, report, chain)));
-    let Some((chain, way)) = ways.find(|(_, way)| !way.is_empty()) else { return };
-    let label = |value| places.label(Name::from_number(value));
-    let mut names = vec![label(way[0][chain.from]).to_owned()];
-    for edge in &way {
-        names.push(label(edge[chain.to]).to_owned());
-        let message = format!("`{}` asks for `{}`", label(edge[chain.from]), label(edge[chain.to]));
-        let location = places.location(Name::from_number(edge[chain.via]));
-        finding.related.extend(location.map(|location| Related { location, message, role: Role::Step }));
-    }
-    if way[0][chain.from] != report.row[chain.start] {
-        names.extend(report.reporter.key.map(|key| readable_key(report.name(key).as_str())));
-    }
-    finding.chain = Some(Route { title: chain.title.clone(), names });
+/// The edges that some findings share, each with its lookup.
+struct Group {
+    edges: Vec<Edge<Name>>,
+    ways: Ways<Name>,
 }
 
-fn rows_on_the_way<'a>(places: &Places<'a>, report: &Report, chain: &Chain) -> Vec<&'a Row> {
-    let edges_into = |node: Name| {
-        let rows = places.analysis.derivation.engine.rows_where(chain.join.relation, chain.to, node.number());
-        let mut edges: Vec<_> = rows.filter(|row| report.owns(&chain.join, row)).collect();
-        let text = |value| without_version(Name::from_number(value).as_str());
-        edges.sort_by_cached_key(|edge| (text(edge[chain.via]), text(edge[chain.from])));
-        edges
-    };
-    shortest_way(report.name(chain.start), edges_into, |edge| Name::from_number(edge[chain.from]))
-}
+/// By the relation, and the values that its rows share with a finding.
+#[derive(Default)]
+pub(super) struct Chains(FxHashMap<(RelationId, Vec<(usize, Value)>), Group>);
 
-/// The edges to `end` from the nearest node that nothing leads to, or else around a cycle from `end` itself.
-/// Among ways of one length, the order of `edges_into` decides.
-pub fn shortest_way<E: Copy>(end: Name, edges_into: impl Fn(Name) -> Vec<E>, source: impl Fn(E) -> Name) -> Vec<E> {
-    // For each node that was found, its edge towards the end, and the node that the edge leads to.
-    let (mut onward, mut queue, mut origin) = (FxHashMap::default(), VecDeque::from([end]), end);
-    while let Some(node) = queue.pop_front() {
-        let edges = edges_into(node);
-        if edges.is_empty() {
-            origin = node;
-            break;
+impl Chains {
+    pub fn add(&mut self, places: &Places, report: &Report, finding: &mut Finding) {
+        let mut chains = report.reporter.chains.iter();
+        let Some((chain, way)) = chains.find_map(|it| Some((it, self.way(places, report, it)?))) else { return };
+        for Edge { from, to, data: lookup } in way.edges() {
+            let message = format!("`{}` asks for `{}`", places.label(from), places.label(to));
+            let step = |location| Related { location, message, role: Role::Step };
+            finding.related.extend(places.location(lookup).map(step));
         }
-        for edge in edges {
-            onward.entry(source(edge)).or_insert_with(|| {
-                queue.push_back(source(edge));
-                (edge, node)
-            });
+
+        let (nodes, hidden) = way.nodes();
+        let mut names: Vec<_> = nodes.iter().map(|&node| places.label(node).to_owned()).collect();
+        if nodes.first() != nodes.last() {
+            names.extend(report.reporter.key.map(|key| readable_key(report.name(key).as_str())));
         }
+        finding.chain = Some(Route { title: chain.title.clone(), names, hidden });
     }
-    let steps = std::iter::successors(onward.get(&origin), |(_, next)| onward.get(next).filter(|_| *next != end));
-    steps.map(|(edge, _)| *edge).collect()
+
+    /// From the nearest node that nothing leads to, or else around a cycle.
+    fn way(&mut self, places: &Places, report: &Report, chain: &Chain) -> Option<Way<Name>> {
+        let order = |edge: Edge<Name>| [edge.data, edge.from].map(|id| without_version(id.as_str()));
+        let compare = |one, other| order(one).cmp(&order(other));
+        let shared = chain.join.equal.iter().map(|&(own, column)| (own, report.row[column])).collect();
+        let group = self.0.entry((chain.join.relation, shared)).or_insert_with(|| {
+            let edge = |row: &Row| {
+                let [from, to, data] = [chain.from, chain.to, chain.via].map(|column| Name::from_number(row[column]));
+                Edge { from, to, data }
+            };
+            let edges: Vec<_> = report.joined(places, &chain.join).map(edge).collect();
+            Group { ways: Ways::new(&edges, compare), edges }
+        });
+        let end = report.name(chain.start);
+        let has_edge = || {
+            places
+                .analysis
+                .derivation
+                .engine
+                .rows_where(chain.join.relation, chain.to, end.number())
+                .any(|row| report.owns(&chain.join, row))
+        };
+        group.ways.to(end).or_else(|| has_edge().then(|| Ways::starting_at([end], &group.edges, compare).to(end))?)
+    }
 }

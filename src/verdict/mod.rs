@@ -11,23 +11,25 @@ mod summary;
 mod thing;
 mod unchecked;
 mod unknown;
+mod ways;
 
 use anyhow::{bail, ensure};
 use extractor::Name;
 use serde::Serialize;
 
-pub use chain::shortest_way;
 pub use places::{Places, full_text, without_version};
 pub use selection::ensure_filter_matches;
 pub use silencing::Silenced;
 pub use summary::Summary;
 pub use thing::Thing;
 pub use unknown::Unknown;
+pub use ways::{Edge, Ways};
 
 use crate::analysis::{Analysis, NothingToCheck};
 pub use crate::finding::{
     Finding, Location, Related, Role, Route, Severity, list_applications, readable_key, split_key, starts_of_lines,
 };
+use chain::Chains;
 use selection::Selection;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -37,6 +39,8 @@ pub struct Verdict {
     pub libraries: Vec<String>,
     pub findings: Vec<Finding>,
     pub unknown: Vec<Unknown>,
+    /// The resolved lookups that rest on a guess.
+    pub assumed: Vec<Unknown>,
     pub silenced: Silenced,
     pub summary: Summary,
     /// The findings that the filter leaves out.
@@ -68,6 +72,13 @@ pub struct Fixable {
     pub is_partial: bool,
 }
 
+/// Whether `@Suppress` and the baseline count.
+#[derive(Clone, Copy, PartialEq)]
+enum Silencing {
+    On,
+    Off,
+}
+
 impl Verdict {
     /// Fails if the sources or the settings allow no verdict. A gate also calls [`Self::ensure_checked`].
     pub fn of(analysis: &Analysis) -> anyhow::Result<Self> {
@@ -76,55 +87,59 @@ impl Verdict {
 
     /// With what `--app`, `--project` or a subfolder would leave out.
     pub fn whole(analysis: &Analysis) -> anyhow::Result<Self> {
-        Ok(Self::validated(analysis)?.silenced(analysis))
+        Self::validated(analysis, Silencing::On)
     }
 
     /// A whole verdict on sources that may predate Koin, or what the settings name.
     pub fn of_earlier_sources(analysis: &Analysis) -> anyhow::Result<Self> {
         analysis.ensure_whole().or_else(|error| if error.is::<NothingToCheck>() { Ok(()) } else { Err(error) })?;
-        Ok(Self::assemble(analysis)?.silenced(analysis))
+        Self::assemble(analysis, Silencing::On)
     }
 
     /// With the findings that `@Suppress` or the baseline covers too, wherever they stand.
     pub fn unsilenced(analysis: &Analysis) -> anyhow::Result<Self> {
-        let (mut verdict, places) = (Self::validated(analysis)?, Places::new(analysis));
+        let (mut verdict, places) = (Self::validated(analysis, Silencing::Off)?, Places::new(analysis));
         verdict
             .findings
             .retain(|it| it.applications.is_empty() || it.applications.iter().any(|it| places.is_picked(it)));
         Ok(verdict)
     }
 
-    fn silenced(mut self, analysis: &Analysis) -> Self {
-        self.silenced = silencing::suppress(&Places::unfiltered(analysis), &mut self.findings);
-        self.unchecked = unchecked::reason(analysis, &self);
-        silencing::apply_baseline(&analysis.settings, &mut self.findings, &mut self.silenced);
-        self
-    }
-
-    fn assemble(analysis: &Analysis) -> anyhow::Result<Self> {
+    fn assemble(analysis: &Analysis, silencing: Silencing) -> anyhow::Result<Self> {
         let places = &Places::unfiltered(analysis);
-        let mut findings = Vec::new();
+        let mut drafts = Vec::new();
         for check in analysis.settings.running_checks(analysis.rules()) {
-            findings.extend(assembly::findings(places, check)?);
+            drafts.extend(assembly::drafts(places, check)?);
         }
-        sort(&mut findings);
-        let unknown = unknown::list(places);
-        Ok(Self {
+        sort(&mut drafts);
+        let (unknown, assumed) = (unknown::list(places), unknown::assumptions(places));
+        let mut verdict = Self {
             applications: applications(places),
             libraries: libraries(analysis),
-            findings,
-            summary: Summary::of_all(analysis, unknown.len()),
+            findings: Vec::new(),
+            summary: Summary::of_all(analysis, [unknown.len(), assumed.len()]),
             unknown,
+            assumed,
             silenced: Silenced::default(),
             filtered_out: 0,
             fixable: Fixable::default(),
             unchecked: None,
-        })
+        };
+        if silencing == Silencing::On {
+            verdict.silenced = silencing::suppress(places, &mut drafts);
+            verdict.unchecked = unchecked::reason(analysis, &verdict, &drafts);
+            silencing::apply_baseline(&analysis.settings, &mut drafts, &mut verdict.silenced);
+        }
+
+        let mut chains = Chains::default();
+        verdict.findings = drafts.into_iter().map(|draft| draft.into_finding(places, &mut chains)).collect();
+        sort(&mut verdict.findings);
+        Ok(verdict)
     }
 
-    fn validated(analysis: &Analysis) -> anyhow::Result<Self> {
+    fn validated(analysis: &Analysis, silencing: Silencing) -> anyhow::Result<Self> {
         analysis.ensure_whole()?;
-        let verdict = Self::assemble(analysis)?;
+        let verdict = Self::assemble(analysis, silencing)?;
         verdict.ensure_subject(analysis)?;
         if !analysis.settings.skips_applications() {
             extra_applications::ensure_started(analysis)?;
@@ -143,8 +158,10 @@ impl Verdict {
         self.applications.retain(|application| selection.has_name(&application.name));
         self.libraries.retain(|library| selection.has_name(library));
         self.unknown.retain(|unknown| selection.has_file(&unknown.location.file));
+        self.assumed.retain(|assumed| selection.has_file(&assumed.location.file));
         self.silenced.stale.clear();
-        self.summary = Summary::of_selection(&Places::unfiltered(analysis), &selection, self.unknown.len());
+        self.summary =
+            Summary::of_selection(&Places::unfiltered(analysis), &selection, [self.unknown.len(), self.assumed.len()]);
 
         let (filter, Summary { definitions, lookups, .. }) = (&analysis.settings.filter, self.summary);
         let starts_here = self.applications.iter().any(|application| !application.file.starts_with("../"));
@@ -174,17 +191,18 @@ impl Verdict {
             return Ok(());
         }
         ensure_filter_matches(analysis)?;
-        let found = self.summary.definitions + self.summary.lookups + self.applications.len() + self.findings.len();
+        let findings = self.findings.len() + self.silenced.suppressed + self.silenced.baselined;
+        let found = self.summary.definitions + self.summary.lookups + self.applications.len() + findings;
         ensure!(found > 0, NothingToCheck("no use of Koin found in the production sources"));
         Ok(())
     }
 }
 
-fn sort(findings: &mut [Finding]) {
+fn sort(findings: &mut [impl AsRef<Finding>]) {
     fn order(finding: &Finding) -> impl Ord {
         (finding.location.order(), &finding.check, &finding.message, &finding.fingerprint)
     }
-    findings.sort_by(|a, b| order(a).cmp(&order(b)));
+    findings.sort_by(|a, b| order(a.as_ref()).cmp(&order(b.as_ref())));
 }
 
 pub fn applications(places: &Places) -> Vec<ApplicationSummary> {

@@ -7,7 +7,7 @@ use extractor::{FileId, Place};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::assembly::stable_hash;
+use super::assembly::{Draft, stable_hash};
 use super::{Finding, Places, grading};
 use crate::analysis::Settings;
 use crate::checks::Check;
@@ -24,25 +24,24 @@ pub struct Silenced {
     pub stale: Vec<Entry>,
 }
 
-pub(super) fn suppress(places: &Places, findings: &mut Vec<Finding>) -> Silenced {
+pub(super) fn suppress(places: &Places, findings: &mut Vec<Draft>) -> Silenced {
     let (analysis, settings) = (places.analysis, &places.analysis.settings);
     let running: Vec<_> = settings.running_checks(analysis.rules()).collect();
     let mut suppressions = Suppressions { places, by_file: BTreeMap::new(), used: FxHashSet::default() };
     let found = findings.len();
-    findings.retain(|finding| !suppressions.cover(finding));
+    findings.retain(|draft| !suppressions.cover(&draft.finding));
     let silenced = Silenced { suppressed: found - findings.len(), ..Silenced::default() };
 
     // A suppression may be there for an application or a check that this run leaves out.
     if let Some(check) = running.iter().find(|check| check.name == UNUSED_SUPPRESSION && !settings.skips_applications())
     {
         let unused = suppressions.unused(check, &running);
-        findings.extend(unused.into_iter().filter(|finding| !suppressions.cover(finding)));
-        super::sort(findings);
+        findings.extend(unused.into_iter().filter(|finding| !suppressions.cover(finding)).map(Draft::from));
     }
     silenced
 }
 
-pub(super) fn apply_baseline(settings: &Settings, findings: &mut Vec<Finding>, silenced: &mut Silenced) {
+pub(super) fn apply_baseline(settings: &Settings, findings: &mut Vec<Draft>, silenced: &mut Silenced) {
     let Some(baseline) = &settings.baseline else { return };
     let found = findings.len();
     let spare = baseline.sift(findings).into_iter();

@@ -1,10 +1,14 @@
-//! The lookups about which nothing can be said, and why.
+//! The lookups about which nothing can be said, and those that rest on a guess.
 
-use rustc_hash::FxHashMap;
+use extractor::Name;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{Location, Places};
-use crate::rows::ListedUnknown;
+use crate::rows::{AssumedSite, ListedUnknown};
+
+const TYPE_LOOKUP: &str = "give the lookup a type argument, as in `get<Type>()`, or give `--classpath`";
+const TYPE_DEFINITION: &str = "give that definition a type argument, as in `single<Type> { … }`";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Unknown {
@@ -15,30 +19,50 @@ pub struct Unknown {
     pub help: &'static str,
 }
 
-/// One for each unknown site. Of a site's copies, the first by its place is given.
 pub(super) fn list(places: &Places) -> Vec<Unknown> {
-    let mut sites: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for row in places.analysis.db().listed_unknown().iter() {
-        sites.entry(row.site).or_default().push(row);
-    }
-    let order = |a: &Unknown, b: &Unknown| (a.location.order(), &a.reason).cmp(&(b.location.order(), &b.reason));
-    let first = |rows: Vec<ListedUnknown>| rows.into_iter().map(|row| explain(places, row)).min_by(order);
-    let mut unknown: Vec<_> = sites.into_values().filter_map(first).collect();
-    unknown.sort_by(order);
-    unknown
+    one_for_each_site(places.analysis.db().listed_unknown().iter().map(|row| (row.site, explain(places, row))))
+}
+
+pub(super) fn assumptions(places: &Places) -> Vec<Unknown> {
+    let explain = |AssumedSite { site, lookup, guess, cause }| {
+        let wanted = places.label(lookup);
+        let (reason, help) = match guess.as_str() {
+            "lookup-type" => (
+                format!("the type `{wanted}` is guessed from the name of a library's parameter or function"),
+                TYPE_LOOKUP,
+            ),
+            _ => (
+                format!(
+                    "the definition{} is guessed to provide `{wanted}`, from the name of what it calls",
+                    at(places, cause)
+                ),
+                TYPE_DEFINITION,
+            ),
+        };
+        (site, Unknown { location: places.location(lookup).unwrap_or_else(Location::nowhere), reason, help })
+    };
+    one_for_each_site(places.analysis.db().assumed_site().iter().map(explain))
+}
+
+/// Of a site's copies, the first by its place is given.
+fn one_for_each_site(all: impl Iterator<Item = (Name, Unknown)>) -> Vec<Unknown> {
+    let (mut all, mut seen) = (Vec::from_iter(all), FxHashSet::default());
+    all.sort_by(|(_, a), (_, b)| (a.location.order(), &a.reason).cmp(&(b.location.order(), &b.reason)));
+    all.into_iter().filter(|(site, _)| seen.insert(*site)).map(|(_, unknown)| unknown).collect()
+}
+
+fn at(places: &Places, cause: Name) -> String {
+    places.location(cause).map(|at| format!(" at {}:{}", at.shown_file, at.line)).unwrap_or_default()
 }
 
 fn explain(places: &Places, ListedUnknown { lookup, reason, cause, .. }: ListedUnknown) -> Unknown {
     let wanted = places.label(lookup);
-    let at = || places.location(cause).map(|at| format!(" at {}:{}", at.shown_file, at.line)).unwrap_or_default();
+    let at = || at(places, cause);
     let (reason, help) = match reason.as_str() {
-        "lookup-type" => {
-            (cause.to_string(), "give the lookup a type argument, as in `get<Type>()`, or give `--classpath`")
+        "lookup-type" => (cause.to_string(), TYPE_LOOKUP),
+        "definition-type" => {
+            (format!("the definition{} may provide `{wanted}`, but its type is unknown", at()), TYPE_DEFINITION)
         }
-        "definition-type" => (
-            format!("the definition{} may provide `{wanted}`, but its type is unknown", at()),
-            "give that definition a type argument, as in `single<Type> { … }`",
-        ),
         "definition-qualifier" => (
             format!("the definition{} provides `{wanted}` under an unknown qualifier", at()),
             "make that definition's qualifier a constant",

@@ -14,9 +14,7 @@ use serde::Serialize;
 
 use crate::analysis::Analysis;
 use crate::rows::{Database, ROOT, Relation, WhyKey, WhyWinner};
-use crate::verdict::{
-    Finding, Places, Severity, Thing, Verdict, readable_key, shortest_way, split_key, without_version,
-};
+use crate::verdict::{Edge, Finding, Places, Severity, Thing, Verdict, Ways, readable_key, split_key, without_version};
 pub use keys::{is_called, keys_named, required_keys, unknown_name};
 pub use part_text::write as write_part;
 pub use text::write;
@@ -115,9 +113,13 @@ struct Explainer<'a> {
 }
 
 /// Each id once, in an order that is the same in every run.
+fn order(id: Name) -> impl Ord {
+    (without_version(id.as_str()), id.as_str())
+}
+
 fn sorted(ids: impl Iterator<Item = Name>) -> Vec<Name> {
     let mut ids: Vec<_> = ids.collect();
-    ids.sort_by_cached_key(|id| (without_version(id.as_str()), id.as_str()));
+    ids.sort_by_cached_key(|id| order(*id));
     ids.dedup();
     ids
 }
@@ -180,9 +182,8 @@ impl Explainer<'_> {
     fn loaded_provider(&self, definition: Name, graph: Name) -> Provider {
         let overrides = || self.db.why_override().with_key(self.key).filter(|row| row.graph == graph);
         let instances = self.db.why_loaded().with_definition(definition).filter(|row| row.graph == graph);
-        let includers = |inner| self.db.why_include().with_inner(inner).filter(|row| row.graph == graph);
-        let way =
-            way_to(sorted(instances.map(|row| row.instance))[0], |inner| sorted(includers(inner).map(|row| row.outer)));
+        let includes = ways(self.db.why_include().with_graph(graph).map(|row| (row.outer, row.inner)));
+        let way = includes.nodes_to(sorted(instances.map(|row| row.instance))[0]);
         Provider {
             state: if self.wins(definition, graph) { State::Provides } else { State::Overridden },
             loaded_through: way.into_iter().filter_map(|instance| self.module(instance)).collect(),
@@ -203,7 +204,7 @@ impl Explainer<'_> {
     }
 
     fn requests(&self, verdict: &Verdict) -> Vec<Request> {
-        let mut requests = BTreeMap::<Thing, Request>::new();
+        let (mut requests, mut by_graph) = (BTreeMap::<Thing, Request>::new(), FxHashMap::default());
         for consumer in sorted(self.db.why_request().with_key(self.key).map(|row| row.consumer)) {
             let graphs = self.picked(self.db.why_running().with_consumer(consumer).map(|row| row.graph));
             let own = self.db.why_request().with_consumer(consumer).filter(|row| row.key == self.key);
@@ -221,9 +222,8 @@ impl Explainer<'_> {
                 request.remarks.extend(self.db.why_remark().with_lookup(lookup).map(|row| row.remark.to_string()));
                 request.applications.extend(graphs.iter().flat_map(|&graph| self.places.graph_names(graph)));
                 if let (Some(&graph), []) = (graphs.first(), &request.chain[..]) {
-                    let above = |needed| self.db.why_above().with_needed(needed).filter(|row| row.graph == graph);
-                    request.chain =
-                        self.labels(way_to(consumer, |needed| sorted(above(needed).map(|row| row.requester))));
+                    let above = || ways(self.db.why_above().with_graph(graph).map(|row| (row.requester, row.needed)));
+                    request.chain = self.labels(by_graph.entry(graph).or_insert_with(above).nodes_to(consumer));
                 }
             }
         }
@@ -236,7 +236,7 @@ impl Explainer<'_> {
         let mut chains = FxHashMap::default();
         let built = || self.db.why_built().with_key(self.key);
         for graph in errors().next().into_iter().flat_map(|_| self.picked(built().map(|row| row.graph))) {
-            let applications = self.places.graph_names(graph);
+            let (applications, below) = (self.places.graph_names(graph), self.ways_down(graph));
             for consumer in sorted(built().filter(|row| row.graph == graph).map(|row| row.definition)) {
                 let lookups = self.db.requires().with_consumer(consumer).map(|row| row.lookup);
                 let locations: Vec<_> = lookups.chain([consumer]).filter_map(|id| self.places.location(id)).collect();
@@ -245,7 +245,7 @@ impl Explainer<'_> {
                         && finding.applications.iter().any(|name| applications.contains(&name.as_str()))
                 };
                 for finding in errors().filter(is_here) {
-                    chains.entry(&finding.fingerprint).or_insert_with(|| self.chain_down(graph, consumer));
+                    chains.entry(&finding.fingerprint).or_insert_with(|| self.labels(below.nodes_to(consumer)));
                 }
             }
         }
@@ -258,17 +258,14 @@ impl Explainer<'_> {
         verdict.findings.iter().filter_map(failure).collect()
     }
 
-    fn chain_down(&self, graph: Name, consumer: Name) -> Vec<String> {
-        let requesters = |needed| {
-            let rows = self.db.why_below().with_needed(needed).filter(|row| (row.key, row.graph) == (self.key, graph));
-            if self.wins(needed, graph) { Vec::new() } else { sorted(rows.map(|row| row.requester)) }
-        };
-        self.labels(way_to(consumer, requesters))
+    fn ways_down(&self, graph: Name) -> Ways<()> {
+        let rows = self.db.why_below().with_key(self.key).filter(|row| row.graph == graph);
+        ways(rows.filter(|row| !self.wins(row.needed, graph)).map(|row| (row.requester, row.needed)))
     }
 }
 
-/// The nodes of a shortest way to `end` from one that nothing leads to. Inside a cycle it is `end` alone.
-fn way_to(end: Name, before: impl Fn(Name) -> Vec<Name>) -> Vec<Name> {
-    let way = shortest_way(end, before, |node| node);
-    if way.first() == Some(&end) { vec![end] } else { [way, vec![end]].concat() }
+/// The ways along some requests, each from a requester to what it needs.
+fn ways(requests: impl Iterator<Item = (Name, Name)>) -> Ways<()> {
+    let edges: Vec<_> = requests.map(|(from, to)| Edge { from, to, data: () }).collect();
+    Ways::new(&edges, |one, other| order(one.from).cmp(&order(other.from)))
 }

@@ -77,5 +77,5 @@ fn write_requests(story: &Story, limit: usize, out: &mut dyn Write) -> io::Resul
 }
 
 fn route(names: &[String]) -> String {
-    Route { title: String::new(), names: names.to_vec() }.abridged()
+    Route { title: String::new(), names: names.to_vec(), hidden: 0 }.abridged()
 }

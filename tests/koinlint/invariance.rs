@@ -31,7 +31,7 @@ fn with_comments(path: &str, text: &str) -> String {
     };
     let source = SourceFile::skim(text.to_owned(), language);
     let (mut commented, mut copied) = (String::new(), 0);
-    for &[before, token] in source.whole_tokens().array_windows().filter(|_| source.flaw.is_none()) {
+    for &[before, token] in source.whole_tokens().array_windows().filter(|_| source.flaw().is_none()) {
         if !is_one_token(&source, before, token) {
             commented.extend([&text[copied..token.start as usize], " ", COMMENT, " "]);
             copied = token.start as usize;

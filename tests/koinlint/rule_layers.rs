@@ -104,6 +104,30 @@ fn tuning_changes_no_other_relation() {
 }
 
 #[test]
+fn a_verdict_from_the_examined_edges_is_the_one_from_all() {
+    start_threads(None).unwrap();
+    let checks = RULES.checks.iter().filter(|check| check.on_by_default).flat_map(|check| check.relations());
+    let counts = ["missing_site", "unknown_site", "unloaded_site", "assumed_site", "wants_reach"];
+    let mut outputs: Vec<_> = checks.chain(counts.map(|name| RULES.program.find(name).unwrap())).collect();
+    outputs.retain(|&id| !RULES.program.relation(id).is_input);
+    let mut engine = Engine::new(&RULES.program, &outputs, Arc::new(Names), &Options::default());
+    let switch = RULES.program.find("verdict_only").unwrap();
+    for path in fixture::find(&crate::fixtures::folder()).unwrap() {
+        let mut facts = facts_of(&Fixture::read(&path).unwrap(), &engine);
+        facts.retain(|(relation, _)| *relation != switch);
+        facts.iter().for_each(|(relation, row)| engine.insert(*relation, row));
+        engine.commit().unwrap();
+
+        engine.insert(switch, &[0]);
+        let changes = engine.commit().unwrap();
+        let differing: Vec<_> = changes.iter().map(|it| engine.display(it.relation, &it.row)).collect();
+        assert!(differing.is_empty(), "{}:\n{}", path.display(), differing.join("\n"));
+        engine.remove(switch, &[0]);
+        facts.iter().for_each(|(relation, row)| engine.remove(*relation, row));
+    }
+}
+
+#[test]
 fn each_built_in_check_compiles_as_a_custom_one() {
     let originals = RULES.checks.iter().map(|check| (&check.name, &RULES.program.source(check.source).text));
     // Only built-in files can have inputs.
