@@ -76,7 +76,7 @@ fn required_definitions(analysis: &Analysis) -> BTreeSet<(String, usize)> {
 
 /// The text without the annotations of the declaration that is named at an offset, or else without the statement there.
 fn without_definition(source: &SourceFile, offset: usize) -> String {
-    let declarations = source.outlines.iter().map(|outline| source.declaration(outline));
+    let declarations = source.outlines().iter().map(|outline| source.declaration(outline));
     let mut removed: Vec<_> = declarations.flat_map(|declaration| annotations_at(declaration, offset)).collect();
     if removed.is_empty() {
         removed.push(offset..statement_end(&source.text, offset));

@@ -30,6 +30,8 @@ enum Task {
         #[command(flatten)]
         build: generated::Build,
     },
+    /// Only write a build of the `stress` rows
+    WriteStress { folder: PathBuf, kind: generated::Stress, size: Option<usize> },
     /// Study `koinlint watch` more closely
     Live {
         /// The binary to measure
@@ -44,6 +46,10 @@ fn main() -> Result<()> {
     let Arguments { task, bench } = Arguments::parse();
     match task {
         Some(Task::Write { folder, build }) => sources::save_all(&folder, &build.sources()),
+        Some(Task::WriteStress { folder, kind, size }) => sources::save_all(
+            &folder,
+            &generated::StressBuild { kind, size: size.unwrap_or(kind.usual_size()) }.sources(),
+        ),
         Some(Task::Live { koinlint, measure }) => live::run(&koinlint, measure),
         None => bench.run(),
     }

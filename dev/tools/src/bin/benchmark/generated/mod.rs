@@ -4,9 +4,12 @@
 
 mod kotlin;
 mod scripts;
+mod stress;
 
 use std::fmt;
 use std::ops::Range;
+
+pub use stress::{Stress, StressBuild};
 
 use crate::sources::Sources;
 
@@ -27,7 +30,7 @@ pub enum Style {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Shape {
-    /// A class needs two random earlier ones, of its project or of the first
+    /// A class needs random earlier ones, of its project or of the first
     Wide,
     /// One chain runs through all classes and projects
     Deep,
@@ -44,6 +47,9 @@ pub struct Build {
     pub style: Style,
     #[arg(long, value_enum, default_value = "wide")]
     pub shape: Shape,
+    /// How many classes each class needs
+    #[arg(long, default_value_t = 2)]
+    pub needs: usize,
     /// Projects that each start Koin
     #[arg(long, default_value_t = 1)]
     pub applications: usize,
@@ -82,7 +88,7 @@ impl Feature {
 
 impl Build {
     pub fn of(definitions: usize) -> Self {
-        Self { definitions, style: Style::Constructor, shape: Shape::Wide, applications: 1, variants: 1 }
+        Self { definitions, style: Style::Constructor, shape: Shape::Wide, needs: 2, applications: 1, variants: 1 }
     }
 
     pub fn annotated(definitions: usize) -> Self {
@@ -132,7 +138,7 @@ impl Build {
             let first = if random.u8(..4) == 0 { 0 } else { class.0 - in_project };
             Class(first + random.usize(..in_project))
         };
-        let mut needs: Vec<_> = (0..in_project.min(2)).map(earlier).collect();
+        let mut needs: Vec<_> = (0..in_project.min(self.needs)).map(earlier).collect();
         let neighbour = match self.shape {
             Shape::Wide => return needs,
             Shape::Cyclic if class.0.is_multiple_of(CLASSES_PER_FEATURE) => Some(class.feature().last_class()),
@@ -148,7 +154,11 @@ impl fmt::Display for Build {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let kind = format!("{:?}, {:?}", self.style, self.shape).to_lowercase();
         write!(out, "{} definitions, {kind}", koinlint::report::with_commas(self.definitions))?;
-        let counts = [(self.applications, "applications"), (self.variants, "variants")];
+        let counts = [
+            (if self.needs == 2 { 1 } else { self.needs }, "needs each"),
+            (self.applications, "applications"),
+            (self.variants, "variants"),
+        ];
         counts.iter().filter(|(count, _)| *count > 1).try_for_each(|(count, noun)| write!(out, ", {count} {noun}"))
     }
 }

@@ -23,7 +23,7 @@ impl Bench {
             sums = [sums[0].then(ours), sums[1].then(grep)];
         }
         if !self.checkouts.is_empty() {
-            row("the checkouts together", sums[0], sums[1], Goal::AtMost(3.0));
+            row("the checkouts together", sums[0], sums[1], Goal::AtMost(2.0));
         }
         Ok(())
     }

@@ -20,11 +20,12 @@ const KINDS: [(Style, Shape); 6] = [
 impl Bench {
     pub(super) fn growth(&self) -> Result<()> {
         for (style, shape) in KINDS {
-            let builds = [self.largest, self.largest / 10].map(|size| Build { style, shape, ..Build::of(size) });
+            let builds =
+                [self.largest, self.largest / 10].map(|size| Build { style, shape, needs: 3, ..Build::of(size) });
             let [large, small] = self.check_both(builds)?;
             let figures = [
                 Figure(large.times(small), "× the time", Goal::AtMost(12.0)),
-                Figure(large.megabytes(), " MB", Goal::AtMost(1024.0)),
+                Figure(large.megabytes(), " MB", Goal::AtMost(700.0)),
             ];
             print_row(builds[0], large, format!("a tenth of them: {small}"), &figures);
         }
@@ -34,7 +35,7 @@ impl Bench {
     pub(super) fn variants(&self) -> Result<()> {
         let single = Build::of(self.largest / 10);
         let variants = (Build { variants: MANY, ..single }, Goal::AtMost(2.0));
-        for (build, goal) in [variants, (Build { applications: MANY, ..single }, Goal::None)] {
+        for (build, goal) in [variants, (Build { applications: MANY, ..single }, Goal::AtMost(4.0))] {
             let [many, one] = self.check_both([build, single])?;
             print_row(build, many, format!("one: {one}"), &[Figure(many.times(one), "× the time", goal)]);
         }

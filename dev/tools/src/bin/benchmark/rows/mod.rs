@@ -4,6 +4,7 @@ mod checkouts;
 mod commands;
 mod growth;
 mod jvm;
+mod stress;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use clap::ValueEnum;
 use tempfile::TempDir;
 
 use crate::generated::Build;
-use crate::sources::{save_all, scratch_folder};
+use crate::sources::{Sources, save_all, scratch_folder};
 use crate::stopwatch::{self, Cost};
 use crate::table;
 
@@ -28,6 +29,8 @@ enum Group {
     Jobs,
     /// Ten times the definitions, in each style and shape
     Growth,
+    /// Many findings, and other shapes that could grow faster than their size
+    Stress,
     /// 40 variants, and 40 applications
     Variants,
     /// Every command and format beside `check`
@@ -89,6 +92,7 @@ impl Bench {
             Group::Grep => self.beside_grep(),
             Group::Jobs => self.on_two_cores(),
             Group::Growth => self.growth(),
+            Group::Stress => self.stress(),
             Group::Variants => self.variants(),
             Group::Commands => self.commands(),
             Group::Compiler => self.beside_compiler(),
@@ -108,15 +112,16 @@ impl Bench {
 
     /// Writes a build, and makes sure that koinlint judges it rightly: a fast wrong answer is not timed.
     fn generate(&self, build: Build) -> Result<Subject> {
-        let scratch = scratch_folder()?;
-        save_all(scratch.path(), &build.sources())?;
-        let subject = Subject { name: build.to_string(), folder: scratch.path().to_owned(), _scratch: Some(scratch) };
-        let run = stopwatch::run(&self.command(&["check", "--format", "json"], &subject))?;
-        let verdict: serde_json::Value = serde_json::from_str(&run.output)?;
+        let subject = Subject::scratch(build.to_string(), &build.sources())?;
+        let verdict = self.verdict(&subject)?;
         let (summary, findings) = (&verdict["summary"], verdict["findings"].as_array().map_or(0, Vec::len));
         let is_whole = summary["definitions"] == build.definition_count() && summary["resolved"] == summary["lookups"];
         ensure!(is_whole && findings == build.cycle_count(), "{build} has {findings} findings and {summary}");
         Ok(subject)
+    }
+
+    fn verdict(&self, subject: &Subject) -> Result<serde_json::Value> {
+        Ok(serde_json::from_str(&stopwatch::run(&self.command(&["check", "--format", "json"], subject))?.output)?)
     }
 
     fn checkouts(&self) -> Result<Vec<Subject>> {
@@ -128,6 +133,12 @@ impl Bench {
 }
 
 impl Subject {
+    fn scratch(name: String, sources: &Sources) -> Result<Self> {
+        let scratch = scratch_folder()?;
+        save_all(scratch.path(), sources)?;
+        Ok(Self { name, folder: scratch.path().to_owned(), _scratch: Some(scratch) })
+    }
+
     fn checkout(folder: &Path) -> Self {
         let name = folder.file_name().unwrap_or(folder.as_os_str()).display().to_string();
         Self { name, folder: folder.to_owned(), _scratch: None }
