@@ -23,8 +23,7 @@ fn json_has_the_fault_its_places_and_figures_that_add_up() {
         verdict["applications"],
         json!([{"name": ":app", "file": SHOP, "line": 15, "modules": 2, "definitions": 5}])
     );
-    let figures =
-        json!({"files": 8, "definitions": 5, "lookups": 5, "resolved": 4, "missing": 1, "unknown": 0, "unloaded": 0});
+    let figures = json!({"files": 8, "definitions": 5, "lookups": 5, "resolved": 4, "missing": 1, "unknown": 0, "unloaded": 0, "assumed": 0});
     assert_eq!(verdict["summary"], figures);
 }
 

@@ -1,4 +1,4 @@
-//! The manual's pages on custom checks stay true.
+//! The README, and the manual's pages on custom checks, stay true.
 
 use std::path::Path;
 
@@ -17,10 +17,9 @@ fn words(command: &str) -> Vec<&str> {
 }
 
 /// A block that starts with `// PATH` is a file to write. One that starts with `$` is a command and lines of its output.
-#[test]
-fn the_tutorial_runs_as_written() {
-    let (project, page, mut commands) = (Project::sample(), repository_file("docs/tutorial.md"), 0);
-    for block in page.split("```").skip(1).step_by(2) {
+fn run_as_written<'a>(blocks: impl Iterator<Item = &'a str>) -> usize {
+    let (project, mut commands) = (Project::sample(), 0);
+    for block in blocks {
         let (first, rest) = block.split_once('\n').unwrap().1.split_once('\n').unwrap();
         if let Some(path) = first.strip_prefix("// ") {
             project.write(path, format!("{first}\n{rest}"));
@@ -34,7 +33,21 @@ fn the_tutorial_runs_as_written() {
         }
         commands += 1;
     }
-    assert!(commands >= 8, "only {commands} commands ran");
+    commands
+}
+
+fn blocks(page: &str) -> impl Iterator<Item = &str> {
+    page.split("```").skip(1).step_by(2)
+}
+
+#[test]
+fn the_tutorial_runs_as_written() {
+    assert!(run_as_written(blocks(&repository_file("docs/tutorial.md"))) >= 8);
+}
+
+#[test]
+fn the_readme_runs_as_written() {
+    assert!(run_as_written(blocks(&repository_file("README.md")).filter(|block| block.starts_with("console"))) >= 2);
 }
 
 #[test]

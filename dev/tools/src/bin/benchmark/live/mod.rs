@@ -1,4 +1,4 @@
-//! Measures `koinlint watch` from outside, on a copy of the sources. `docs/watch.md` has the figures.
+//! Measures `koinlint watch` from outside, on a copy of the sources. `docs/performance.md` has the figures.
 
 mod edits;
 mod replay;
