@@ -5,6 +5,7 @@ mod export;
 mod facts;
 pub mod hints;
 mod koin;
+mod models;
 mod sources;
 mod test_code;
 mod usages;
@@ -15,6 +16,7 @@ pub use koin::{GENERATED_HEADER, MODULE_BRIDGE, MODULE_LIST, flat_name, is_gener
 pub use kotlin::index::{FileId, Place};
 pub use kotlin::semantics::FilledParameter;
 pub use kotlin::{Name, name, syntax};
+pub use models::{BUILT_IN_MODELS, ModelFile};
 pub use workspace::{
     Application, CONFIGURED_PACKAGE, Declared, FileChange, MAX_STARTS, Options, STACK_SIZE, Selection, Workspace,
     is_input,

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, LazyLock};
 
-use kotlin::index::{Codebase, File, Home, Index};
+use kotlin::index::{Codebase, File, Home, Index, Models};
 use rustc_hash::FxHashSet;
 
 use crate::build::{Layout, Origin, Project, ProjectId, SourceSetId};
@@ -30,6 +30,7 @@ pub(crate) struct Sources {
     pub layout: Layout,
     pub traits: Traits,
     pub class_path: Arc<ClassPath>,
+    pub models: Models,
     /// The projects that have generated module bodies among their sources.
     pub generated_projects: FxHashSet<ProjectId>,
 }
@@ -40,7 +41,7 @@ impl Sources {
     }
 
     pub fn get(&self, id: FileId) -> Option<&File> {
-        self.index.get(id).or_else(|| self.class_path.file(id))
+        self.index.get(id).or_else(|| self.models.get(id)).or_else(|| self.class_path.file(id))
     }
 
     pub fn project_id(&self, source_set: SourceSetId) -> ProjectId {
@@ -53,7 +54,7 @@ impl Sources {
 
     pub fn project_of(&self, file: &File) -> &Project {
         static CLASS_PATH: LazyLock<Project> = LazyLock::new(Project::compiled);
-        // Only production files are evaluated, and the stubs of classes that were asked for.
+        // Only production files are evaluated, and models, and the stubs of classes that were asked for.
         file.source_set.map_or(&CLASS_PATH, |set| self.project(self.project_id(set)))
     }
 
@@ -100,6 +101,10 @@ impl Codebase for Sources {
 
     fn has_package(&self, package: Name) -> bool {
         self.has_package(package)
+    }
+
+    fn models(&self) -> &Models {
+        &self.models
     }
 
     fn has_class_path(&self) -> bool {

@@ -199,6 +199,8 @@ pub(crate) struct NameSet {
     names: FxHashMap<(Name, Name), Vec<Name>>,
     /// By the package, or by the qualified name for what is imported out of an object.
     by_parent: FxHashMap<Name, Vec<(WordHash, Name)>>,
+    /// The members, which a file can use on a value whose class it never names.
+    members: Vec<(WordHash, Name)>,
 }
 
 impl NameSet {
@@ -208,6 +210,7 @@ impl NameSet {
             set.names.entry((package, top_level)).or_default().push(name);
             set.by_parent.entry(package).or_default().push((WordHash::of(top_level.as_str()), name));
             if name != top_level {
+                set.members.push((WordHash::of(name.as_str()), name));
                 let object = join(package, top_level);
                 for parent in [object, join(object, name!("Companion"))] {
                     set.names.entry((parent, name)).or_default().push(name);
@@ -215,6 +218,8 @@ impl NameSet {
                 }
             }
         }
+        set.members.sort_unstable_by_key(|(_, name)| *name);
+        set.members.dedup_by_key(|(_, name)| *name);
         set
     }
 
@@ -238,6 +243,17 @@ impl NameSet {
         let unimported = open_parents.iter().filter_map(|parent| self.by_parent.get(parent)).flatten();
         used.extend(unimported.filter(|(word, _)| file.source.may_mention(*word)).map(|(_, name)| *name));
         used.retain(|name| file.source.may_mention(WordHash::of(name.as_str())));
+        let is_asked = |name: &Name| {
+            let mut rests =
+                file.source.text.match_indices(name.as_str()).map(|(at, word)| &file.source.text[at + word.len()..]);
+            rests.any(|rest| {
+                ["get<", "get(", "inject"]
+                    .iter()
+                    .any(|call| rest.trim_start_matches(['(', ')', '?', '.']).starts_with(call))
+            })
+        };
+        let members = self.members.iter().filter(|(word, _)| file.source.may_mention(*word));
+        used.extend(members.map(|(_, name)| *name).filter(is_asked));
         used
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::progress::with_progress;
-use crate::analysis::{Analysis, Derive, Root, Settings, start_threads};
+use crate::analysis::{Analysis, Derive, MODEL_FOLDER, Root, Settings, read_models, start_threads};
 use crate::checks::{Rules, may_have_rules};
 use crate::config::{Baseline, CONFIG_FILE, Config, DEFAULT_BASELINE, Filter};
 use crate::files::resolved;
@@ -102,6 +102,9 @@ impl Target {
         origins.extend(class_path.iter().cloned());
         origins.extend(self.class_path.iter().filter_map(|it| Some(it.to_str()?.strip_prefix('@')?.into())));
         origins.extend(config.rules.iter().map(|rules| folder.join(rules)));
+        let model_folders: Vec<_> = root.folders_above().map(|folder| folder.join(MODEL_FOLDER)).collect();
+        let models = model_folders.iter().map(|folder| read_models(folder)).collect::<anyhow::Result<Vec<_>>>()?;
+        origins.extend(model_folders);
         origins.extend([config_path, baseline_path.clone()]);
         Ok(Settings {
             class_path,
@@ -109,6 +112,7 @@ impl Target {
                 exhaustive: self.exhaustive,
                 module: self.module.clone(),
                 inject_defaults: self.inject_defaults.clone(),
+                models: models.concat(),
                 ..extractor::Options::default()
             },
             filter: Filter {

@@ -28,7 +28,11 @@ pub(super) fn assumptions(places: &Places) -> Vec<Unknown> {
         let wanted = places.label(lookup);
         let (reason, help) = match guess.as_str() {
             "lookup-type" => (
-                format!("the type `{wanted}` is guessed from the name of a library's parameter or function"),
+                format!("the type `{wanted}` is guessed from a library's names, or from a type parameter's bound"),
+                TYPE_LOOKUP,
+            ),
+            "qualifier" => (
+                format!("its type is unknown, and only the definition{} has its qualifier", at(places, cause)),
                 TYPE_LOOKUP,
             ),
             _ => (

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use kotlin::eval::{self, Access, CallSite, CallTarget, Domain, Event, Interpreter};
-use kotlin::index::{Codebase, File, FileId, Home, Index, ProjectId, SourceSetId, View};
+use kotlin::index::{Codebase, File, FileId, Home, Index, Models, ProjectId, SourceSetId, View};
 use kotlin::resolve::Framework;
 use kotlin::semantics::{Callee, Content, Env, Invocation, Location, Symbol, Timing, Type, Value};
 use kotlin::syntax::{DeclarationKind, Language, SourceFile};
@@ -14,7 +14,7 @@ use kotlin::{Name, name};
 const MAIN: SourceSetId = SourceSetId(0);
 
 /// One project, with no class path.
-struct Program(Index);
+struct Program(Index, Models);
 
 impl Codebase for Program {
     fn index(&self) -> &Index {
@@ -28,6 +28,10 @@ impl Codebase for Program {
 
     fn has_package(&self, package: Name) -> bool {
         self.0.source_sets_with(package).next().is_some()
+    }
+
+    fn models(&self) -> &Models {
+        &self.1
     }
 
     fn has_class_path(&self) -> bool {
@@ -171,7 +175,7 @@ fn program(text: &str) -> Program {
         file.source_set = Some(MAIN);
         index.insert(file);
     }
-    Program(index)
+    Program(index, Models::default())
 }
 
 fn mismatches(text: &str) -> Vec<String> {
@@ -181,7 +185,7 @@ fn mismatches(text: &str) -> Vec<String> {
         let mut cx = Interpreter::new(&program, &view, Recorder::default());
         let outlines = 0..file.source.outlines().len();
         let symbols: Vec<_> = outlines.flat_map(|outline| Symbol::top_level(file, outline).descendants()).collect();
-        symbols.iter().for_each(|symbol| eval::walk(&mut cx, symbol, None));
+        symbols.iter().for_each(|symbol| drop(eval::walk(&mut cx, symbol, None)));
         for (offset, aspect, expected) in expectations(&file.source.text) {
             let is_named = |symbol: &&Symbol| (symbol.place().span.start..symbol.place().span.end).contains(&offset);
             let actual = match aspect {

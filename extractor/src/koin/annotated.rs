@@ -9,7 +9,7 @@ use super::domain::Extractor;
 use super::drafts::{DefinitionDraft, DefinitionIndex, Holder, ModuleIndex, ModuleKind};
 use super::values::{Owner, Provider, root_scope, unknown};
 use super::wrappers::is_helper;
-use super::{annotations, api, generation, injection, modules, scopes};
+use super::{annotations, api, generation, injection, ksp, modules, scopes};
 use crate::{Name, fact, name};
 
 const KINDS: &[(&str, &str)] = &[
@@ -23,6 +23,7 @@ const KINDS: &[(&str, &str)] = &[
 
 /// Annotations whose generated code needs more than Koin's core.
 const NEED_ARTIFACTS: &[&str] = &[
+    "Module",
     "KoinViewModel",
     "KoinWorker",
     "ViewModelScope",
@@ -225,6 +226,7 @@ fn annotated_definition<'a>(
         draft.scope = name!("<no scope>");
     }
     draft.stem = Some(cx.domain.unique(symbol.id(cx.domain.sources)));
+    draft.ksp_function = (module.is_none() && cx.domain.sources.traits.uses_ksp).then(|| ksp::define_function(symbol));
     let in_eager_module = module.is_some_and(|module| cx.domain.module(module).eager);
     draft.eager = kind == "single"
         && (in_eager_module || annotations::annotation_flag(cx, annotations, annotation, "createdAtStart"));

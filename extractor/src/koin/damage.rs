@@ -4,7 +4,7 @@ use kotlin::eval::CallSite;
 use kotlin::index::File;
 use kotlin::semantics::{Location, Symbol, Type, Value};
 
-use super::api::Role;
+use super::api::{Api, Role};
 use super::domain::Extractor;
 use super::drafts::{Consumer, Request};
 use super::relevance::{Relevance, Relevant};
@@ -61,8 +61,8 @@ pub(super) fn note_unparsed<'a>(cx: &mut Extractor<'a>, at: &Location<'a>) {
         file.source.words(at.span).any(|word| api::concerns_modules(word, file) || word.contains("Koin"));
     if in_module || (names_koin && changes_graph) {
         add_damage(cx, at.place(), "this code does not parse");
-    } else if let Some(consumer) = lookups::consumer_of(&Provider::any(), at).filter(|_| names_koin) {
-        lookups::push_lookup(cx, consumer, Request::Unreadable("the code here does not parse"), Type::UNRESOLVED, at);
+    } else if names_koin {
+        note_unknown_request(cx, at, "the code here does not parse");
     }
 }
 
@@ -100,22 +100,50 @@ pub(super) fn note_unknown_function<'a>(
     site: &CallSite<'a, '_>,
 ) -> Value<'a> {
     cx.argument_values(site);
-    cx.effect(|cx| {
-        let at = site.location();
-        let target = receiver.or_else(|| site.env.receivers().next());
-        match target
-            .filter(|it| matches!(api::role_of(&it.ty), Some(Role::Builder | Role::Application | Role::Options)))
-        {
-            Some(target) => drop(note_escape(cx, target, &at, "anything")),
-            None => {
-                let request = Request::Unreadable("koinlint does not know this function of Koin's");
-                if let Some(consumer) = lookups::consumer_of(&Provider::any(), &at) {
-                    lookups::push_lookup(cx, consumer, request, Type::UNRESOLVED, &at);
-                }
-            }
-        }
-    });
+    cx.effect(|cx| note_unknown_call(cx, receiver.or_else(|| site.env.receivers().next()), &site.location()));
     Value::UNDECLARED
+}
+
+/// The same for a member of one of Koin's classes. What the file imports is another library's extension.
+pub(super) fn note_unknown_member<'a>(cx: &mut Extractor<'a>, receiver: &Value<'a>, site: &CallSite<'a, '_>) {
+    if api::is_unknown_function(site.name.as_str()) && site.env.file().imported(site.name).is_empty() {
+        note_unknown_call(cx, Some(receiver), &site.location());
+    }
+}
+
+fn note_unknown_call<'a>(cx: &mut Extractor<'a>, target: Option<&Value<'a>>, at: &Location<'a>) {
+    match target.filter(|it| matches!(api::role_of(&it.ty), Some(Role::Builder | Role::Application | Role::Options))) {
+        Some(target) => drop(note_escape(cx, target, at, "anything")),
+        None => note_unknown_request(cx, at, "koinlint does not know this function of Koin's"),
+    }
+}
+
+/// `x.get<T>()`, where `x` has no known type and so may be a container or a scope.
+pub(super) fn note_untyped_receiver<'a>(
+    cx: &mut Extractor<'a>,
+    receiver: &Value<'a>,
+    site: &CallSite<'a, '_>,
+) -> Option<Value<'a>> {
+    let name = site.name.as_str();
+    let is_lookup = api::is_member(name) && matches!(api::meaning(name, Role::Koin), Some(Api::Lookup(_)));
+    let has_lookup_shape = site.type_arguments.len() == 1 && site.arguments.iter().all(|argument| argument.trailing);
+    if is_lookup
+        && has_lookup_shape
+        && site.env.file().imported(site.name).is_empty()
+        && !cx.type_of(receiver).is_known()
+    {
+        cx.effect(|cx| {
+            note_unknown_request(cx, &site.location(), "the type of the receiver is unknown, and may be Koin's")
+        });
+    }
+    None
+}
+
+/// Counts a lookup of which nothing is known.
+pub(super) fn note_unknown_request<'a>(cx: &mut Extractor<'a>, at: &Location<'a>, reason: &'static str) {
+    if let Some(consumer) = lookups::consumer_of(&Provider::any(), at) {
+        lookups::push_lookup(cx, consumer, Request::Unreadable(reason), Type::UNRESOLVED, at);
+    }
 }
 
 /// An imported function that is outside the sources, called in a module or a start block, may be an extension that

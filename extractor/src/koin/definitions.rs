@@ -3,7 +3,7 @@
 use kotlin::eval;
 use kotlin::eval::CallSite;
 use kotlin::semantics::{Closure, Content, Env, Execution, Expected, Purpose, Timing, Type, UnknownReason, Value};
-use kotlin::syntax::{ExprKind, Modifiers};
+use kotlin::syntax::{Expr, ExprKind, Modifiers};
 
 use super::api::Api;
 use super::domain::Extractor;
@@ -207,7 +207,9 @@ fn fill_by_lookups<'a>(
             eval::call_value(cx, &function, None, arguments, &site.location(), &Expected::default())
         }
         _ => {
-            is_whole = false;
+            let parameters = function.ty.signature().map(|(_, parameters, _)| parameters);
+            is_whole = parameters.is_some();
+            wanted.extend(parameters.into_iter().flatten().map(|ty| (ty.clone(), None)));
             Value::opaque(function.ty.signature().map_or(Type::UNRESOLVED, |(_, _, result)| result.clone()))
         }
     };
@@ -275,25 +277,28 @@ pub(super) fn construct_call<'a>(
     provider: &Provider,
     site: &CallSite<'a, '_>,
 ) -> Option<Value<'a>> {
-    let written = site
-        .last_argument()
-        .filter(|written| site.arguments.len() == 1 && matches!(written.kind, ExprKind::Reference { .. }))?;
-    let function = cx.value_of(written, site.env);
-    let Content::Reference(reference) = &function.content else { return None };
-
-    let made = cx.effect(|cx| match provider.owner {
-        Owner::Definition(index) if meaning == Api::New => Some(fill_by_lookups(cx, index, &function, site)),
-        Owner::Definition(index) => Some(injection::create(cx, index, reference, site)),
+    let is_fit = |written: &&Expr| meaning == Api::New || matches!(written.kind, ExprKind::Reference { .. });
+    let function = cx.value_of(site.last_argument().filter(is_fit).filter(|_| site.arguments.len() == 1)?, site.env);
+    let function = cx.force(&function);
+    let reference = match &function.content {
+        Content::Reference(reference) => Some(reference),
+        _ => function.ty.function_shape().map(|_| None)?,
+    };
+    let made = cx.effect(|cx| match (provider.owner, reference) {
+        (Owner::Definition(index), _) if meaning == Api::New => Some(fill_by_lookups(cx, index, &function, site)),
+        (Owner::Definition(index), Some(reference)) => Some(injection::create(cx, index, reference, site)),
         _ => {
-            if meaning == Api::Create {
+            if let Some(reference) = reference.filter(|_| meaning == Api::Create) {
                 generation::note_loose_create(cx, provider, reference, site);
             }
+            injection::request_parameters(cx, meaning, provider, reference.map(|it| &**it), site);
             None
         }
     });
-    Some(made.flatten().unwrap_or_else(|| match eval::referenced(cx, reference) {
-        Some((callee, _)) => cx.speculate(|cx| eval::result_of(cx, callee, Vec::new(), None)),
-        None => Value::opaque(eval::referenced_result(cx, reference).0),
+    Some(made.flatten().unwrap_or_else(|| match reference.map(|it| (it, eval::referenced(cx, it))) {
+        Some((_, Some((callee, _)))) => cx.speculate(|cx| eval::result_of(cx, callee, Vec::new(), None)),
+        Some((reference, None)) => Value::opaque(eval::referenced_result(cx, reference).0),
+        None => Value::opaque(function.ty.signature().map_or(Type::UNRESOLVED, |(_, _, result)| result.clone())),
     }))
 }
 
@@ -384,9 +389,20 @@ pub(super) fn written_qualifier<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, 
 /// `declare(instance, qualifier, secondaryTypes)`.
 pub(super) fn declare_call<'a>(cx: &mut Extractor<'a>, provider: &Provider, site: &CallSite<'a, '_>) -> Value<'a> {
     let declared = cx.type_argument(site, 0);
-    let instance = site
-        .argument(&["instance"], 0)
-        .map(|instance| cx.evaluate(instance, site.env, &Expected::of(declared.clone())));
+    // koin-test's forms have no instance before the qualifier: it is a mock, or a lambda makes it.
+    let is_of_test = site.name == name!("declareMock") || site.arguments.last().is_some_and(|last| last.trailing);
+    let instance = match is_of_test {
+        true => {
+            let maker = site.last_argument().filter(|_| site.name != name!("declareMock"));
+            let made = maker.map(|maker| {
+                let maker = cx.value_of(maker, site.env);
+                eval::call_value(cx, &maker, None, Vec::new(), &site.location(), &Expected::of(declared.clone()))
+            });
+            made.or(Some(Value::UNRESOLVED))
+        }
+        false => site.argument(&["instance"], 0).map(|it| cx.evaluate(it, site.env, &Expected::of(declared.clone()))),
+    };
+    let first_option = usize::from(!is_of_test);
     let at = site.location().reported();
     let (Some(instance), Some(module)) = (instance, start::later_call(cx, provider, &at)) else { return Value::unit() };
     let scope = match (provider.scope, provider.owner) {
@@ -395,11 +411,11 @@ pub(super) fn declare_call<'a>(cx: &mut Extractor<'a>, provider: &Provider, site
         (None, _) => root_scope(),
     };
     let mut draft = DefinitionDraft::new("declared", cx.domain.next_in(module), at.place(), scope);
-    if let Some(qualifier) = site.argument(&["qualifier"], 1) {
+    if let Some(qualifier) = site.argument(&["qualifier"], first_option) {
         let qualifier = cx.value_of(qualifier, site.env);
         draft.qualify(values::qualifier_of(cx, &qualifier));
     }
-    if let Some(classes) = site.argument(&["secondaryTypes"], 2) {
+    if let Some(classes) = site.argument(&["secondaryTypes"], first_option + 1) {
         let classes = cx.value_of(classes, site.env);
         draft.bind(classes_in(cx, &classes));
     }

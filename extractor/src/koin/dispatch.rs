@@ -11,7 +11,7 @@ use super::domain::Extractor;
 use super::values::{KoinValue, Provider, unknown};
 use super::{api, containers, damage, definitions, generation, ksp, lookups, modules, passed, scopes, start, values};
 use crate::build::KoinSetup;
-use crate::{Name, name};
+use crate::{Name, fact, name};
 
 /// A call on one of Koin's objects: of its own members if `members`, else of Koin's extensions.
 pub(super) fn koin_call_on<'a>(
@@ -21,14 +21,27 @@ pub(super) fn koin_call_on<'a>(
     members: bool,
 ) -> Option<Value<'a>> {
     let role = api::role_of(&cx.type_of(receiver))?;
-    let imported = koin_import(cx, site.name, site.env.file()).map(|(_, original)| original);
-    let name = imported.unwrap_or(site.name).as_str();
+    let import = koin_import(cx, site.name, site.env.file());
+    let name = import.map_or(site.name, |(_, original)| original).as_str();
     let meaning = api::meaning(name, role).filter(|_| api::is_member(name) == members)?;
     if meaning == Api::Rename && !imports_option(site) {
         return None;
     }
+    // koin-fu has the plain names for the functions that take a constructor.
+    let meaning = match meaning {
+        Api::Define(kind)
+            if import.is_some_and(|(package, _)| package.as_str().ends_with(".fu")) && takes_reference(site) =>
+        {
+            Api::DefineByReference(kind)
+        }
+        _ => meaning,
+    };
     let receiver = cx.force(receiver);
     perform(cx, meaning, Some(&receiver), &CallSite { name: Name::new(name), ..*site })
+}
+
+fn takes_reference(site: &CallSite) -> bool {
+    site.arguments.first().is_some_and(|first| matches!(first.value.kind, ExprKind::Reference { .. }))
 }
 
 /// `named` is an option only where it is imported as one. Its namesake makes a qualifier, and changes nothing.
@@ -53,7 +66,7 @@ pub(super) fn imported_koin_call<'a>(
         return start::install(cx, site);
     }
     // Before the imports, since a star import of Koin's would claim the name.
-    if let Some(modules) = generation::generated_call(cx, site) {
+    if let Some(modules) = generation::generated_call(cx, site).or_else(|| ksp::define_call(cx, site)) {
         return Some(modules);
     }
     if is_unknown_to_us(cx, site) {
@@ -61,19 +74,17 @@ pub(super) fn imported_koin_call<'a>(
     }
     match koin_import(cx, site.name, file) {
         Some((package, original)) => koin_function(cx, package, original, receiver, site),
-        None => component_call(cx, receiver, site),
+        None => component_call(cx, receiver, site).or_else(|| damage::note_untyped_receiver(cx, receiver?, site)),
     }
 }
 
-/// A function that is certainly Koin's, or one that KSP generates for a definition, and that the table lacks.
+/// A function that is certainly Koin's, and that the table lacks.
 fn is_unknown_to_us<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> bool {
     let file = site.env.file();
-    match file.imported(site.name) {
-        [] => site.name.as_str().starts_with("define") && file.star_imports().contains(&name!(KoinSetup::KSP_PACKAGE)),
-        _ => koin_import(cx, site.name, file).is_some_and(|(package, name)| {
-            package.as_str().starts_with("org.koin.") && api::is_unknown_function(name.as_str())
-        }),
-    }
+    let is_unknown = |(package, name): (Name, Name)| {
+        package.as_str().starts_with("org.koin.") && api::is_unknown_function(name.as_str())
+    };
+    !file.imported(site.name).is_empty() && koin_import(cx, site.name, file).is_some_and(is_unknown)
 }
 
 /// Whether a call that passes one block means Koin's function, though the repository has one of that name.
@@ -109,6 +120,7 @@ pub(super) fn koin_function<'a>(
     let takes_any_receiver = matches!(
         meaning,
         Api::Lookup(_)
+            | Api::Declare
             | Api::GetKoin
             | Api::OwnScope(_)
             | Api::GetScope
@@ -289,6 +301,7 @@ fn perform<'a>(
             Some(KoinValue::Qualifier(qualifier).into_value(name!(api::QUALIFIER)))
         }
         Api::ParametersOf => Some(passed::parameters_of(cx, site)),
+        Api::ParametersHolder => Some(passed::parameters_holder(cx, site)),
         Api::AddParameter => passed::add_parameter(cx, receiver?, site),
         Api::ReadParameter => Some(passed::parameter_call(cx, receiver?, site)),
         Api::GetContext if site.arguments.is_empty() => Some(or_null(Provider::global().into_koin(), site)),
@@ -296,7 +309,10 @@ fn perform<'a>(
             let form = api::LookupForm { optional: site.name == name!("getOrNull"), ..api::LookupForm::default() };
             lookups::lookup_call(cx, form, receiver, site)
         }
-        Api::Lookup(form) => lookups::lookup_call(cx, form, receiver, site),
+        Api::Lookup(form) => match receiver.map(|receiver| &receiver.content) {
+            Some(Content::Reference(property)) if form.lazy => Some(lookups::inject_property(cx, property, site)),
+            _ => lookups::lookup_call(cx, form, receiver, site),
+        },
         _ => provider_call(cx, meaning, receiver, site).map(|result| or_null(result, site)),
     }
 }
@@ -318,9 +334,15 @@ fn provider_call<'a>(
             } else {
                 vec![modules::module_call(cx, site)?]
             };
+            let allows_override = site.position_of(&["allowOverride"], 1).filter(|_| site.name == name!("loadModules"));
+            let is_strict =
+                allows_override.is_some_and(|at| matches!(cx.force(&modules[at]).content, Content::Boolean(false)));
             let is_module = |value: &&Value| !value.ty.is(name!("kotlin.Boolean"));
             let modules: Vec<_> = modules.iter().filter(is_module).cloned().collect();
-            cx.effect(|cx| start::load_later(cx, &provider, &modules, &site.location()));
+            cx.effect(|cx| {
+                let call = start::load_later(cx, &provider, &modules, &site.location());
+                cx.domain.facts.extend(call.filter(|_| is_strict).map(|call| fact!(Strict { call })));
+            });
             Value::unit()
         }
         Api::Declare => cx.effect(|cx| definitions::declare_call(cx, &provider, site)).unwrap_or_else(Value::unit),

@@ -82,6 +82,7 @@ impl<'a> Domain<'a> for Drafts<'a> {
                     damage::note_escape(cx, value, &site.location(), &naming::reach_of_library(owner));
                 }
             }
+            Event::UndeclaredMember { receiver, site } => damage::note_unknown_member(cx, receiver, site),
             Event::LibraryStatement { origin, package, passed, site } => {
                 damage::note_foreign_statement(cx, origin, package, passed, site)
             }

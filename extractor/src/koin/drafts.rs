@@ -88,6 +88,8 @@ pub(super) struct DefinitionDraft<'a> {
     pub place: Place,
     /// The id of an annotated definition. Others are named by their module and key.
     pub stem: Option<Name>,
+    /// The function that KSP generates for an annotated definition.
+    pub ksp_function: Option<Name>,
     pub scope: Name,
     pub ty: Type<'a>,
     /// The qualifier that new keys get, which an options block can change.
@@ -275,6 +277,7 @@ impl<'a> DefinitionDraft<'a> {
             holder,
             place,
             stem: None,
+            ksp_function: None,
             scope,
             ty: Type::UNRESOLVED,
             qualifier: Qualifier::None,

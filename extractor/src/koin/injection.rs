@@ -2,13 +2,14 @@
 
 use kotlin::eval;
 use kotlin::eval::CallSite;
-use kotlin::semantics::{Callee, Content, Reference, Symbol, Type, Value, written_name};
+use kotlin::semantics::{Callee, Content, Expected, Reference, Symbol, Type, Value, written_name};
 use kotlin::syntax::{Modifiers, Parameter};
 
+use super::api::Api;
 use super::domain::Extractor;
 use super::drafts::{Consumer, DefinitionIndex, LookupDraft, Request};
-use super::values::Qualifier;
-use super::{annotations, api, definitions, generation};
+use super::values::{Provider, Qualifier};
+use super::{annotations, api, definitions, generation, lookups};
 use crate::{Name, name};
 
 const MARKS: &[(&str, &str)] =
@@ -94,6 +95,31 @@ pub(super) fn create<'a>(
         draft.qualify(qualifier);
     }
     if matches!(result.content, Content::Object(_)) { result } else { Value::opaque(ty) }
+}
+
+/// `new(::T)` or `create(::T)` outside a definition, where each parameter is a call site.
+pub(super) fn request_parameters<'a>(
+    cx: &mut Extractor<'a>,
+    meaning: Api,
+    provider: &Provider,
+    reference: Option<&Reference<'a>>,
+    site: &CallSite<'a, '_>,
+) {
+    let Some((callee, _)) = reference.and_then(|reference| eval::referenced(cx, reference)) else {
+        let consumer = lookups::consumer_of(provider, &site.location());
+        let request = Request::Unreadable("the parameters of the function that it is given are not known");
+        consumer.map(|consumer| lookups::push_lookup(cx, consumer, request, Type::UNRESOLVED, &site.location()));
+        return;
+    };
+    for ((ty, fills), parameter) in eval::parameters_of_callee(cx, &callee).into_iter().zip(callee.parameters()) {
+        // The compiler plugin has its own ways with these, which only a definition's facts can state.
+        let is_special = !parameter.annotations.is_empty()
+            || ["kotlin.Lazy", "kotlin.collections.List", api::SCOPE].iter().any(|class| ty.is(Name::new(class)));
+        let is_optional = meaning == Api::Create && (parameter.default.is_some() || ty.is_nullable());
+        let ty = if meaning == Api::Create && is_special { Type::UNRESOLVED } else { ty };
+        let site = CallSite { expected: &Expected { ty: None, parameter: Some(fills) }, ..*site };
+        cx.guarded(is_optional, |cx| lookups::fixed_lookup(cx, provider, ty, &site));
+    }
 }
 
 fn note_unseen_parameters<'a>(cx: &mut Extractor<'a>, index: DefinitionIndex, site: &CallSite<'a, '_>) {

@@ -1,7 +1,8 @@
 //! The names that Koin's KSP processor generates, which no source declares.
 
+use kotlin::eval::CallSite;
 use kotlin::index::File;
-use kotlin::semantics::{Env, Type, Value};
+use kotlin::semantics::{Env, Symbol, Type, Value};
 
 use super::domain::Extractor;
 use super::drafts::ModuleKind;
@@ -57,4 +58,38 @@ pub(super) fn default_module<'a>(cx: &mut Extractor<'a>, env: &Env<'a>) -> Value
         cx.domain.describe(name, env.frame().symbol.place(), name!("defaultModule"));
     }
     named_module(name, name)
+}
+
+const DEFINE: &str = "define";
+
+/// `defineComShopCart` for the annotated declaration `com.shop.Cart`.
+pub(super) fn define_function(symbol: &Symbol) -> Name {
+    let parts = symbol.file().source.package.as_str().split('.');
+    let capitalized =
+        parts.flat_map(|part| part.chars().take(1).flat_map(char::to_uppercase).chain(part.chars().skip(1)));
+    Name::new(&format!("{DEFINE}{}{}", capitalized.collect::<String>(), symbol.name()))
+}
+
+/// A call of such a function in a module, as in generated code that was copied into the sources.
+pub(super) fn define_call<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
+    let file = site.env.file();
+    let function = Some(file.original(site.name)).filter(|name| name.as_str().starts_with(DEFINE))?;
+    let package = name!(KoinSetup::KSP_PACKAGE);
+    let is_generated = match file.imported(site.name) {
+        [] => file.star_imports().contains(&package),
+        imports => imports.iter().any(|(parent, _)| *parent == package),
+    };
+    let module = site.env.receivers().find(|it| is_generated && api::role_of(&it.ty) == Some(api::Role::Builder))?;
+    cx.effect(|cx| {
+        let builder = modules::builder_of(cx, module, &site.location());
+        let body = cx.domain.module(builder.module).body;
+        let call = cx.domain.unique(&format!("{body}/{function}"));
+        cx.domain.add(fact!(CallsKspFunction { body, call, function }));
+        cx.domain.describe(
+            call,
+            site.location().place(),
+            name!("the function here is generated for a class outside the sources"),
+        );
+    });
+    Some(Value::unit())
 }

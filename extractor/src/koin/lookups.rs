@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kotlin::eval;
 use kotlin::eval::CallSite;
-use kotlin::semantics::{Content, Expected, Location, Purpose, Timing, Type, UnknownReason, Value};
+use kotlin::semantics::{Content, Expected, Location, Purpose, Reference, Timing, Type, UnknownReason, Value};
 use kotlin::syntax::{DeclarationKind, Expr, ExprKind, Language, Span};
 
 use super::api::{LookupForm, Role};
@@ -195,6 +195,19 @@ pub(super) fn note_library_request<'a>(cx: &mut Extractor<'a>, argument: &Value<
     }
 }
 
+/// `owner::property.inject()`, with the container or the scope to ask if it is not the global one.
+pub(super) fn inject_property<'a>(
+    cx: &mut Extractor<'a>,
+    property: &Reference<'a>,
+    site: &CallSite<'a, '_>,
+) -> Value<'a> {
+    let asked = cx.argument_values(site).pop();
+    let provider = asked.map_or_else(Provider::global, |asked| scopes::provider_for(cx, Some(&asked), site.env));
+    let ty = eval::referenced_result(cx, property).0;
+    fixed_lookup(cx, &provider, ty, site);
+    Value::unit()
+}
+
 /// `androidContext()` and its like.
 pub(super) fn fixed_lookup<'a>(
     cx: &mut Extractor<'a>,
@@ -223,6 +236,7 @@ fn add_lookup<'a>(
     let is_skippable = cx.execution.conditional && cx.execution.timing == Timing::Now;
     marks.extend((is_skippable || cx.execution.condition.is_some()).then_some("conditional"));
     marks.extend(ty.is_guessed().then_some("guessed"));
+    marks.extend(is_in_default(site).then_some("default"));
     marks.extend(match cx.execution.timing {
         Timing::Now => None,
         Timing::Unknown => Some("untimed"),
@@ -246,6 +260,13 @@ fn add_lookup<'a>(
     if let Some(last) = cx.domain.lookups.last_mut() {
         last.parameter = site.expected.parameter;
     }
+}
+
+/// Whether a call is in the default value of a parameter of the function that is being walked.
+fn is_in_default(site: &CallSite) -> bool {
+    let frame = site.env.frame();
+    let mut defaults = frame.symbol.declaration().parameters.iter().filter_map(|parameter| parameter.default.as_ref());
+    frame.purpose == Purpose::Walk && defaults.any(|code| (code.span.start..code.span.end).contains(&site.span.start))
 }
 
 pub(super) fn push_lookup<'a, 'c>(

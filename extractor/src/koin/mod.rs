@@ -5,6 +5,7 @@
 mod annotated;
 mod annotations;
 mod api;
+mod audit;
 mod callers;
 mod conditions;
 mod containers;
@@ -17,6 +18,7 @@ mod drafts;
 mod framework;
 mod generation;
 mod ids;
+mod inherited_loads;
 mod injection;
 mod ksp;
 mod lookups;

@@ -152,6 +152,7 @@ fn write_definition<'a>(
         (is_copy || !cx.domain.suffix.is_empty(), fact!(DefinitionCopy { definition: id })),
     ];
     cx.domain.facts.extend(flags.iter().filter(|(holds, _)| *holds).map(|(_, fact)| *fact));
+    cx.domain.facts.extend(draft.ksp_function.map(|function| fact!(KspFunction { definition: id, function })));
     write_keys(cx, draft, id);
     write_construction(cx, draft, id);
     contents::write(cx, draft, id);
@@ -314,6 +315,9 @@ fn write_lookup<'a>(
             cx.domain.facts.extend(
                 constructing.map(|class| fact!(RunsOnConstruction { r#type: class, caller: consumer, lookup: id })),
             );
+            let named =
+                draft.qualifier.name().filter(|_| !draft.ty.is_known() && draft.qualifier != Qualifier::Unknown);
+            cx.domain.facts.extend(named.map(|qualifier| fact!(UntypedQualifier { lookup: id, qualifier })));
             passes.iter().for_each(|value| value.write(cx, id));
             write_wanted_type(cx, &draft.ty, consumer, id);
         }

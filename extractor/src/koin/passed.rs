@@ -19,12 +19,14 @@ pub(super) struct PassedValue<'a> {
     position: i32,
     ty: Type<'a>,
     constant: Option<Name>,
+    /// It stands for all that the definition around the lookup was passed.
+    is_forwarded: bool,
 }
 
 impl<'a> PassedValue<'a> {
     fn of(cx: &mut Extractor<'a>, position: i32, value: &Value<'a>) -> Self {
         let constant = contents::constant_text(&cx.force(value)).map(|text| Name::new(&text));
-        Self { position, ty: passed_type(cx, value), constant }
+        Self { position, ty: passed_type(cx, value), constant, is_forwarded: false }
     }
 
     pub fn has_class(&self, ty: &Type) -> bool {
@@ -35,19 +37,30 @@ impl<'a> PassedValue<'a> {
         let (position, r#type) = (self.position, output::describe_type(cx, &self.ty));
         cx.domain.add(fact!(Passes { lookup, position, r#type }));
         cx.domain.facts.extend(self.constant.map(|text| fact!(PassesConstant { lookup, position, text })));
+        cx.domain.facts.extend(self.is_forwarded.then(|| fact!(ForwardsParameters { lookup })));
         cx.domain.facts.extend(self.ty.is_nullable().then(|| fact!(PassesNullable { lookup, position })));
     }
 }
 
 pub(super) fn parameters_of<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
-    let mut values = Vec::new();
+    let mut items = Vec::new();
     for (argument, value) in site.arguments.iter().zip(cx.argument_values(site)) {
-        let items = if argument.spread { eval::items_of(cx, &value) } else { vec![Item::certain(value)] };
-        if items.iter().any(|item| item.conditional) {
-            return Value::opaque(Type::named(name!(api::PARAMETERS)));
-        }
-        values.extend(items.into_iter().map(|item| item.value));
+        items.extend(if argument.spread { eval::items_of(cx, &value) } else { vec![Item::certain(value)] });
     }
+    holder_of(cx, items)
+}
+
+/// `ParametersHolder(list)`.
+pub(super) fn parameters_holder<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
+    let items = cx.argument_values(site).first().map(|list| eval::items_of(cx, list));
+    holder_of(cx, items.unwrap_or_default())
+}
+
+fn holder_of<'a>(cx: &mut Extractor<'a>, items: Vec<Item<'a>>) -> Value<'a> {
+    if items.iter().any(|item| item.conditional) {
+        return Value::opaque(Type::named(name!(api::PARAMETERS)));
+    }
+    let values = items.into_iter().map(|item| item.value).collect();
     KoinValue::Passed(Slot::add(&mut cx.domain.objects.passed, values)).into_value(name!(api::PARAMETERS))
 }
 
@@ -101,7 +114,8 @@ pub(super) fn passed_values<'a>(
             _ => {
                 // A definition that hands its own parameters on may be using any of them.
                 cx.guarded(true, |cx| read_passed(cx, &alternative, None, None, &site.location()));
-                passes.push(PassedValue { position: ANYWHERE, ty: Type::UNRESOLVED, constant: None });
+                let is_forwarded = matches!(alternative.as_koin(), Some(KoinValue::Parameters(_)));
+                passes.push(PassedValue { position: ANYWHERE, ty: Type::UNRESOLVED, constant: None, is_forwarded });
             }
         }
     }
@@ -117,7 +131,7 @@ fn passed_type<'a>(cx: &mut Extractor<'a>, value: &Value<'a>) -> Type<'a> {
         {
             Type::of(&object.class)
         }
-        _ => Some(cx.type_of(value)).filter(|ty| !ty.is_guessed()).unwrap_or(Type::UNRESOLVED),
+        _ => Some(cx.type_of(value)).filter(|ty| !ty.is_guessed() || ty.symbol().is_some()).unwrap_or(Type::UNRESOLVED),
     }
 }
 

@@ -74,6 +74,7 @@ pub(super) fn start_call_of<'a>(
         Api::KtorBlock => start_container(cx, true, IfRunning::AddsModules, &at),
         _ => start_container(cx, meaning == Api::Start { is_global: true }, IfRunning::Fails, &at),
     };
+    let builds_eager = !blocks.iter().any(|flag| matches!(flag.content, Content::Boolean(false)));
     blocks.retain(|block| !block.ty.is(name!("kotlin.Boolean")));
     // `KoinPlatform.startKoin(modules, level)` takes a list in place of a block.
     if let Some(list) = blocks.iter().position(|given| eval::is_collection(cx, given)) {
@@ -81,6 +82,10 @@ pub(super) fn start_call_of<'a>(
         blocks.clear();
     }
     configure(cx, &application, annotated.as_ref(), &blocks, &at);
+    // `koinApplication(createEagerInstances = false)` leaves the eager singles until all is loaded.
+    if let Some(start) = start_of(&application).filter(|_| !builds_eager) {
+        cx.domain.starts[start.0].is_running = false;
+    }
     eval::walk_uncalled(cx, waiting, Timing::Unknown);
     Some(application)
 }
@@ -309,6 +314,11 @@ fn change_application<'a>(
             cx.domain.starts[start.0].is_strict = is_off && !cx.execution.conditional;
         }
         (Api::Bridge, Some(_)) => drop(damage::note_escape(cx, application, &at, "anything")),
+        (Api::Bridge, None)
+            if site.last_argument().is_some_and(|block| site.env.file().mentions(block.span, "ktorToKoin")) =>
+        {
+            damage::note_unknown_request(cx, &at, "Ktor's own `dependencies` may ask Koin for anything")
+        }
         _ => {}
     }
 }
@@ -388,7 +398,13 @@ pub(super) fn later_call<'a>(cx: &mut Extractor<'a>, provider: &Provider, at: &L
 }
 
 /// `loadKoinModules(…)`. Straight after a start in the entry point, its place in the order is known too.
-pub(super) fn load_later<'a>(cx: &mut Extractor<'a>, provider: &Provider, modules: &[Value<'a>], at: &Location<'a>) {
+/// Gives the call's id, if this is where it is recorded.
+pub(super) fn load_later<'a>(
+    cx: &mut Extractor<'a>,
+    provider: &Provider,
+    modules: &[Value<'a>],
+    at: &Location<'a>,
+) -> Option<Name> {
     let is_certain = !cx.execution.conditional && cx.execution.timing == Timing::Now;
     let started =
         cx.domain.starts.iter().rposition(|start| start.container == provider.container).filter(|_| is_certain);
@@ -400,8 +416,7 @@ pub(super) fn load_later<'a>(cx: &mut Extractor<'a>, provider: &Provider, module
             Some(call)
         }
         None => later_call(cx, provider, &at.reported()),
-    };
-    if let Some(call) = call {
-        modules.iter().for_each(|module| modules::include(cx, call, module, at));
-    }
+    }?;
+    modules.iter().for_each(|module| modules::include(cx, call, module, at));
+    Some(cx.domain.module(call).name)
 }

@@ -172,8 +172,14 @@ pub(crate) fn is_acted_on(value: &Value) -> bool {
     match value.as_koin() {
         Some(KoinValue::Application { is_running: true, .. }) => true,
         Some(koin) => koin.is_builder(),
-        None => value.ty.is(name!(api::APPLICATION)),
+        None => value.ty.is(name!(api::APPLICATION)) || takes_scope(value),
     }
+}
+
+/// A lambda that asks whichever scope its caller gives it.
+fn takes_scope(value: &Value) -> bool {
+    let inputs = value.ty.signature().map(|(receiver, parameters, _)| receiver.into_iter().chain(parameters));
+    matches!(value.content, Content::Closure(_)) && inputs.is_some_and(|mut it| it.any(|ty| ty.is(name!(api::SCOPE))))
 }
 
 pub(crate) fn is_configuration(value: &Value) -> bool {

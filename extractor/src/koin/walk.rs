@@ -7,7 +7,7 @@ use kotlin::syntax::Modifiers;
 
 use super::domain::Extractor;
 use super::relevance::Relevant;
-use super::{annotated, api, callers, damage, generation, start, wrappers};
+use super::{annotated, api, audit, callers, damage, generation, inherited_loads, start, wrappers};
 use crate::test_code;
 use crate::usages::Usages;
 
@@ -40,6 +40,9 @@ fn walk_declaration<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>, usages: &mu
             false => callers::walk_for_callers(cx, symbol, usages, |cx| walk_codes(cx, symbol)),
         }
     }
+    if file.relevance().is_some() {
+        inherited_loads::load_for_subclass(cx, symbol);
+    }
     for member in symbol.members() {
         walk_declaration(cx, &member, usages);
     }
@@ -48,7 +51,7 @@ fn walk_declaration<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>, usages: &mu
 fn walk_codes<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>) {
     let (file, declaration) = (symbol.file(), symbol.declaration());
     let relevance = file.relevance();
-    let triggers: Vec<_> = declaration
+    let mut triggers: Vec<_> = declaration
         .codes()
         .flat_map(|code| relevance.map(|relevance| relevance.triggers(file, code.span)).unwrap_or_default())
         .collect();
@@ -59,9 +62,11 @@ fn walk_codes<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>) {
     if triggers.is_empty() && !takes_koin && !cx.domain.sources.traits.exhaustive {
         return;
     }
-    let triggers = (!builds_modules && !cx.domain.sources.traits.exhaustive)
+    triggers.sort_unstable();
+    let offsets = (!builds_modules && !cx.domain.sources.traits.exhaustive)
         .then(|| triggers.iter().map(|(offset, _)| *offset).collect());
-    eval::walk(cx, symbol, triggers);
+    let evaluated = eval::walk(cx, symbol, offsets);
+    audit::count_passed_over(cx, symbol, &triggers, evaluated);
 }
 
 /// Runs an application from its outermost caller to its start.

@@ -39,7 +39,7 @@ fn is_called_without_its_name(function: &Symbol) -> bool {
     }
 }
 
-fn loads_later(function: &Symbol) -> bool {
+pub(super) fn loads_later(function: &Symbol) -> bool {
     api::names_of(Api::LoadLater).any(|word| function.file().mentions(function.declaration().span, word))
 }
 

@@ -163,7 +163,7 @@ impl Workspace {
         let kept = std::mem::take(&mut self.sources);
         self.views = layout.compilations.iter().map(|compilation| View::new(&compilation.source_sets)).collect();
         self.sources.layout = layout;
-        self.sources.class_path = kept.class_path.clone();
+        (self.sources.class_path, self.sources.models) = (kept.class_path, kept.models);
         kept.index.into_files().for_each(|file| self.insert(file));
         true
     }

@@ -1,6 +1,7 @@
 //! A repository's files, kept linked as they change.
 
 mod changes;
+mod defaults;
 mod edits;
 mod entries;
 mod entry_facts;
@@ -28,6 +29,7 @@ use self::reach::Reach;
 use crate::build::{CompilationId, Layout, Origin};
 use crate::hints::{ClassPath, HintFile};
 use crate::koin::Relevant;
+use crate::models::{self, ModelFile};
 use crate::sources::Sources;
 use crate::syntax::SourceFile;
 use crate::usages::{NameSet, Usages, WordIndex};
@@ -62,6 +64,8 @@ pub struct Options {
     pub generates: bool,
     /// Also state where things are written, and classes' annotations. Only custom checks and queries read those.
     pub details: bool,
+    /// The repository's own models of libraries, which outrank the built-in ones.
+    pub models: Vec<ModelFile>,
 }
 
 /// A file's new text, or `None` if it is gone. The path is relative to the root, with `/`.
@@ -112,7 +116,8 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(options: Options) -> Self {
-        Self { options, ..Self::default() }
+        let sources = Sources { models: models::with_built_in(&options.models), ..Sources::default() };
+        Self { options, sources, ..Self::default() }
     }
 
     /// Sets the dependencies of every project. This must come before the first [`Workspace::apply`].

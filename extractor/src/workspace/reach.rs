@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Application;
 use super::changes::ChangeSet;
+use super::defaults;
 use super::links::diff;
 use super::roots::Roots;
 use crate::sources::Sources;
@@ -55,6 +56,10 @@ impl Reach {
             let Some(target) = declaration_at(sources, place) else { continue };
             let is_reached = |application: &'a Application| {
                 *self.answers.entry((application.entry, caller)).or_insert_with(|| {
+                    if let Some(position) = defaults::parameter_around(&target, place.span) {
+                        users.usages.watch(target.outermost());
+                        return !defaults::is_always_passed(&target, position, &mut users.usages);
+                    }
                     let new = || Search::new(Roots::new(sources, views, application, applications));
                     searches.entry(application.entry).or_insert_with(new).reaches(&target, &mut users)
                 })

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use kotlin::index::{File, Read, View};
-use kotlin::semantics::{DeclarationKey, Symbol, Type};
+use kotlin::semantics::{DeclarationKey, Symbol, Type, written_name};
 use kotlin::syntax::{DeclarationKind, Modifiers, WordHash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::links::{Link, Version};
 use crate::build::CompilationId;
 use crate::koin::{self, Relevant};
-use crate::usages::{SearchedWords, Usages, mentions_in};
-use crate::{FileId, Place, name, test_code};
+use crate::usages::{SearchedWords, Usage, Usages, mentions_in};
+use crate::{FileId, Name, Place, name, test_code};
 
 /// How many functions may lie between an entry point and a start.
 const MAX_CALLERS: usize = 8;
@@ -108,19 +108,38 @@ impl<'a> Search<'a, '_> {
     }
 
     /// The declarations that may call a function. Each is then run, so a common name such as `start` counts only in
-    /// files that name the function's class too.
+    /// files that name the function's class, or a subclass, too.
     fn callers_of(&mut self, function: &Symbol<'a>) -> Vec<Symbol<'a>> {
+        if let Some(known) = self.callers.get(&function.key()) {
+            return known.clone();
+        }
         let (name, class) = (function.name(), function.outermost().name());
+        let classes = self.family_names(function.outermost());
         let is_near = |file: &File| {
             name.as_str().contains("oin")
-                || file.source.may_mention(WordHash::of(class.as_str()))
+                || classes.iter().any(|class| file.source.may_mention(WordHash::of(class.as_str())))
                 || file.source.imports.iter().any(|import| [Some(name), Some(class)].contains(&import.name))
         };
-        let search = || {
-            let usages = self.usages.in_files(function, is_near).into_iter();
-            usages.filter(|usage| usage.is_in_code).map(|usage| usage.user).collect()
-        };
-        self.callers.entry(function.key()).or_insert_with(search).clone()
+        let usages = self.usages.in_files(function, is_near).into_iter();
+        let callers = usages.filter(|usage| usage.is_in_code).map(|usage| usage.user).collect();
+        self.callers.entry(function.key()).or_insert(callers).clone()
+    }
+
+    /// The names of a top-level declaration and of its subclasses, in any compilation.
+    fn family_names(&mut self, top_level: &Symbol<'a>) -> Vec<Name> {
+        let (mut names, mut pending) = (vec![top_level.name()], vec![top_level.clone()]);
+        while let Some(base) = pending.pop() {
+            let users = if base.is_class() && base.is_open() { self.usages.of(&base) } else { Vec::new() };
+            for Usage { user, .. } in users {
+                let extends =
+                    user.declaration().supertypes.iter().any(|it| written_name(&it.name) == base.name().as_str());
+                if extends && !names.contains(&user.name()) {
+                    names.push(user.name());
+                    pending.push(user);
+                }
+            }
+        }
+        names
     }
 
     /// Adds the paths that begin with a chain, and gives the index of its own. `None` if it leads to no start here.

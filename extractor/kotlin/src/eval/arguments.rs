@@ -3,6 +3,7 @@
 use super::closures;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
+use crate::index::UNLISTED;
 use crate::semantics::{Env, Expected, Location, Type, Value};
 use crate::syntax::{Argument, Call, Expr, ExprKind, HeaderArgument, Parameter, Span, TypeRef};
 use crate::{Name, name};
@@ -94,6 +95,11 @@ impl AnyArgument for HeaderArgument {
     }
 }
 
+/// Whether a model's parameter stands for all those that it leaves out.
+pub(super) fn is_unlisted(parameter: &Parameter) -> bool {
+    parameter.vararg && parameter.name == name!(UNLISTED)
+}
+
 /// The index of the parameter that each argument fills, if the call fits.
 pub(super) fn match_arguments(
     arguments: &[impl AnyArgument],
@@ -104,7 +110,7 @@ pub(super) fn match_arguments(
     let mut next = 0;
     for argument in arguments {
         let index = match argument.name() {
-            Some(name) => parameters.iter().position(|parameter| parameter.name == name)?,
+            Some(name) => parameters.iter().position(|parameter| parameter.name == name || is_unlisted(parameter))?,
             None if argument.is_trailing() => parameters.len().checked_sub(1)?,
             None => next,
         };

@@ -170,12 +170,35 @@ fn unmatched_constructor<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, site: &C
     Some(library::library_constructor(cx, class, site))
 }
 
-/// The functions or constructors that `::name` or `receiver::name` can mean. For `Class::member`, the callee has no
+/// The function or constructor that `::name` or `receiver::name` means. For `Class::member`, the callee has no
 /// receiver yet, and the class comes with it.
 pub fn referenced<'a>(
     cx: &mut Interpreter<'a, impl Domain<'a>>,
     reference: &Reference<'a>,
 ) -> Option<(Callee<'a>, Option<Type<'a>>)> {
+    let (callees, unbound) = reference_candidates(cx, reference);
+    let is_public = |callee: &Callee| callee.constructs.is_none() || !callee.symbol.has(Modifiers::PRIVATE);
+    let position = callees.iter().position(is_public).unwrap_or(0);
+    callees.into_iter().nth(position).map(|callee| (callee, unbound))
+}
+
+/// Whether a reference may be given as a function that takes so many values.
+pub(super) fn may_take<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, reference: &Reference<'a>, count: usize) -> bool {
+    let (callees, unbound) = reference_candidates(cx, reference);
+    let takes = |callee: &Callee| {
+        let (parameters, receivers) = (callee.parameters(), usize::from(unbound.is_some()));
+        let required = parameters.iter().filter(|parameter| parameter.default.is_none()).count();
+        parameters.iter().any(|parameter| parameter.vararg)
+            || callee.symbol.has(Modifiers::ACTUAL | Modifiers::OVERRIDE | Modifiers::BROKEN)
+            || (required + receivers..=parameters.len() + receivers).contains(&count)
+    };
+    callees.is_empty() || callees.iter().any(takes)
+}
+
+fn reference_candidates<'a>(
+    cx: &mut Interpreter<'a, impl Domain<'a>>,
+    reference: &Reference<'a>,
+) -> (Vec<Callee<'a>>, Option<Type<'a>>) {
     let (name, env) = (reference.name, &reference.location.env);
     let mut unbound = None;
     let mut callees = match &reference.receiver {
@@ -204,9 +227,7 @@ pub fn referenced<'a>(
         });
         callees.extend(from_file.unwrap_or_else(|| compiled::compiled_reference(cx, reference).into_iter().collect()));
     }
-    let is_public = |callee: &Callee| callee.constructs.is_none() || !callee.symbol.has(Modifiers::PRIVATE);
-    let position = callees.iter().position(is_public).unwrap_or(0);
-    callees.into_iter().nth(position).map(|callee| (callee, unbound))
+    (callees, unbound)
 }
 
 /// The type of what a reference gives, where [`referenced`] finds nothing: a property, or a library's code.

@@ -12,7 +12,7 @@ use crate::semantics::{
     Binding, Closure, Content, Env, Execution, Expected, FunctionShape, Location, Reference, Symbol, Timing, Type,
     UnknownReason, Value,
 };
-use crate::syntax::{DeclarationKind, Lambda, Span};
+use crate::syntax::{DeclarationKind, Lambda, Modifiers, Span};
 use crate::{Name, name};
 
 pub(super) fn make_closure<'a>(
@@ -44,6 +44,8 @@ fn function_type<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, ty: &Type<'a>) -
     if ty.function_shape().is_some() || matches!(ty, Type::Unknown(UnknownReason::Library(_))) {
         return Some(ty.clone());
     }
+    let compiled = cx.resolver.with_stub(ty).filter(|it| it.symbol().is_some_and(|class| class.has(Modifiers::FUN)));
+    let ty = compiled.as_ref().unwrap_or(ty);
     let interface = ty.symbol().filter(|class| class.kind() == DeclarationKind::Interface)?;
     let is_abstract =
         |member: &Symbol| member.kind() == DeclarationKind::Function && member.declaration().body.is_none();
@@ -203,7 +205,11 @@ pub fn walk_uncalled<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, since: usiz
             // The domain runs the block that fills such an object when the object is used.
             let receiver = closure.declared.as_ref().and_then(|ty| ty.signature()?.0);
             let is_skipped = !cx.has_local_code && closure.env.frame().skips(closure.span);
-            if closure.called.get() || is_skipped || receiver.is_some_and(D::FRAMEWORK.is_collected) {
+            let is_left = receiver.is_some_and(D::FRAMEWORK.is_collected);
+            if is_left {
+                cx.note_evaluated(closure.span, &closure.env);
+            }
+            if closure.called.get() || is_skipped || is_left {
                 continue;
             }
             let execution = Execution {
@@ -223,12 +229,20 @@ pub fn walk_uncalled<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, since: usiz
     results
 }
 
-/// The type of a lambda whose result settles a type parameter of the function type that it is given as.
+/// The type of a lambda or a reference that settles a type parameter of the function type that it is given as.
 pub(super) fn lambda_type<'a>(
     cx: &mut Interpreter<'a, impl Domain<'a>>,
     value: &Value<'a>,
     given_as: &Type<'a>,
 ) -> Option<Type<'a>> {
+    if let (Content::Reference(reference), Some(shape)) = (&value.content, given_as.function_shape()) {
+        let (callee, receiver) = calls::referenced(cx, reference)?;
+        let parameters = overloads::parameters_of_callee(cx, &callee).into_iter().map(|(ty, _)| ty);
+        let mut parts: Vec<_> = receiver.into_iter().chain(parameters).collect();
+        let result = cx.speculate(|cx| inlining::result_of(cx, callee, Vec::new(), None));
+        parts.push(cx.type_of(&result));
+        return (parts.len() == given_as.arguments().len()).then(|| Type::function(parts, shape));
+    }
     let (Content::Closure(closure), Some((_, _, Type::Unknown(UnknownReason::Variable(_))))) =
         (&value.content, given_as.signature())
     else {

@@ -1,16 +1,17 @@
-//! Signatures from the class path. A library's class stays a type without a symbol; its stub is consulted by name.
+//! Signatures from the class path and from models. A library's class stays a type without a symbol; its stub is consulted by name.
 
 use std::rc::Rc;
 
-use super::arguments::{CallSite, match_arguments};
+use super::arguments::{CallSite, is_unlisted, match_arguments};
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::overloads::Overload;
-use super::{names, omission, overloads, properties};
+use super::{closures, names, omission, overloads, properties};
 use crate::index::File;
 use crate::resolve::Framework;
 use crate::semantics::{
-    Callee, Content, Expected, FilledParameter, LibraryResult, Receivers, Reference, Symbol, Type, UnknownReason, Value,
+    Callee, Content, Env, Expected, FilledParameter, LibraryResult, Receivers, Reference, Symbol, Type, UnknownReason,
+    Value,
 };
 use crate::syntax::{Argument, DeclarationKind, Modifiers};
 use crate::{Name, name};
@@ -19,7 +20,7 @@ use crate::{Name, name};
 #[derive(Default)]
 pub(super) struct Signature<'a> {
     /// By argument.
-    parameters: Vec<Option<(Type<'a>, FilledParameter)>>,
+    parameters: Vec<Option<(Type<'a>, Option<FilledParameter>)>>,
     result: Option<Type<'a>>,
     bindings: Vec<(Name, Type<'a>)>,
 }
@@ -28,7 +29,7 @@ impl<'a> Signature<'a> {
     pub fn expected(&self, position: usize) -> Option<Expected<'a>> {
         let (pattern, fills) = self.parameters.get(position)?.as_ref()?;
         let ty = Some(pattern.substitute(&self.bindings)).filter(Type::is_known)?;
-        Some(Expected { ty: Some(ty), parameter: Some(*fills) })
+        Some(Expected { ty: Some(ty), parameter: *fills })
     }
 
     /// An object of the framework is left unknown, since its type does not tell what it holds.
@@ -118,7 +119,7 @@ pub(super) fn compiled_call<'a>(
     receiver: Option<&Value<'a>>,
     site: &CallSite<'a, '_>,
 ) -> Signature<'a> {
-    if !cx.resolver.has_class_path() {
+    if !cx.resolver.library_may_declare(site.env.file().original(site.name)) {
         return Signature::default();
     }
     let mut imported = cx.resolver.compiled_imports(site.name, site.env.file());
@@ -139,7 +140,7 @@ pub(super) fn compiled_construction<'a>(
     class: &Type<'a>,
     site: &CallSite<'a, '_>,
 ) -> Signature<'a> {
-    let name = class.name().filter(|_| class.symbol().is_none() && cx.resolver.has_class_path());
+    let name = class.name().filter(|_| class.symbol().is_none());
     let Some((package, name)) = name.and_then(|name| name.as_str().rsplit_once('.')) else {
         return Signature::default();
     };
@@ -161,7 +162,7 @@ pub(super) fn compiled_reference<'a>(
     reference: &Reference<'a>,
 ) -> Option<Callee<'a>> {
     let env = &reference.location.env;
-    if !cx.resolver.has_class_path() || reference.receiver.is_some() {
+    if !cx.resolver.library_may_declare(env.file().original(reference.name)) || reference.receiver.is_some() {
         return None;
     }
     let class = cx.resolver.resolve_path(&[reference.name], env);
@@ -172,7 +173,7 @@ pub(super) fn compiled_reference<'a>(
     }
     let functions = cx.resolver.compiled_imports(reference.name, env.file());
     callees.extend(overloads::plain_callees(cx, &functions));
-    callees.pop().filter(|_| callees.is_empty())
+    callees.pop().filter(|only| callees.is_empty() && !only.parameters().iter().any(is_unlisted))
 }
 
 fn agreed_signature<'a>(
@@ -230,10 +231,17 @@ fn signature_of<'a>(
         ),
         None => cx.resolver.header_type(generic, generic.declaration().declared_type.as_ref()),
     };
+    if let Some((result, wanted)) = result.as_ref().filter(|it| it.is_known()).zip(site.expected.known()) {
+        let result = wanted.name().and_then(|name| cx.resolver.upcast(result, name));
+        result.iter().for_each(|result| cx.resolver.infer(result, wanted, &mut bindings));
+    }
+    // A model is no place to send a reader to, and its parameters' names are no part of a finding's fingerprint.
+    let is_modelled = cx.resolver.is_modelled(&callee.symbol);
     let parameter = |(&index, argument): (&usize, &Argument)| {
-        let (ty, fills) = declared[index].clone();
+        let (ty, fills) = Some(declared[index].clone()).filter(|_| !is_unlisted(&callee.parameters()[index]))?;
+        let fills = (!is_modelled).then(|| FilledParameter { owner: generic.name(), ..fills });
         let is_element = callee.parameters()[index].vararg && !argument.spread && argument.name.is_none();
-        Some((if is_element { ty.argument(0)? } else { ty }, FilledParameter { owner: generic.name(), ..fills }))
+        Some((if is_element { ty.argument(0)? } else { ty }, fills))
     };
     Signature { parameters: filled.iter().zip(site.arguments).map(parameter).collect(), result, bindings }
 }
@@ -247,7 +255,8 @@ pub(super) fn note_argument<'a>(
 ) {
     let pattern = signature.parameters.get(position).and_then(Option::as_ref).map(|(pattern, _)| pattern);
     if let Some(pattern) = pattern.filter(|pattern| pattern.has_variable()) {
-        let actual = cx.type_of(value);
+        let unsettled = pattern.substitute(&signature.bindings);
+        let actual = closures::lambda_type(cx, value, &unsettled).unwrap_or_else(|| cx.type_of(value));
         cx.resolver.infer(pattern, &actual, &mut signature.bindings);
     }
 }
@@ -259,7 +268,7 @@ pub(super) fn compiled_member<'a>(
     name: Name,
     file: &'a File,
 ) -> Option<Value<'a>> {
-    if !cx.resolver.has_class_path() {
+    if !cx.resolver.library_may_declare(file.original(name)) {
         return None;
     }
     if let Content::Static(class) = &receiver.content {
@@ -283,15 +292,19 @@ pub(super) fn compiled_member<'a>(
     }
 }
 
-/// A top-level property that a file imports from the class path.
+/// A library's property that an implicit receiver has, or that the file imports.
 pub(super) fn compiled_property<'a>(
     cx: &mut Interpreter<'a, impl Domain<'a>>,
     name: Name,
-    file: &'a File,
+    env: &Env<'a>,
 ) -> Option<Value<'a>> {
-    let is_plain = |it: &Symbol| it.kind() == DeclarationKind::Property && it.declaration().receiver.is_none();
-    let property = cx.resolver.compiled_imports(name, file).into_iter().find(is_plain)?;
-    compiled_value(cx, &property, Vec::new())
+    let file = Some(env.file()).filter(|file| cx.resolver.library_may_declare(file.original(name)))?;
+    let receivers: Vec<_> = env.receivers().cloned().collect();
+    receivers.iter().find_map(|receiver| compiled_member(cx, receiver, name, file)).or_else(|| {
+        let is_plain = |it: &Symbol| it.kind() == DeclarationKind::Property && it.declaration().receiver.is_none();
+        let property = cx.resolver.compiled_imports(name, file).into_iter().find(is_plain)?;
+        compiled_value(cx, &property, Vec::new())
+    })
 }
 
 fn compiled_value<'a, D: Domain<'a>>(

@@ -84,6 +84,11 @@ pub enum Event<'a, 'b> {
         owner: Option<Name>,
         site: &'b CallSite<'a, 'b>,
     },
+    /// A function that nothing declares is called on an object of one of the domain's classes.
+    UndeclaredMember {
+        receiver: &'b Value<'a>,
+        site: &'b CallSite<'a, 'b>,
+    },
     /// A statement begins with the call of an undeclared function, which is given these classes of the repository.
     LibraryStatement {
         origin: &'b Value<'a>,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::arguments::CallSite;
 use super::domain::{Access, Domain, Event};
 use super::interpreter::Interpreter;
-use super::{calls, closures, collections, control, members, names, walk};
+use super::{calls, closures, collections, control, members, names, properties, walk};
 use crate::semantics::{Binding, Content, Env, Expected, Item, Location, Reference, Symbol, Timing, Type, Value};
 use crate::syntax::{DeclarationKind, Expr, ExprKind, Operator, TextPart};
 use crate::{Name, name};
@@ -28,11 +28,16 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
             ExprKind::Boolean(known) => Value::boolean(Some(*known)),
             ExprKind::Literal(class) => literal(*class, env.file().source.slice(expression.span), expected),
             ExprKind::Text(parts) => template_value(self, parts, env),
-            ExprKind::Member { receiver, name } => {
-                let receiver = self.value_of(receiver, env);
-                members::member_value(self, receiver, *name, env)
+            ExprKind::Member { receiver: written, name } => {
+                let receiver = self.value_of(written, env);
+                let inherited = matches!(written.kind, ExprKind::Super)
+                    .then(|| properties::super_property(self, &receiver, *name, env));
+                inherited.flatten().unwrap_or_else(|| members::member_value(self, receiver, *name, env))
             }
-            ExprKind::Call(call) => calls::evaluate_call(self, &CallSite::new(call, expression.span, env, expected)),
+            ExprKind::Call(call) => {
+                self.note_evaluated(call.name_span, env);
+                calls::evaluate_call(self, &CallSite::new(call, expression.span, env, expected))
+            }
             ExprKind::Invoke { callee, arguments } => {
                 let callee = self.value_of(callee, env);
                 closures::invoke(self, &callee, None, &CallSite::of_value(arguments, expression.span, env, expected))

@@ -11,7 +11,7 @@ use crate::semantics::{
     Callee, Content, Env, Expected, FilledParameter, Frame, Invocation, Item, Location, Purpose, Receivers, Symbol,
     Timing, Type, UnknownReason, Value, Work, thunk, written_name,
 };
-use crate::syntax::{ExprKind, Modifiers};
+use crate::syntax::{ExprKind, Modifiers, TypeParameter};
 use crate::{Name, name};
 
 pub(super) fn apply<'a>(
@@ -22,7 +22,7 @@ pub(super) fn apply<'a>(
     let Overload { mut callee, filled, ambiguous } = choice;
     bind_type_arguments(cx, &mut callee, site);
     let mut arguments = vec![None; callee.parameters().len()];
-    let waiting = cx.uncalled.len();
+    let (waiting, settled) = (cx.uncalled.len(), callee.receivers.bindings.clone());
     for (position, (argument, &index)) in site.arguments.iter().zip(&filled).enumerate() {
         let parameter = &callee.parameters()[index];
         let pattern =
@@ -30,15 +30,16 @@ pub(super) fn apply<'a>(
         let ty = if ambiguous.contains(&position) {
             Type::UNRESOLVED
         } else {
-            pattern.substitute(&callee.receivers.bindings)
+            let ty = pattern.substitute(&callee.receivers.bindings);
+            upper_bound(cx, &callee, &ty, &filled[position + 1..]).unwrap_or(ty)
         };
         let place = callee.symbol.file().place(parameter.name_span);
         let fills = FilledParameter { name: parameter.name, owner: callee.display_name(), place };
         let value = cx.argument_value(site, &argument.value, &Expected { ty: Some(ty), parameter: Some(fills) });
         if pattern.has_variable() {
-            let unsettled = pattern.substitute(&callee.receivers.bindings);
-            let actual = closures::lambda_type(cx, &value, &unsettled).unwrap_or_else(|| cx.type_of(&value));
-            cx.resolver.infer(&pattern, &actual, &mut callee.receivers.bindings);
+            let actual =
+                closures::lambda_type(cx, &value, &pattern.substitute(&settled)).unwrap_or_else(|| cx.type_of(&value));
+            cx.resolver.widen(&pattern, &actual, &mut callee.receivers.bindings, settled.len());
         }
         arguments[index] = Some(match parameter.vararg {
             true => {
@@ -61,6 +62,23 @@ pub(super) fn apply<'a>(
     result
 }
 
+/// Kotlin takes a type parameter to be its bound, unless one of the `later` parameters can still tell more.
+fn upper_bound<'a>(
+    cx: &mut Interpreter<'a, impl Domain<'a>>,
+    callee: &Callee<'a>,
+    ty: &Type<'a>,
+    later: &[usize],
+) -> Option<Type<'a>> {
+    let Type::Unknown(UnknownReason::Variable(variable)) = ty else { return None };
+    let generic = callee.named();
+    let parameter = generic.declaration().type_parameters.iter().find(|parameter| parameter.name == *variable)?;
+    let mut written = later.iter().filter_map(|&index| callee.parameters()[index].declared_type.as_ref());
+    let is_told_later = written.any(|written| generic.file().mentions(written.span, variable.as_str()));
+    // The result's expected type may tell more too, so only the repository's own bounds are trusted, and as a guess.
+    let bound = cx.resolver.header_type(generic, parameter.bound.as_ref().filter(|_| !is_told_later))?;
+    bound.symbol().is_some().then(|| bound.guessed())
+}
+
 fn bind_type_arguments<'a>(
     cx: &mut Interpreter<'a, impl Domain<'a>>,
     callee: &mut Callee<'a>,
@@ -81,7 +99,11 @@ fn bind_type_arguments<'a>(
             bindings.extend(class.bindings());
             None
         }
-        None => cx.resolver.header_type(&generic, generic.declaration().declared_type.as_ref()),
+        None => cx.resolver.header_type(&generic, generic.declaration().declared_type.as_ref()).or_else(|| {
+            let is_open = |it: &TypeParameter| it.reified && bindings.iter().all(|(name, _)| *name != it.name);
+            let is_wanted = site.expected.known().is_some() && parameters.iter().any(is_open);
+            is_wanted.then(|| generic_result(cx, callee, site))
+        }),
     };
     // Arguments say more than the expected type does, so it only settles what none of them mentions.
     if let Some((result, wanted)) = result.zip(site.expected.known()) {
@@ -89,6 +111,16 @@ fn bind_type_arguments<'a>(
         cx.resolver.infer(&result, wanted, &mut bindings);
     }
     callee.receivers.bindings = bindings;
+}
+
+/// The result type that a function's body gives, in terms of its type parameters.
+fn generic_result<'a>(
+    cx: &mut Interpreter<'a, impl Domain<'a>>,
+    callee: &Callee<'a>,
+    site: &CallSite<'a, '_>,
+) -> Type<'a> {
+    let result = cx.speculate(|cx| result_of(cx, callee.clone(), Vec::new(), Some(site.location())));
+    cx.type_of(&result)
 }
 
 pub(super) fn with_vararg<'a>(

@@ -46,6 +46,8 @@ pub struct Interpreter<'a, D> {
     pub(super) has_local_code: bool,
     /// Where the statement begins that was entered last.
     pub(super) statement_start: u32,
+    /// The names of the calls that the walk has evaluated, and the lambdas that it leaves for whoever uses them.
+    pub(super) evaluated: Vec<Span>,
     /// The declaration whose code was entered last.
     pub(super) entered: Option<Symbol<'a>>,
     /// By the property and the class of the object that holds it.
@@ -82,6 +84,7 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
             called_locals: FxHashSet::default(),
             has_local_code: false,
             statement_start: 0,
+            evaluated: Vec::new(),
             entered: None,
             properties: FxHashMap::default(),
             lambda_results: FxHashMap::default(),
@@ -144,6 +147,12 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
         inputs
             .filter(|input| input.as_domain().is_some())
             .for_each(|value| self.notify(Event::Escape { value, at, to }));
+    }
+
+    pub(super) fn note_evaluated(&mut self, span: Span, env: &Env<'a>) {
+        if !self.execution.speculative && env.frame().purpose == Purpose::Walk {
+            self.evaluated.push(span);
+        }
     }
 
     /// How many lambdas wait to be called, for [`Self::walk_uncalled`].

@@ -7,11 +7,13 @@ use super::collections::is_named_for_adding;
 use super::compiled::Signature;
 use super::domain::{Domain, Event};
 use super::interpreter::Interpreter;
-use super::{closures, collections, compiled, conventions, inlining, members, names, overloads, standard};
-use crate::index::File;
+use super::{closures, collections, compiled, guesses, inlining, members, names, overloads, standard};
+
 use crate::resolve::is_capitalized;
-use crate::semantics::{Content, DomainValue, Expected, LibraryResult, Timing, Type, UnknownReason, Value, join};
-use crate::syntax::DeclarationKind;
+use crate::semantics::{
+    Content, DomainValue, Expected, LibraryResult, Symbol, Timing, Type, UnknownReason, Value, join,
+};
+use crate::syntax::{DeclarationKind, Modifiers};
 use crate::{Name, name};
 
 pub(super) fn library_call<'a>(
@@ -43,7 +45,7 @@ fn library_function<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, site: &CallS
     let mut origin = match import {
         Some((parent, _)) => names::undeclared_in(cx, parent),
         // What Kotlin's own library gives was put in by the repository.
-        None if function.starts_with(char::is_lowercase) && conventions::is_standard_function(function) => {
+        None if function.starts_with(char::is_lowercase) && standard::is_standard_function(function) => {
             Value::opaque(Type::from_library())
         }
         None => names::undeclared(cx, site.name, site.env),
@@ -57,7 +59,7 @@ fn library_function<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, site: &CallS
     if matches!(origin.content, Content::Library) && arguments.iter().any(|given| holds_collected(cx, given)) {
         origin.content = Content::Opaque;
     }
-    let ty = signature.result(D::FRAMEWORK).or_else(|| conventional_result(cx, owner, None, site, &arguments));
+    let ty = signature.result(D::FRAMEWORK).or_else(|| guessed_result(cx, None, site, &arguments));
     origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed, owner, site.name)))
 }
 
@@ -82,6 +84,9 @@ fn library_method<'a, D: Domain<'a>>(
         }
     }
     let owner = cx.type_of(&receiver);
+    if (D::FRAMEWORK.is_final)(&owner) {
+        cx.notify(Event::UndeclaredMember { receiver: &receiver, site });
+    }
     let mut signature = compiled::compiled_call(cx, Some(&receiver), site);
     let (arguments, mut passed) = library_arguments(cx, owner.name(), site, &mut signature);
     if is_named_for_adding(site.name.as_str()) {
@@ -103,9 +108,7 @@ fn library_method<'a, D: Domain<'a>>(
     if is_mixed && matches!(origin.content, Content::Library) {
         origin.content = Content::Opaque;
     }
-    let ty = signature
-        .result(D::FRAMEWORK)
-        .or_else(|| conventional_result(cx, owner.name(), Some(&receiver), site, &arguments));
+    let ty = signature.result(D::FRAMEWORK).or_else(|| guessed_result(cx, Some(&receiver), site, &arguments));
     let library = site.env.file().imported(site.name).first().map(|(package, _)| *package).or(owner.library());
     origin.derived(ty.unwrap_or_else(|| unknown_result(&origin, passed, library, site.name)))
 }
@@ -144,7 +147,7 @@ pub(super) fn library_member<'a>(
     is_class_name: bool,
 ) -> Value<'a> {
     let owner = cx.type_of(receiver);
-    let known = conventions::member_type(owner.name(), name.as_str());
+    let known = guesses::member_type(cx, name);
     match (&receiver.content, known) {
         (_, Some(ty)) => Value::from_library(ty),
         (Content::Static(class), None) if is_class_name && class.is_known() => {
@@ -152,7 +155,7 @@ pub(super) fn library_member<'a>(
             names::class_value(cx, nested)
         }
         (Content::Static(class), None) if class.is_known() && class.symbol().is_none() => {
-            let guess = conventions::static_member_guess(class, name.as_str());
+            let guess = guesses::static_member(class, name.as_str());
             let origin = member_origin(cx, receiver, class);
             origin.derived(guess.unwrap_or_else(|| unknown_result(&origin, Vec::new(), class.name(), name)))
         }
@@ -171,9 +174,13 @@ pub(super) fn library_constructor<'a, D: Domain<'a>>(
     class: Type<'a>,
     site: &CallSite<'a, '_>,
 ) -> Value<'a> {
-    if class.symbol().is_some_and(|symbol| symbol.kind() == DeclarationKind::Interface)
+    let is_functional =
+        |it: &Symbol| it.kind() == DeclarationKind::Interface && (class.symbol().is_some() || it.has(Modifiers::FUN));
+    if cx.resolver.declaration_of(&class).as_ref().is_some_and(is_functional)
         && let [argument] = site.arguments
     {
+        let written = (0..site.type_arguments.len()).filter_map(|index| cx.type_argument(site, index)).collect();
+        let class = class.with_arguments(written);
         let class = site
             .expected
             .known()
@@ -194,9 +201,7 @@ pub(super) fn library_constructor<'a, D: Domain<'a>>(
     let (_, passed) = library_arguments(cx, class.name(), site, &mut signature);
     match class.name() {
         Some(_) if is_standard_container(&class) => Value::opaque(class),
-        Some(name) if class.symbol().is_none() => Value::from_library(
-            signature.result(D::FRAMEWORK).or_else(|| conventions::constructed_type(name)).unwrap_or(class),
-        ),
+        Some(_) if class.symbol().is_none() => Value::from_library(signature.result(D::FRAMEWORK).unwrap_or(class)),
         Some(_) => Value::opaque(class),
         None => Value::from_library(unknown_result(&Value::from_library(class), passed, None, site.name)),
     }
@@ -212,10 +217,11 @@ fn library_arguments<'a>(
     let waiting = cx.uncalled_mark();
     let (function, mut values) = (site.env.file().original(site.name), Vec::new());
     for (position, argument) in site.arguments.iter().enumerate() {
-        let known = conventions::parameter_type(owner, function.as_str(), position, argument.name.map(Name::as_str))
-            .or_else(|| namesake_class(cx, argument.name?, site.env.file()));
-        let guessed = || Expected::of(Some(known.unwrap_or_else(Type::from_library)));
-        let value = cx.argument_value(site, &argument.value, &signature.expected(position).unwrap_or_else(guessed));
+        let expected = signature.expected(position).unwrap_or_else(|| {
+            let guess = guesses::parameter_type(cx, owner, function, (position, argument), site.env.file());
+            Expected::of(Some(guess.unwrap_or_else(Type::from_library)))
+        });
+        let value = cx.argument_value(site, &argument.value, &expected);
         compiled::note_argument(cx, signature, position, &value);
         cx.notify(Event::LibraryArgument { value: &value, owner, site });
         values.push(value);
@@ -241,28 +247,17 @@ fn library_arguments<'a>(
     (values, passed)
 }
 
-/// The one library class that a file imports and that a parameter seems to be named after.
-fn namesake_class<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, parameter: Name, file: &'a File) -> Option<Type<'a>> {
-    let wanted = parameter.as_str().to_lowercase();
-    let imports = file.source.imports.iter().filter_map(|import| Some((import.parent, import.name?)));
-    let mut found: Vec<_> =
-        imports.filter(|(_, name)| is_capitalized(*name) && name.as_str().to_lowercase().ends_with(&wanted)).collect();
-    if found.len() > 1 {
-        found.retain(|(_, name)| name.as_str().len() == wanted.len());
-    }
-    let [(parent, name)] = found[..] else { return None };
-    Some(cx.resolver.imported_class(parent, name, file).guessed()).filter(|class| class.symbol().is_none())
-}
-
 /// The result of a library's function, by the names that libraries give such functions.
-fn conventional_result<'a>(
+fn guessed_result<'a>(
     cx: &mut Interpreter<'a, impl Domain<'a>>,
-    owner: Option<Name>,
     receiver: Option<&Value<'a>>,
     site: &CallSite<'a, '_>,
     arguments: &[Value<'a>],
 ) -> Option<Type<'a>> {
     let function = site.name.as_str();
+    if standard::gives_string(function) {
+        return Some(Value::text(None).ty);
+    }
     let class_argument = arguments.iter().find_map(|argument| match &argument.content {
         Content::ClassOf(class) => Some(class.clone()),
         _ => None,
@@ -270,7 +265,10 @@ fn conventional_result<'a>(
     let subject = cx.type_argument(site, 0).or(class_argument);
     let receiver_type = receiver.map(|receiver| cx.type_of(receiver));
     let is_static = receiver.is_some_and(|receiver| matches!(receiver.content, Content::Static(_)));
-    conventions::result_type(owner, function, subject, receiver_type.as_ref(), is_static).map(|ty| {
+    let product =
+        || guesses::product_type(receiver_type.as_ref().filter(|it| it.symbol().is_none())?, function, is_static);
+    let of_subject = subject.and_then(|subject| guesses::subject_result(function, subject, is_static));
+    of_subject.or_else(|| guesses::member_type(cx, site.name)).or_else(product).map(|ty| {
         match ty.name() {
             // A convention can name one of the repository's classes, as `Outer` for `Outer.Builder`.
             Some(class) if ty.symbol().is_none() && !class.as_str().starts_with("kotlin.") => {

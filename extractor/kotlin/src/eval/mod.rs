@@ -9,10 +9,11 @@ mod collections;
 mod compiled;
 mod conditions;
 mod control;
-mod conventions;
+
 mod domain;
 mod entry;
 mod expressions;
+mod guesses;
 mod inlining;
 mod interpreter;
 mod library;
@@ -41,4 +42,4 @@ pub use members::member_named;
 pub use overloads::{constructors, parameters_of_callee};
 pub use properties::read_property;
 pub use standard::boxed;
-pub use walk::walk;
+pub use walk::{run_inherited, walk};

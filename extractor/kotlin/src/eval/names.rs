@@ -2,7 +2,7 @@
 
 use super::domain::{Access, Domain};
 use super::interpreter::Interpreter;
-use super::{compiled, conventions, members, properties};
+use super::{compiled, guesses, members, properties};
 use crate::index::{File, Read};
 use crate::resolve::{builtins, is_capitalized};
 use crate::semantics::{Binding, Content, Env, Symbol, Symbols, Type, Value, join, owner_object};
@@ -20,7 +20,7 @@ pub(super) fn name_value<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, name: N
         return class_value(cx, class);
     }
     let file = env.file();
-    if let Some(value) = compiled::compiled_property(cx, name, file) {
+    if let Some(value) = compiled::compiled_property(cx, name, env) {
         return value;
     }
     if let Some(&(parent, _)) = file.imported(name).first() {
@@ -54,7 +54,7 @@ pub(super) fn undeclared<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, name: Na
         }
     });
     let has_library_star = env.file().star_imports().iter().any(|&parent| !cx.resolver.is_own_package(parent));
-    let ty = conventions::member_type(None, name.as_str());
+    let ty = guesses::member_type(cx, name);
     if has_library_receiver || has_library_star {
         Value::from_library(ty.unwrap_or_else(Type::from_library))
     } else {
@@ -138,7 +138,15 @@ pub(super) fn class_value<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, class: 
             let ty = symbol.companion().map_or_else(|| class.clone(), |companion| Type::of(&companion));
             Value { ty, content: Content::Static(class) }
         }
-        None => Value { ty: class.clone().guessed(), content: Content::Static(class) },
+        None => {
+            // A model gives a Java class's static members a companion too, so only one with a name is surely an object.
+            let object = cx.resolver.compiled_class(&class).and_then(|it| match it.kind() {
+                DeclarationKind::Object => Some(it),
+                _ => it.companion().filter(|companion| companion.name() != name!("Companion")),
+            });
+            let ty = object.map_or_else(|| class.clone().guessed(), |object| Type::named(object.qualified()));
+            Value { ty, content: Content::Static(class) }
+        }
     }
 }
 

@@ -4,8 +4,11 @@ use super::arguments::{CallSite, match_arguments};
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::members::Member;
-use super::{members, names};
-use crate::semantics::{Callee, Content, Expected, FilledParameter, Receivers, Symbol, Type, Value, owner_object};
+use super::{calls, members, names};
+use crate::resolve::is_capitalized;
+use crate::semantics::{
+    Callee, Content, Expected, FilledParameter, Receivers, Reference, Symbol, Type, Value, owner_object,
+};
 use crate::syntax::{DeclarationKind, ExprKind, Modifiers};
 use crate::{Name, name};
 
@@ -155,6 +158,7 @@ pub(super) fn choose<'a>(
             Some(Overload { callee, filled, ambiguous: Vec::new() })
         })
         .collect();
+    fitting.retain(|choice| references_fit(cx, choice, site));
     if fitting.len() > 1 {
         fitting = best_fitting(cx, fitting, site);
     }
@@ -170,6 +174,23 @@ pub(super) fn choose<'a>(
         }
     }
     Some(chosen)
+}
+
+/// Whether each `::name` among the arguments takes as many values as its parameter's function type has.
+fn references_fit<'a>(
+    cx: &mut Interpreter<'a, impl Domain<'a>>,
+    choice: &Overload<'a>,
+    site: &CallSite<'a, '_>,
+) -> bool {
+    site.arguments.iter().enumerate().all(|(position, argument)| {
+        let ExprKind::Reference { receiver: None, name } = argument.value.kind else { return true };
+        let reference = Reference { receiver: None, name, location: site.env.at(argument.value.span) };
+        let wanted = wanted_type(cx, choice, position);
+        // Only a constructor's name is sure to have no other meaning in a library.
+        !is_capitalized(name)
+            || wanted.function_shape().is_none()
+            || calls::may_take(cx, &reference, wanted.arguments().len() - 1)
+    })
 }
 
 fn wanted_type<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, choice: &Overload<'a>, position: usize) -> Type<'a> {

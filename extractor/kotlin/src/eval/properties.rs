@@ -4,8 +4,8 @@ use super::collections::makes_mutable;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use super::{control, objects};
-use crate::semantics::{Content, Expected, Frame, Receivers, Symbol, Type, Value, Work, thunk, written_name};
-use crate::syntax::{Expr, Modifiers};
+use crate::semantics::{Content, Env, Expected, Frame, Receivers, Symbol, Type, Value, Work, thunk, written_name};
+use crate::syntax::{DeclarationKind, Expr, Modifiers};
 use crate::{Name, name};
 
 pub fn read_property<'a, D: Domain<'a>>(
@@ -39,6 +39,20 @@ pub fn read_property<'a, D: Domain<'a>>(
     let value = thunk(Work::Property(property.clone(), receivers), declared);
     cx.properties.extend(key.map(|key| (key, value.clone())));
     value
+}
+
+/// `super.name`, which no override replaces.
+pub(super) fn super_property<'a>(
+    cx: &mut Interpreter<'a, impl Domain<'a>>,
+    this: &Value<'a>,
+    name: Name,
+    env: &Env<'a>,
+) -> Option<Value<'a>> {
+    let supertypes = cx.resolver.direct_supertypes(env.frame().symbol.parent()?);
+    let mut members = supertypes.iter().flat_map(|supertype| cx.resolver.members_named(supertype, name));
+    let (property, owner) = members.find(|(member, _)| member.kind() == DeclarationKind::Property)?;
+    let receivers = Receivers { dispatch: Some(this.clone()), extension: None, bindings: owner.bindings() };
+    Some(cx.deeper(Some(property.key()), |cx| cx.speculate(|cx| property_value(cx, &property, &receivers))))
 }
 
 /// Runs the override of a member that each possible receiver has.
@@ -113,8 +127,7 @@ pub(super) fn delegated<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, delegate:
     let delegate = cx.force(delegate);
     match &delegate.content {
         Content::Boxed(inner) => (**inner).clone(),
-        // The conventions give a library's delegate the type of its value.
-        Content::Library if delegate.ty.simple_name() == "DataStore" => delegate,
+
         _ => {
             let ty = cx.type_of(&delegate);
             let unknown = if ty.symbol().is_some() { Type::UNRESOLVED } else { Type::from_library() };

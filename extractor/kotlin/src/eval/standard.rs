@@ -67,6 +67,10 @@ pub(super) fn standard_call<'a>(
             cx.argument_values(site);
             Value::unit()
         }
+        "contextOf" => {
+            let wanted = cx.type_argument(site, 0).or(site.expected.known().cloned())?;
+            site.env.receivers().find(|receiver| receiver.ty.name() == wanted.name())?.clone()
+        }
         "enumValues" | "enumEntries" => {
             let class = cx.type_argument(site, 0)?;
             collections::enum_entries(cx, &class)?
@@ -137,6 +141,11 @@ pub(super) fn standard_extension<'a>(
             site.arguments.iter().for_each(|argument| drop(cx.argument_value(site, &argument.value, &expected)));
             closures::walk_uncalled(cx, waiting, Timing::Now);
             if function == "getOrNull" { (**inner).clone().or_null() } else { (**inner).clone() }
+        }
+        ("of" | "asList" | "singletonList", Content::Static(class))
+            if matches!(class.simple_name(), "List" | "Arrays" | "Collections") =>
+        {
+            collections::collection_literal(cx, &CallSite { name: name!("listOf"), ..*site })?
         }
         ("values", Content::Static(class)) => collections::enum_entries(cx, class)?,
         ("valueOf", Content::Static(class)) if class.symbol().is_some() => Value::opaque(class.clone()),
@@ -291,4 +300,15 @@ pub(super) fn standard_member<'a>(
         ("second", Content::Pair(pair)) => pair.1.clone(),
         _ => return None,
     })
+}
+
+/// Functions of Kotlin's default imports that the interpreter has no other use for.
+pub(super) fn is_standard_function(name: &str) -> bool {
+    name.ends_with("Of")
+        || name.starts_with("build")
+        || matches!(name, "sequence" | "compareBy" | "readln" | "readLine" | "suspend")
+}
+
+pub(super) fn gives_string(function: &str) -> bool {
+    matches!(function, "joinToString" | "buildString" | "getenv")
 }

@@ -3,19 +3,40 @@
 use super::arguments::match_arguments;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
-use super::{closures, control, objects};
+use super::{closures, control, inlining, objects};
 use crate::name;
 use crate::semantics::{
     Env, Execution, Expected, FilledParameter, Frame, Purpose, Receivers, Symbol, Timing, Type, Value, written_name,
 };
-use crate::syntax::{Code, DeclarationKind, Modifiers, Supertype};
+use crate::syntax::{Code, DeclarationKind, Modifiers, Span, Supertype};
 
 /// With `triggers`, the sorted offsets of the words that matter, statements without one are skipped.
-pub fn walk<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, symbol: &Symbol<'a>, triggers: Option<Vec<u32>>) {
+/// Gives the names of the calls that were evaluated, and the lambdas that are left for whoever uses them.
+pub fn walk<'a>(
+    cx: &mut Interpreter<'a, impl Domain<'a>>,
+    symbol: &Symbol<'a>,
+    triggers: Option<Vec<u32>>,
+) -> Vec<Span> {
     let frame = Frame { purpose: Purpose::Walk, caller: Some(symbol.clone()), triggers, ..Frame::inert(symbol) };
     let env = objects::body_env(cx, symbol, frame, &Receivers::default());
     cx.has_local_code = false;
     run_declaration(cx, symbol, env);
+    closures::walk_uncalled(cx, 0, Timing::Later);
+    walk_uncalled_locals(cx, 0);
+    std::mem::take(&mut cx.evaluated)
+}
+
+/// Runs a base class's member on an object of a subclass, and on that subclass's behalf.
+pub fn run_inherited<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, member: &Symbol<'a>, subclass: &Symbol<'a>) {
+    let this = Value::object(subclass, Some(Vec::new()));
+    let frame = Frame { caller: Some(subclass.clone()), ..Frame::inert(member) };
+    let mut env =
+        objects::body_env(cx, member, frame, &Receivers { dispatch: Some(this.clone()), ..Receivers::default() });
+    if let Some(base) = member.parent().filter(|_| member.kind() != DeclarationKind::Function) {
+        env = objects::with_constructor_parameters(cx, env, base, Some(&this));
+    }
+    let env = inlining::with_arguments(cx, member, member, &[], env);
+    walk_code(cx, member, member.declaration().body.as_ref(), &env, &Expected::default());
     closures::walk_uncalled(cx, 0, Timing::Later);
     walk_uncalled_locals(cx, 0);
 }

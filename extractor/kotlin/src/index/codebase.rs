@@ -2,6 +2,7 @@
 
 use super::file::File;
 use super::files::Index;
+use super::models::Models;
 use crate::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -12,13 +13,13 @@ pub struct SourceSetId(pub u32);
 
 /// The project and the source set that a file belongs to.
 pub struct Home<'a> {
-    /// `None` for the stub of a class on the class path.
+    /// `None` for a model, and for the stub of a class on the class path.
     pub project: Option<ProjectId>,
     pub project_name: Name,
     pub source_set_name: Name,
     /// The projects on the compile class path.
     pub sees: &'a [ProjectId],
-    /// The file was made from a class file.
+    /// The file is a model, or was made from a class file.
     pub is_compiled: bool,
 }
 
@@ -29,6 +30,8 @@ pub trait Codebase {
 
     /// Whether a source file is in this package.
     fn has_package(&self, package: Name) -> bool;
+
+    fn models(&self) -> &Models;
 
     fn has_class_path(&self) -> bool;
 

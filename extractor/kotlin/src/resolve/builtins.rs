@@ -1,4 +1,4 @@
-//! Classes that need no import, and what is known of the classes that every application uses.
+//! What is known of the standard libraries of Kotlin and Java. Other libraries have models.
 
 use std::sync::LazyLock;
 
@@ -43,23 +43,9 @@ const STAR_IMPORTS: &[(&str, &str)] = &[
     ("java.io", "File InputStream OutputStream Serializable Closeable"),
     ("java.time", "Clock Duration Instant LocalDate LocalDateTime ZoneId"),
     ("java.util.concurrent", "ConcurrentHashMap Executor ExecutorService Executors ScheduledExecutorService TimeUnit"),
-    ("android.content", "ContentResolver Context Intent SharedPreferences"),
-    ("android.app", "Activity Application NotificationManager Service"),
-    ("androidx.lifecycle", "AndroidViewModel SavedStateHandle ViewModel"),
-    ("androidx.room", "Room RoomDatabase"),
-    ("androidx.work", "CoroutineWorker WorkManager Worker WorkerParameters"),
-    ("kotlinx.coroutines", "CoroutineDispatcher CoroutineScope Dispatchers GlobalScope Job MainScope SupervisorJob"),
-    ("kotlinx.coroutines.flow", "Flow MutableSharedFlow MutableStateFlow SharedFlow StateFlow"),
-    ("kotlinx.serialization.json", "Json"),
-    ("io.ktor.client", "HttpClient"),
-    ("io.ktor.client.engine", "HttpClientEngine"),
-    ("io.ktor.server.application", "Application ApplicationCall"),
-    ("okhttp3", "Cache Call Interceptor OkHttpClient"),
-    ("javax.inject", "Inject Named Provider Qualifier Singleton"),
-    ("jakarta.inject", "Inject Named Provider Qualifier Singleton"),
 ];
 
-/// Library classes with all the supertypes that a lookup could ask for.
+/// Classes with all the supertypes that a lookup could ask for.
 const ANCESTRIES: &[(&str, &str)] = &[
     ("kotlin.String", "kotlin.CharSequence kotlin.Comparable java.io.Serializable"),
     ("kotlin.Int", "kotlin.Number kotlin.Comparable java.io.Serializable"),
@@ -76,14 +62,7 @@ const ANCESTRIES: &[(&str, &str)] = &[
     ("kotlin.collections.Map", ""),
     ("java.util.ArrayList", "kotlin.collections.List kotlin.collections.Collection kotlin.collections.Iterable"),
     ("java.util.HashMap", "kotlin.collections.Map"),
-    ("android.os.Parcelable", ""),
     ("java.io.Serializable", ""),
-    (
-        "android.app.Application",
-        "android.content.ContextWrapper android.content.Context android.content.ComponentCallbacks",
-    ),
-    ("androidx.lifecycle.ViewModel", ""),
-    ("androidx.lifecycle.AndroidViewModel", "androidx.lifecycle.ViewModel"),
 ];
 
 /// Each class of a table, with its package.
@@ -134,11 +113,6 @@ pub(crate) fn canonical(class: Name) -> Name {
             ("java.util", simple)
         }
         ("kotlin.collections", _) if simple.starts_with("Mutable") => (package, &simple["Mutable".len()..]),
-        ("kotlinx.datetime", "Clock" | "Instant") => ("kotlin.time", simple),
-        // An alias on the JVM.
-        ("io.ktor.util.logging", "Logger") => ("org.slf4j", simple),
-        // An alias on Android.
-        ("coil3", "PlatformContext") => ("android.content", "Context"),
         ("kotlin.jvm.functions", _) => ("kotlin", simple),
         _ => return class,
     };

@@ -127,7 +127,7 @@ impl<'a> Resolver<'a> {
                 }
                 Binding::Class(class) => {
                     if let Some(nested) = self.inherited_class(class, name) {
-                        return Some(Type::of(&nested));
+                        return Some(self.type_of_class(&nested));
                     }
                 }
                 _ => {}
@@ -197,10 +197,11 @@ impl<'a> Resolver<'a> {
             return None;
         }
         // A library may have an annotation and a class of one name, and a type is rarely the annotation.
-        let holders = file
-            .star_imports()
-            .iter()
-            .filter(|it| builtins::package_holds(it.as_str(), name.as_str()) || self.framework.declares(**it, name));
+        let holders = file.star_imports().iter().filter(|&&parent| {
+            builtins::package_holds(parent.as_str(), name.as_str())
+                || self.model_holds(parent, name)
+                || self.framework.declares(parent, name)
+        });
         let starred = holders.min_by_key(|parent| parent.as_str().ends_with(".annotation"));
         let class = starred.map(|&parent| join(parent, name)).or_else(|| builtins::default_import(name.as_str()))?;
         Some(Type::named(builtins::canonical(class)))
@@ -211,7 +212,7 @@ impl<'a> Resolver<'a> {
         let mut libraries = Vec::new();
         for &parent in file.star_imports().iter().chain([&file.source.package]) {
             self.trace.reads.insert(Read::import(parent, name));
-            if self.index.is_imported_anywhere(parent, name) || self.class_path_holds(parent, name) {
+            if self.library_holds(parent, name) || self.index.is_imported_anywhere(parent, name) {
                 return self.imported_class(parent, name, file);
             }
             if !parent.as_str().starts_with(self.framework.package) && !self.is_own_package(parent) {

@@ -65,7 +65,7 @@ impl<'a> Resolver<'a> {
         let ancestors = self.supertypes(ty);
         let is_open = |ty: &Type<'a>| match ty.name() {
             Some(name) => {
-                self.declaration_of(ty).is_none()
+                !self.declaration_of(ty).is_some_and(|class| self.names_all_supertypes(&class))
                     && ty.function_shape().is_none()
                     && builtins::library_ancestry(name, self.framework).is_none()
             }
@@ -122,6 +122,25 @@ impl<'a> Resolver<'a> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// As [`Self::infer`] for one more argument. Past the first `settled`, a binding grows to hold this argument too.
+    pub(crate) fn widen(
+        &mut self,
+        pattern: &Type<'a>,
+        actual: &Type<'a>,
+        bindings: &mut Vec<(Name, Type<'a>)>,
+        settled: usize,
+    ) {
+        let mut found = Vec::new();
+        self.infer(pattern, actual, &mut found);
+        for (variable, ty) in found {
+            match bindings.iter().position(|(name, _)| *name == variable) {
+                None => bindings.push((variable, ty)),
+                Some(at) if at >= settled => bindings[at].1 = self.common_supertype(vec![bindings[at].1.clone(), ty]),
+                Some(_) => {}
+            }
         }
     }
 

@@ -65,7 +65,7 @@ impl<'a> Symbol<'a> {
         all
     }
 
-    fn is_annotated(&self, wanted: impl Fn(&str) -> bool) -> bool {
+    pub(crate) fn is_annotated(&self, wanted: impl Fn(&str) -> bool) -> bool {
         self.declaration().annotations.iter().filter_map(|it| it.path.last()).any(|name| wanted(name.as_str()))
     }
 

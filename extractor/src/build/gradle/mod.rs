@@ -161,6 +161,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         if self.build.settings_file.is_none() {
             evaluator.project.unknowns.settings = true;
             evaluator.mark_unknown("The settings of its build were not found.".to_owned());
+            // A script in the root is a whole build, so no project above it adds dependencies.
+            evaluator.project.unknowns.dependencies = !evaluator.project.folder.is_empty();
         }
         match self.build.settings.projects.get(project).and_then(|it| it.script(self.files)) {
             Some(script) => {

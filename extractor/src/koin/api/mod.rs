@@ -106,6 +106,8 @@ pub(super) enum Api {
     LinkTo,
     Qualifier,
     ParametersOf,
+    ParametersHolder,
+
     AddParameter,
     ReadParameter,
 }
@@ -188,6 +190,14 @@ pub(super) fn is_unknown_function(name: &str) -> bool {
     name.starts_with(char::is_lowercase)
         && !is_function_name(name)
         && !table::HARMLESS.split_ascii_whitespace().any(|it| it == name)
+}
+
+/// Whether a function defines, loads or requests something.
+pub(super) fn changes_verdict(name: &str) -> bool {
+    use Api::{Declare, Define, DefineByReference, LoadLater, Lookup, LookupOf, Module, New};
+    meanings(name).any(|(_, api, _)| {
+        matches!(api, Module | Define(_) | DefineByReference(_) | LoadLater | Declare | Lookup(_) | LookupOf(_) | New)
+    })
 }
 
 pub(crate) fn makes_parameters(word: &str) -> bool {

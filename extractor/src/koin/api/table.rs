@@ -103,6 +103,7 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
     ("loadModules", &[Role::Koin], Api::LoadLater, MEMBER),
     ("koinModule", IMPORTED, Api::ModuleLater, 0),
     ("declare", PROVIDERS, Api::Declare, MEMBER),
+    ("declare declareMock", IMPORTED, Api::Declare, 0),
     ("get", &[Role::Koin, Role::Scope, Role::Imported], Api::Lookup(GET), MEMBER | COMMON),
     ("getWithParameters", &[Role::Koin, Role::Scope, Role::Imported], Api::Lookup(GET), 0),
     ("get", &[Role::Context], Api::GetContext, MEMBER),
@@ -168,16 +169,11 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
     ("linkTo", &[Role::Scope], Api::LinkTo, MEMBER),
     ("named qualifier _q StringQualifier TypeQualifier typeQualifier", IMPORTED, Api::Qualifier, 0),
     ("parametersOf parameterArrayOf parameterSetOf emptyParametersHolder", IMPORTED, Api::ParametersOf, 0),
+    ("ParametersHolder", IMPORTED, Api::ParametersHolder, 0),
     ("add insert", &[Role::Parameters], Api::AddParameter, 0),
     ("get getOrNull", &[Role::Parameters], Api::ReadParameter, MEMBER),
     ("elementAt component1 component2 component3 component4 component5", &[Role::Parameters], Api::ReadParameter, 0),
 ];
 
 /// Koin's functions that neither define nor request anything. A call of any other that the table lacks is an unknown.
-pub(super) const HARMLESS: &str = "stopKoin unloadKoinModules getScopeId getScopeName getFullName getKClassDefaultName \
-    generateId destroyServiceScope defaultExtras defaultNavExtras emptyState toExtras getViewModelKey clearQuotes \
-    coroutinesEngine awaitAllStartJobs waitAllStartJobs waitKoinStart isAllStartedJobsDone setupKoinFragmentFactory \
-    replace plus flatten saveProperties loadEnvironmentProperties loadPropertiesFromFile measureDuration \
-    measureDurationForResult measureTimedValue rememberStableParametersDefinition setKoin setKoinApplication \
-    koinEntryProvider getEntryProvider entryProvider verify verifyAll androidVerify checkModules checkKoinModules \
-    definition injectedParameters";
+pub(super) const HARMLESS: &str = include_str!("harmless.txt");

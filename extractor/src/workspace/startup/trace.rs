@@ -31,6 +31,7 @@ pub(super) struct Tracer<'a> {
     /// The files whose code was read.
     pub files: FxHashSet<FileId>,
     pub time: Name,
+    has_started: bool,
     /// The declarations that have run, and the class of their value.
     results: FxHashMap<DeclarationKey, Option<Symbol<'a>>>,
 }
@@ -59,7 +60,14 @@ impl<'a> Frame<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(resolver: Resolver<'a>, time: Name) -> Self {
-        Self { resolver, time, calls: Vec::new(), files: FxHashSet::default(), results: FxHashMap::default() }
+        Self {
+            resolver,
+            time,
+            has_started: false,
+            calls: Vec::new(),
+            files: FxHashSet::default(),
+            results: FxHashMap::default(),
+        }
     }
 
     /// Runs the part of a function that comes before a call in it, or else after.
@@ -174,7 +182,9 @@ impl<'a> Tracer<'a> {
 
     fn call(&mut self, call: &Call, receiver: Option<Symbol<'a>>, frame: &Frame<'a>) -> Option<Symbol<'a>> {
         let (file, is_certain, is_forced) = (frame.symbol.file(), frame.is_certain, frame.is_forced);
-        if file.relevance().is_some() {
+        // A call that seems to come before the start may be the very one that leads to it.
+        self.has_started |= call.name == name!("startKoin");
+        if file.relevance().is_some() && (!self.has_started || self.time == name!("after")) {
             self.calls.push(TracedCall { place: file.place(call.name_span), time: self.time, is_certain, is_forced });
         }
         let (callee, this) = match call.receiver.as_ref().map(|receiver| &receiver.kind) {

@@ -8,9 +8,10 @@ use crate::syntax::{Binding, TypeParameter, TypeRef, TypeShape};
 pub(super) fn type_ref(reader: &mut Reader) -> Option<TypeRef> {
     reader.nested(|reader| {
         let start = reader.at;
-        let suspend = skip_type_modifiers(reader);
+        let (suspend, context) = type_modifiers(reader);
         if is_parameter_list(reader) {
-            return function_type(reader, None, suspend, start);
+            // A context parameter is in scope, and is passed, just as a receiver is.
+            return function_type(reader, context.map(Box::new), suspend, start);
         }
         let mut simple = if reader.is("(") { parenthesized(reader)? } else { named(reader)? };
         while !reader.starts_line() && reader.eat("?") {
@@ -37,16 +38,19 @@ pub(super) fn type_after_colon(reader: &mut Reader) -> Option<TypeRef> {
     reader.eat(":").then(|| required_type(reader))?
 }
 
-/// Returns whether `suspend` was among them.
-fn skip_type_modifiers(reader: &mut Reader) -> bool {
-    let mut suspend = false;
+/// Returns whether `suspend` was among them, and the first type of `context(…)`.
+fn type_modifiers(reader: &mut Reader) -> (bool, Option<TypeRef>) {
+    let (mut suspend, mut context) = (false, None);
     loop {
         let next = reader.ahead();
         match reader.peek() {
             "@" => skip_annotation(reader),
             "suspend" if next.is_word() || matches!(next.peek(), "(" | "@") => (suspend, *reader) = (true, next),
-            "context" if next.is("(") => *reader = next.ahead(),
-            _ => return suspend,
+            "context" if next.is("(") => {
+                context = type_ref(&mut { next }.enter());
+                *reader = next.ahead();
+            }
+            _ => return (suspend, context),
         }
     }
 }

@@ -1,0 +1,31 @@
+//! A base class that loads whatever modules its subclass hands it. Each subclass is what makes those known.
+
+use kotlin::eval;
+use kotlin::semantics::{Symbol, Type};
+use kotlin::syntax::DeclarationKind;
+
+use super::domain::Extractor;
+use super::drafts::Consumer;
+use super::relevance::Relevant;
+use super::wrappers::loads_later;
+
+pub(super) fn load_for_subclass<'a>(cx: &mut Extractor<'a>, class: &Symbol<'a>) {
+    if class.kind() != DeclarationKind::Class || class.is_open() || class.declaration().supertypes.is_empty() {
+        return;
+    }
+    let ancestors = cx.resolver.supertypes(&Type::of(class));
+    for base in ancestors.iter().filter_map(Type::symbol).filter(|base| base.file().relevance().is_some()) {
+        for member in base.members().filter(|member| !member.is_class() && member.declaration().parameters.len() <= 1) {
+            cx.resolver.note_code_read(&member);
+            let is_overridden = member.is_open() && !cx.resolver.own_members(class, member.name()).is_empty();
+            if !is_overridden && loads_later(&member) {
+                let known = cx.domain.lookups.len();
+                cx.conditionally(true, |cx| eval::run_inherited(cx, &member, class));
+                // The base's own walk has its call sites.
+                let mut found = cx.domain.lookups.split_off(known);
+                found.retain(|lookup| matches!(lookup.consumer, Consumer::Definition(_)));
+                cx.domain.lookups.append(&mut found);
+            }
+        }
+    }
+}

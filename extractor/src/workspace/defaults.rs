@@ -1,0 +1,46 @@
+//! Whether a parameter's default value ever runs.
+
+use kotlin::semantics::Symbol;
+use kotlin::syntax::{Call, DeclarationKind, Expr, ExprKind, Language, Span};
+
+use crate::Name;
+use crate::usages::Usages;
+
+/// The position of the parameter whose default value holds a span.
+pub(super) fn parameter_around(function: &Symbol, span: Span) -> Option<usize> {
+    let holds = |default: Span| default.start <= span.start && span.end <= default.end;
+    let mut parameters = function.declaration().parameters.iter();
+    parameters.position(|parameter| parameter.default.as_ref().is_some_and(|default| holds(default.span)))
+}
+
+/// Whether a function has callers, and each is seen to pass a parameter.
+pub(super) fn is_always_passed<'a>(function: &Symbol<'a>, position: usize, usages: &mut Usages<'a>) -> bool {
+    let found = usages.of(function);
+    let parameters = &function.declaration().parameters;
+    let passes = |call: &Call| {
+        call.arguments.iter().enumerate().any(|(index, argument)| match argument.name {
+            Some(name) => name == parameters[position].name,
+            None if argument.trailing => position + 1 == parameters.len(),
+            None => index == position && !parameters[..position].iter().any(|it| it.vararg),
+        })
+    };
+    let is_passing = |user: &Symbol| {
+        let (source, mut mentions) = (&user.file().source, Vec::new());
+        user.declaration().codes().for_each(|code| mentions_of(function.name(), source.parse(code), &mut mentions));
+        source.language == Language::Kotlin
+            && !mentions.is_empty()
+            && mentions.iter().all(|mention| mention.as_call().is_some_and(passes))
+    };
+    function.kind() == DeclarationKind::Function && !found.is_empty() && found.iter().all(|it| is_passing(&it.user))
+}
+
+fn mentions_of<'e>(name: Name, expression: &'e Expr, found: &mut Vec<&'e Expr>) {
+    match &expression.kind {
+        ExprKind::Call(call) if call.name == name => found.push(expression),
+        ExprKind::Reference { name: referenced, .. } if *referenced == name => found.push(expression),
+        // Their code is not among the children, and may call anything.
+        ExprKind::Declaration(_) | ExprKind::Object(_) | ExprKind::Unparsed => found.push(expression),
+        _ => {}
+    }
+    expression.children().into_iter().for_each(|child| mentions_of(name, child, found));
+}

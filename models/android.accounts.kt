@@ -1,0 +1,9 @@
+package android.accounts
+
+import android.content.Context
+
+class AccountManager {
+    companion object {
+        fun get(context: Context): AccountManager
+    }
+}

@@ -1,0 +1,3 @@
+package androidx.compose.ui.res
+
+fun stringResource(vararg unlisted: Any?): String

@@ -1,0 +1,9 @@
+package androidx.core.app
+
+import android.content.Context
+
+class NotificationManagerCompat {
+    companion object {
+        fun from(context: Context): NotificationManagerCompat
+    }
+}

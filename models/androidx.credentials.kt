@@ -1,0 +1,9 @@
+package androidx.credentials
+
+import android.content.Context
+
+interface CredentialManager {
+    companion object {
+        fun create(context: Context): CredentialManager
+    }
+}

@@ -1,0 +1,5 @@
+package androidx.multidex
+
+import android.app.Application
+
+open class MultiDexApplication : Application()

@@ -1,0 +1,3 @@
+package com.google.firebase.ktx
+
+typealias Firebase = com.google.firebase.Firebase

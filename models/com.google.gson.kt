@@ -1,0 +1,7 @@
+package com.google.gson
+
+class Gson
+
+class GsonBuilder {
+    fun create(): Gson
+}

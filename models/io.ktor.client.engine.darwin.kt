@@ -1,0 +1,5 @@
+package io.ktor.client.engine.darwin
+
+import io.ktor.client.engine.HttpClientEngineFactory
+
+object Darwin : HttpClientEngineFactory<*>

@@ -1,0 +1,5 @@
+package io.ktor.client.engine.java
+
+import io.ktor.client.engine.HttpClientEngineFactory
+
+object Java : HttpClientEngineFactory<*>

@@ -1,0 +1,5 @@
+package io.ktor.client.engine.js
+
+import io.ktor.client.engine.HttpClientEngineFactory
+
+object Js : HttpClientEngineFactory<*>

@@ -1,0 +1,7 @@
+package io.ktor.client.engine
+
+interface HttpClientEngine
+
+interface HttpClientEngineFactory<T> {
+    fun create(vararg unlisted: Any?): HttpClientEngine
+}

@@ -1,0 +1,5 @@
+package io.ktor.client.engine.okhttp
+
+import io.ktor.client.engine.HttpClientEngineFactory
+
+object OkHttp : HttpClientEngineFactory<*>

@@ -1,0 +1,5 @@
+package io.ktor.server.application
+
+class Application
+
+interface ApplicationCall

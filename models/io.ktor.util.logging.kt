@@ -1,0 +1,4 @@
+package io.ktor.util.logging
+
+// As on the JVM.
+typealias Logger = org.slf4j.Logger

@@ -1,0 +1,3 @@
+package org.jetbrains.compose.resources
+
+fun stringResource(vararg unlisted: Any?): String

@@ -1,0 +1,5 @@
+package timber.log
+
+class Timber {
+    companion object Forest
+}
