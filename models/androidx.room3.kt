@@ -7,8 +7,8 @@ object Room {
     fun <T> databaseBuilder(context: Context, name: String, factory: () -> T = default): RoomDatabase.Builder<T>
     fun <T> databaseBuilder(name: String, factory: () -> T = default): RoomDatabase.Builder<T>
     fun <T> inMemoryDatabaseBuilder(context: Context, klass: Class<T>): RoomDatabase.Builder<T>
-    fun <T> inMemoryDatabaseBuilder(context: Context): RoomDatabase.Builder<T>
-    fun <T> inMemoryDatabaseBuilder(): RoomDatabase.Builder<T>
+    fun <T> inMemoryDatabaseBuilder(context: Context, factory: () -> T = default): RoomDatabase.Builder<T>
+    fun <T> inMemoryDatabaseBuilder(factory: () -> T = default): RoomDatabase.Builder<T>
 }
 
 abstract class RoomDatabase {
