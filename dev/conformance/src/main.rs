@@ -9,7 +9,7 @@ use koinlint_conformance::fixtures::{self, Fixture};
 use koinlint_conformance::koinlint::Koinlint;
 use koinlint_conformance::sources::write_sources;
 use koinlint_conformance::toolchain::{NEWEST_KOIN, Toolchain};
-use koinlint_conformance::{committed, fixes, generation, libraries, random, rivals};
+use koinlint_conformance::{api, committed, fixes, generation, libraries, models, random, rivals};
 
 /// Compares koinlint's findings with what real Koin does. Needs Java and Maven.
 #[derive(Parser)]
@@ -66,6 +66,14 @@ enum Job {
     /// Compiles and runs what `--fix` and `--unsafe-fixes` write.
     #[command(subcommand)]
     Fixes(fixes::Job),
+    /// Fails if the extractor does not account for a public function of Koin's.
+    Api {
+        /// Prints every function, not only the missing ones.
+        #[arg(long)]
+        list: bool,
+    },
+    /// Checks the declarations in models/ against the libraries themselves.
+    Models,
     /// Runs ktlint on the suite's Kotlin.
     Lint,
 }
@@ -104,6 +112,8 @@ fn run(Options { koinlint, koin, job }: Options) -> Result<()> {
         Job::Generated(job) => job.run(&toolchain, &koinlint),
         Job::Fixes(job) => job.run(&toolchain, &koinlint, &koin),
         Job::Jars { write } => committed::compare(&toolchain, write),
+        Job::Api { list } => api::check(&toolchain, list),
+        Job::Models => models::check(&toolchain),
         Job::Lint => toolchain.lint_driver(),
     }
 }

@@ -42,25 +42,30 @@ impl Toolchain {
 
     /// The JARs of some of the profiles in `pom.xml`.
     pub fn jars(&self, profiles: &str, koin: &str) -> Result<ClassPath> {
-        self.resolve(self.folder_for("jars", (profiles, koin))?, profiles, &format!("koin.version={koin}"))
+        let options = [format!("-P{profiles}"), format!("-Dkoin.version={koin}")];
+        resolve(&self.folder_for("jars", (profiles, koin))?, &options)
     }
 
     /// Some release of the compiler plugin.
     pub fn plugin(&self, version: &str) -> Result<ClassPath> {
-        self.resolve(self.folder_for("plugin", version)?, "plugin", &format!("plugin.version={version}"))
+        resolve(&self.folder_for("plugin", version)?, &["-Pplugin".into(), format!("-Dplugin.version={version}")])
     }
 
-    fn resolve(&self, folder: PathBuf, profiles: &str, property: &str) -> Result<ClassPath> {
-        let listing = folder.join("class-path");
-        let read = || fs::read_to_string(&listing).map(|text| env::split_paths(&text).collect::<ClassPath>());
-        if let Some(jars) = read().ok().filter(|jars| jars.iter().all(|jar| jar.exists())) {
-            return Ok(jars);
+    /// The files of these artifacts, without their dependencies. Each is `group:artifact:version:packaging`.
+    pub fn artifacts(&self, coordinates: &[String]) -> Result<ClassPath> {
+        const ALONE: &str =
+            "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>";
+        let mut dependencies = String::new();
+        for artifact in coordinates {
+            let parts = ["groupId", "artifactId", "version", "type"].into_iter().zip(artifact.split(':'));
+            let parts: String = parts.map(|(tag, text)| format!("<{tag}>{text}</{tag}>")).collect();
+            dependencies += &format!("<dependency>{parts}{ALONE}</dependency>");
         }
-        let mut maven = Command::new("mvn");
-        maven.current_dir(SUITE_FOLDER).args(["--quiet", "--batch-mode", "dependency:build-classpath"]);
-        maven.arg(format!("-P{profiles}")).arg(format!("-D{property}"));
-        succeed(maven.arg(format!("-Dmdep.outputFile={}", listing.display())))?;
-        Ok(read()?)
+
+        let folder = self.folder_for("artifacts", coordinates)?;
+        let pom = folder.join("pom.xml");
+        fs::write(&pom, self.pom.replace("<build>", &format!("<dependencies>{dependencies}</dependencies><build>")))?;
+        resolve(&folder, &[format!("--file={}", pom.display())])
     }
 
     /// What a program compiles and runs with. The newest Koin comes with its annotations and `verify()`.
@@ -73,6 +78,19 @@ impl Toolchain {
         let mut ktlint = java(&self.jars("linter", NEWEST_KOIN)?, "com.pinterest.ktlint.Main")?;
         succeed(ktlint.current_dir(SUITE_FOLDER).arg("driver/*.kt"))
     }
+}
+
+/// Asks Maven for a class path, unless the folder remembers it.
+fn resolve(folder: &Path, options: &[String]) -> Result<ClassPath> {
+    let listing = folder.join("class-path");
+    let read = || fs::read_to_string(&listing).map(|text| env::split_paths(&text).collect::<ClassPath>());
+    if let Some(jars) = read().ok().filter(|jars| jars.iter().all(|jar| jar.exists())) {
+        return Ok(jars);
+    }
+    let mut maven = Command::new("mvn");
+    maven.current_dir(SUITE_FOLDER).args(["--quiet", "--batch-mode", "dependency:build-classpath"]).args(options);
+    succeed(maven.arg(format!("-Dmdep.outputFile={}", listing.display())))?;
+    Ok(read()?)
 }
 
 pub fn repository() -> &'static Path {
