@@ -9,6 +9,8 @@ private val missingKey = Regex("""No definition found for type '([^']+)'(?: and 
 private val typeOfParameter = Regex("""for type '([^']+)'""")
 private val overriddenType = Regex(""" at ([^:\s]+):""")
 private val propertyName = Regex("""Property '([^']+)'""")
+private val alreadyStarted =
+    setOf("KoinApplicationAlreadyStartedException", "KoinAppAlreadyStartedException", "ApplicationAlreadyStartedException")
 
 /** Goes by the exception's name, because Koin's releases do not share these classes. */
 fun classify(thrown: Throwable): Fault {
@@ -23,6 +25,11 @@ fun classify(thrown: Throwable): Fault {
         "MissingPropertyException" -> Fault("property", propertyName.group(1))
         "StackOverflowError" -> Fault("cycle")
         "ClassCastException" -> Fault("cast")
+        "NullPointerException" -> Fault("null-pointer", message)
+        "ScopeNotCreatedException" -> Fault("no-scope")
+        in alreadyStarted -> Fault("started-twice")
+        "IllegalStateException" if "KoinApplication has not been started" in message -> Fault("not-started")
+        "IllegalStateException" if "Single instance created couldn't return value" in message -> Fault("null-single")
         else -> Fault("other", cause.toString().replace(Regex("""\s+"""), " "))
     }
 }

@@ -2,8 +2,11 @@ package koinlint.driver
 
 import org.koin.core.context.stopKoin
 
-/** Finds all the faults of random programs. A job is the class of a program's file. */
-fun main(arguments: Array<String>) = answerJobs(arguments.single()) { faultsOf(Class.forName(it.single())) }
+/** Finds all the faults of random programs. A job is the class of a program's file. One with no `load` is run by its `main`. */
+fun main(arguments: Array<String>) = answerJobs(arguments.single()) { job ->
+    val program = Class.forName(job.single(), false, Fault::class.java.classLoader)
+    if (program.methods.any { it.name == "load" }) faultsOf(program) else faultsInEachArm(program)
+}
 
 /** The faults that no order of the requests avoids when all others are repaired, and as `swept` the rest that some order meets. */
 private fun faultsOf(program: Class<*>): List<Fault> {

@@ -11,10 +11,19 @@ pub struct Comparison {
 
 /// Each exception that has no finding, and each finding that predicts an exception that did not happen.
 pub fn disagreements(outcome: &Outcome, verdict: &Verdict) -> Vec<String> {
+    compare(outcome, verdict, predicts_exception)
+}
+
+/// The same for a program that ran in every arm of its conditions, where a warning of a crash must come true as well.
+pub fn disagreements_in_all_arms(outcome: &Outcome, verdict: &Verdict) -> Vec<String> {
+    compare(outcome, verdict, |finding| predicts_exception(finding) || predicts_failure_in_some_arm(finding))
+}
+
+fn compare(outcome: &Outcome, verdict: &Verdict, must_come_true: fn(&Finding) -> bool) -> Vec<String> {
     let missed = outcome.thrown.iter().filter(|fault| !verdict.findings.iter().any(|finding| explains(finding, fault)));
     let confirmed =
         |finding: &Finding| outcome.thrown.iter().chain(&outcome.swept).any(|fault| explains(finding, fault));
-    let invented = verdict.findings.iter().filter(|finding| predicts_exception(finding) && !confirmed(finding));
+    let invented = verdict.findings.iter().filter(|finding| must_come_true(finding) && !confirmed(finding));
     let missed = missed.map(|fault| format!("missed: {:?} {} {}", fault.kind, fault.subject, fault.qualifier));
     let invented =
         invented.map(|finding| format!("false {}: line {}: {}", finding.check, finding.line, finding.message));
@@ -25,14 +34,26 @@ fn predicts_exception(finding: &Finding) -> bool {
     finding.severity == Severity::Error || finding.check == "missing-property"
 }
 
+fn predicts_failure_in_some_arm(finding: &Finding) -> bool {
+    let checks = ["conditional-binding", "null-definition", "not-started", "started-twice"];
+    checks.contains(&finding.check.as_str()) || finding.message.starts_with("if this passes null")
+}
+
 fn explains(finding: &Finding, fault: &Fault) -> bool {
     let is_error = finding.severity == Severity::Error;
     let class = finding.class.as_deref().unwrap_or_default();
     let same_class = fault.subject.split(' ').any(|subject| kotlin_name(subject) == class);
+    let same_key = same_class && finding.qualifier.as_deref().unwrap_or_default() == fault.qualifier;
     match (fault.kind, finding.check.as_str()) {
-        (FaultKind::Missing, "missing-binding" | "scope-mismatch") => {
-            is_error && same_class && finding.qualifier.as_deref().unwrap_or_default() == fault.qualifier
-        }
+        (FaultKind::Missing, "missing-binding" | "scope-mismatch") => is_error && same_key,
+        (FaultKind::Missing, "conditional-binding") => same_key,
+        (FaultKind::Missing, "null-definition") => same_key && !finding.message.contains("singleton"),
+        (FaultKind::NullSingle, "null-definition") => finding.message.contains("singleton"),
+        (FaultKind::NotStarted, "not-started")
+        | (FaultKind::StartedTwice, "started-twice")
+        | (FaultKind::NoScope, "missing-scope") => true,
+        // A null that is read by its position, or a module that is included before it is initialized.
+        (FaultKind::NullPointer, "parameter-mismatch" | "not-started") => is_error,
         // The absence is only a warning inside a definition that the program never requests, but the driver does.
         (FaultKind::Parameter, "parameter-mismatch") => {
             same_class && (is_error || finding.message.ends_with("none is passed"))
@@ -44,7 +65,11 @@ fn explains(finding: &Finding, fault: &Fault) -> bool {
         // A fixture that gets the wrong instance says so with `check`.
         (
             FaultKind::Other,
-            "overridden-definition" | "generic-collision" | "bypassed-definition" | "parameter-mismatch",
+            "overridden-definition"
+            | "generic-collision"
+            | "bypassed-definition"
+            | "parameter-mismatch"
+            | "ignored-parameters",
         ) => fault.subject.contains("wrong instance"),
         _ => false,
     }
@@ -100,6 +125,17 @@ mod tests {
     #[test]
     fn an_error_of_another_class_is_both_a_miss_and_a_false_alarm() {
         assert_eq!(disagreements(&missing("shop.Cart"), &reporting("shop.Till", Severity::Error)).len(), 2);
+    }
+
+    #[test]
+    fn a_conditional_binding_must_fail_in_some_arm_and_for_its_key() {
+        let mut verdict = reporting("shop.Cart", Severity::Warning);
+        verdict.findings[0].check = "conditional-binding".into();
+
+        assert!(disagreements_in_all_arms(&missing("shop.Cart"), &verdict).is_empty());
+        assert_eq!(disagreements_in_all_arms(&missing("shop.Till"), &verdict).len(), 2);
+        assert_eq!(disagreements_in_all_arms(&Outcome::default(), &verdict).len(), 1);
+        assert!(disagreements(&Outcome::default(), &verdict).is_empty());
     }
 
     #[test]

@@ -16,6 +16,12 @@ pub enum FaultKind {
     Override,
     Property,
     Cast,
+    NotStarted,
+    StartedTwice,
+    NoScope,
+    /// A single's lambda gave null.
+    NullSingle,
+    NullPointer,
     /// Any other exception, such as a program's own failed `check`.
     Other,
 }
@@ -58,7 +64,7 @@ impl Toolchain {
     /// Finds every fault of each random program, given by its facade class.
     pub fn probe(&self, koin: &str, classes: PathBuf, programs: &[String]) -> Result<Vec<Outcome>> {
         let mut class_path =
-            self.with_driver(&["Probe.kt", "Trial.kt", "StandIn.kt", "Overrides.kt", "Program.kt"], koin)?;
+            self.with_driver(&["Probe.kt", "Trial.kt", "StandIn.kt", "Overrides.kt", "Program.kt", "Arms.kt"], koin)?;
         class_path.push(classes);
         self.run_jobs(&class_path, "ProbeKt", programs)
     }
@@ -106,6 +112,11 @@ impl Outcome {
             "override" => FaultKind::Override,
             "property" => FaultKind::Property,
             "cast" => FaultKind::Cast,
+            "not-started" => FaultKind::NotStarted,
+            "started-twice" => FaultKind::StartedTwice,
+            "no-scope" => FaultKind::NoScope,
+            "null-single" => FaultKind::NullSingle,
+            "null-pointer" => FaultKind::NullPointer,
             _ => FaultKind::Other,
         };
         let faults = if label.starts_with("swept-") { &mut self.swept } else { &mut self.thrown };

@@ -1,11 +1,13 @@
 //! Seeded random programs, and their comparison.
 //!
-//! A program has `policy`, `load`, `openScopes` and `request…` functions, which `driver/Trial.kt` calls.
+//! A program has `policy`, `load`, `openScopes` and `request…` functions, which `driver/Trial.kt` calls. Those of
+//! [`launch`] have only a `main`.
 
 mod annotated;
 mod damage;
 mod dsl;
 mod generate;
+mod launch;
 mod program;
 mod spelling;
 
@@ -14,7 +16,7 @@ use std::ops::Range;
 use anyhow::Result;
 use fastrand::Rng;
 
-use crate::agreement::{Comparison, disagreements};
+use crate::agreement::{Comparison, disagreements, disagreements_in_all_arms};
 use crate::compile::{Compilation, Plugin};
 use crate::koinlint::Koinlint;
 use crate::sources::SourceFile;
@@ -27,12 +29,20 @@ pub fn has_annotations(seed: u64, koin: &str) -> bool {
     koin == NEWEST_KOIN && seed.is_multiple_of(5)
 }
 
+/// About one program in four is about starts, conditions or nulls. None of those has annotations.
+fn is_launch(seed: u64) -> bool {
+    seed % 3 == 1 && !seed.is_multiple_of(5)
+}
+
 /// The program of a seed, alone in its package and in its Gradle project.
 pub fn program(seed: u64, koin: &str) -> SourceFile {
+    if is_launch(seed) {
+        return source_file(seed, launch::spell(&format!("seed{seed}"), &mut Rng::with_seed(seed)));
+    }
     changed_program(seed, koin, |_, _| {})
 }
 
-/// The same with one more mistake, of a kind that may have a fix.
+/// The graph of a seed with one more mistake, of a kind that may have a fix.
 pub fn damaged_program(seed: u64, koin: &str) -> SourceFile {
     changed_program(seed, koin, damage::add_mistake)
 }
@@ -42,20 +52,34 @@ fn changed_program(seed: u64, koin: &str, change: fn(&mut program::Program, &mut
     let mut program = generate::Generator::draw(dice);
     change(&mut program, dice);
     let text = spelling::Speller::spell(&program, &package, has_annotations(seed, koin), dice);
-    SourceFile::new(format!("{package}/src/main/kotlin/Program.kt"), text)
+    source_file(seed, text)
+}
+
+fn source_file(seed: u64, text: String) -> SourceFile {
+    SourceFile::new(format!("seed{seed}/src/main/kotlin/Program.kt"), text)
 }
 
 /// The programs of some seeds, with the build files that tell koinlint their Koin release.
 pub fn repository(seeds: &[u64], koin: &str) -> Vec<SourceFile> {
-    with_build(seeds, koin, program)
+    // A missing global container is reported only in a project that is built as an application.
+    with_plugins(seeds, koin, program, |seed| if is_launch(seed) { "; application" } else { "" })
 }
 
 pub fn with_build(seeds: &[u64], koin: &str, program: fn(u64, &str) -> SourceFile) -> Vec<SourceFile> {
-    let script = format!(
-        "plugins {{ kotlin(\"jvm\") }}\ndependencies {{ implementation(\"io.insert-koin:koin-core:{koin}\") }}\n"
-    );
+    with_plugins(seeds, koin, program, |_| "")
+}
+
+fn with_plugins(
+    seeds: &[u64],
+    koin: &str,
+    program: fn(u64, &str) -> SourceFile,
+    plugins: fn(u64) -> &'static str,
+) -> Vec<SourceFile> {
+    let dependencies = format!("dependencies {{ implementation(\"io.insert-koin:koin-core:{koin}\") }}");
+    let script = |seed: u64| format!("plugins {{ kotlin(\"jvm\"){} }}\n{dependencies}\n", plugins(seed));
     let settings: String = seeds.iter().map(|seed| format!("include(\":seed{seed}\")\n")).collect();
-    let project = |seed: &u64| [program(*seed, koin), SourceFile::new(format!("seed{seed}/build.gradle.kts"), &script)];
+    let project =
+        |seed: &u64| [program(*seed, koin), SourceFile::new(format!("seed{seed}/build.gradle.kts"), script(*seed))];
     seeds.iter().flat_map(project).chain([SourceFile::new("settings.gradle.kts", settings)]).collect()
 }
 
@@ -77,7 +101,8 @@ pub fn compare(toolchain: &Toolchain, koinlint: &Koinlint, koin: &str, seeds: Ra
         let verdict = koinlint.check_sources(&repository(seeds, koin))?;
         for (seed, outcome) in seeds.iter().zip(outcomes) {
             let verdict = verdict.under(&format!("seed{seed}/"));
-            let mut disagreements = disagreements(&outcome, &verdict);
+            let judge = if is_launch(*seed) { disagreements_in_all_arms } else { disagreements };
+            let mut disagreements = judge(&outcome, &verdict);
             disagreements
                 .extend(verdict.unknown.iter().map(|one| format!("unknown: line {}: {}", one.line, one.reason)));
             comparisons.push(Comparison { name: format!("seed {seed}"), outcome, disagreements });
@@ -105,6 +130,16 @@ mod tests {
         let features = "includes( allowOverride( named< bind< withOptions singleOf( scoped linkTo( declare( source \
                         parametersOf( given.get() getAll inject getOrNull getProperty( createdAtStart @Module @InjectedParam";
         for feature in features.split_whitespace() {
+            assert!(text.contains(feature), "no program has {feature}");
+        }
+    }
+
+    #[test]
+    fn some_programs_draw_starts_conditions_and_nulls() {
+        let seeds = (0..500).filter(|seed| is_launch(*seed));
+        let text: String = seeds.map(|seed| program(seed, NEWEST_KOIN).text).collect();
+        for feature in ["koinApplication", "stopKoin()", "when (stage)", "if (debug)", "<Part0?>", "parametersOf(null"]
+        {
             assert!(text.contains(feature), "no program has {feature}");
         }
     }

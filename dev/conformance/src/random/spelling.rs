@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::program::{Lookup, Program, Qualifier, Request, Type, VALUES, Way};
 
-const IMPORTS: &str = "\
+pub(super) const IMPORTS: &str = "\
 import org.koin.core.Koin
 import org.koin.core.KoinApplication
 import org.koin.core.component.*
