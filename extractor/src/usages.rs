@@ -243,17 +243,15 @@ impl NameSet {
         let unimported = open_parents.iter().filter_map(|parent| self.by_parent.get(parent)).flatten();
         used.extend(unimported.filter(|(word, _)| file.source.may_mention(*word)).map(|(_, name)| *name));
         used.retain(|name| file.source.may_mention(WordHash::of(name.as_str())));
-        let is_asked = |name: &Name| {
-            let mut rests =
-                file.source.text.match_indices(name.as_str()).map(|(at, word)| &file.source.text[at + word.len()..]);
-            rests.any(|rest| {
-                ["get<", "get(", "inject"]
-                    .iter()
-                    .any(|call| rest.trim_start_matches(['(', ')', '?', '.']).starts_with(call))
-            })
-        };
         let members = self.members.iter().filter(|(word, _)| file.source.may_mention(*word));
-        used.extend(members.map(|(_, name)| *name).filter(is_asked));
+        let mut members = members.map(|(_, name)| *name).peekable();
+        let is_word = |word| file.source.may_mention(WordHash::of(word));
+        let asks = || {
+            is_word("inject") || (is_word("get") && ["get<", "get()"].iter().any(|it| file.source.text.contains(it)))
+        };
+        if members.peek().is_some() && asks() {
+            used.extend(members);
+        }
         used
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn assumptions(places: &Places) -> Vec<Unknown> {
             ),
             _ => (
                 format!(
-                    "the definition{} is guessed to provide `{wanted}`, from the name of what it calls",
+                    "the definition{} is guessed to provide `{wanted}`, from the name of what it calls or from its qualifier",
                     at(places, cause)
                 ),
                 TYPE_DEFINITION,

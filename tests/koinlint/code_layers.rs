@@ -11,7 +11,7 @@ const LAYERS: [(&str, &str); 3] = [
         "src",
         "text files rows finding checks config analysis verdict report generate live fix why query graph diff fixture lsp cli",
     ),
-    ("extractor/src", "facts build hints sources usages test_code koin export workspace"),
+    ("extractor/src", "facts build hints models sources usages test_code koin export workspace"),
     ("extractor/kotlin/src", "name syntax index semantics resolve eval"),
 ];
 

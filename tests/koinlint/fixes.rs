@@ -120,3 +120,17 @@ fn a_file_that_is_not_utf_8_is_not_written() {
     project.run(&["check", "--fix", "--unsafe-fixes"]).assert_refused("is not UTF-8");
     assert_eq!(std::fs::read(project.path(CHECKOUT)).unwrap(), bytes);
 }
+
+#[test]
+fn many_fixes_are_all_applied_and_leave_no_finding() {
+    let each = |line: fn(usize) -> String| (0..40).map(line).collect::<String>();
+    let classes = each(|n| format!("class Part{n}\nclass Machine{n}(val part: Part{n})\n"));
+    let definitions = each(|n| format!("    single {{ Machine{n}(get()) }}\n"));
+    let imports = "import org.koin.core.context.startKoin\nimport org.koin.dsl.module";
+    let main = "fun main() {\n    startKoin { modules(works) }\n}";
+    let project = Project::empty();
+    project.write("Main.kt", format!("{imports}\n\n{classes}\nval works = module {{\n{definitions}}}\n\n{main}\n"));
+    assert_eq!(project.run(&["check"]).status, 1);
+    assert_eq!(project.run(&UNSAFE).status, 0);
+    assert!(project.run(&["check"]).stdout.contains("40 of 40 lookups resolved"));
+}

@@ -11,10 +11,7 @@ use crate::fixtures::RULES;
 /// Words that Kotlin, Koin or a platform gives a meaning, though fixtures declare them too.
 const RESERVED: &str = "main get inject getKoin getOrNull module modules single factory scoped scope named qualifier \
     parameters value name key create new includes invoke getValue provideDelegate toString it this context koin \
-    android application Companion";
-
-/// Fixtures about a guess from a name, which the manual describes.
-const ABOUT_NAMES: &[&str] = &[];
+    android application Companion override Module";
 
 fn kotlin_files(fixture: &Fixture) -> impl Iterator<Item = SourceFile> {
     let files = fixture.files.iter().filter(|(path, _)| path.ends_with(".kt"));
@@ -28,7 +25,8 @@ fn own_names(fixture: &Fixture) -> BTreeSet<String> {
     for file in kotlin_files(fixture) {
         let tokens: Vec<_> = file.whole_tokens().into_iter().map(|span| file.slice(span)).collect();
         for (at, &[before, word, after]) in tokens.array_windows().enumerate() {
-            let is_class = matches!(before, "class" | "interface" | "object" | "typealias");
+            let is_literal = at > 0 && tokens[at - 1] == "::";
+            let is_class = !is_literal && matches!(before, "class" | "interface" | "object" | "typealias");
             let is_function = before == "fun" && after == "(";
             let is_parameter = matches!(before, "(" | "," | "val") && after == ":";
             let is_inherited = tokens[at.saturating_sub(2)..at].iter().any(|it| matches!(*it, "override" | "operator"));
@@ -98,7 +96,7 @@ fn renaming_what_a_fixture_declares_changes_no_finding() {
         let before = outcome(&fixture);
         renamed += rename(&mut fixture);
         let changes: Vec<_> = outcome(&fixture).symmetric_difference(&before).cloned().collect();
-        if changes.is_empty() == ABOUT_NAMES.iter().any(|name| path.ends_with(name)) {
+        if !changes.is_empty() {
             failures.push(format!("{}: {changes:?}", path.display()));
         }
     }

@@ -88,7 +88,10 @@ fn is_actual_module<'a>(cx: &mut Extractor<'a>, class: &Symbol<'a>) -> bool {
 }
 
 fn note_artifacts<'a>(cx: &mut Extractor<'a>, symbol: &Symbol<'a>, annotations: &Annotations<'a>) {
-    for (name, annotation) in NEED_ARTIFACTS.iter().filter_map(|name| Some((name, annotations.find(name)?))) {
+    // KSP's annotations bring Koin itself along.
+    let uses_plugin = annotations::uses_compiler_plugin(cx, symbol);
+    let names = NEED_ARTIFACTS.iter().filter(|name| **name != "Module" || uses_plugin);
+    for (name, annotation) in names.filter_map(|name| Some((name, annotations.find(name)?))) {
         let user = Name::new(&format!("{}@{name}", symbol.id(cx.domain.sources)));
         cx.domain.add(fact!(NeedsArtifact {
             user,

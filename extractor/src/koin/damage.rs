@@ -3,6 +3,7 @@
 use kotlin::eval::CallSite;
 use kotlin::index::File;
 use kotlin::semantics::{Location, Symbol, Type, Value};
+use kotlin::syntax::Expr;
 
 use super::api::{Api, Role};
 use super::domain::Extractor;
@@ -106,7 +107,11 @@ pub(super) fn note_unknown_function<'a>(
 
 /// The same for a member of one of Koin's classes. What the file imports is another library's extension.
 pub(super) fn note_unknown_member<'a>(cx: &mut Extractor<'a>, receiver: &Value<'a>, site: &CallSite<'a, '_>) {
-    if api::is_unknown_function(site.name.as_str()) && site.env.file().imported(site.name).is_empty() {
+    let name = site.name.as_str();
+    if name.starts_with(char::is_lowercase)
+        && api::is_unknown_function(name)
+        && site.env.file().imported(site.name).is_empty()
+    {
         note_unknown_call(cx, Some(receiver), &site.location());
     }
 }
@@ -126,7 +131,11 @@ pub(super) fn note_untyped_receiver<'a>(
 ) -> Option<Value<'a>> {
     let name = site.name.as_str();
     let is_lookup = api::is_member(name) && matches!(api::meaning(name, Role::Koin), Some(Api::Lookup(_)));
-    let has_lookup_shape = site.type_arguments.len() == 1 && site.arguments.iter().all(|argument| argument.trailing);
+    let is_qualifier = |it: &Expr| {
+        it.as_call().is_some_and(|call| api::meaning(call.name.as_str(), Role::Imported) == Some(Api::Qualifier))
+    };
+    let has_lookup_shape = site.type_arguments.len() == 1
+        && site.arguments.iter().all(|argument| argument.trailing || is_qualifier(&argument.value));
     if is_lookup
         && has_lookup_shape
         && site.env.file().imported(site.name).is_empty()

@@ -265,6 +265,7 @@ pub(super) fn add_generated_lookup<'a, 'c>(
         place: at.place(),
         parameter,
         site,
+        used_as: None,
     });
     let last = cx.domain.lookups.len() - 1;
     &mut cx.domain.lookups[last]

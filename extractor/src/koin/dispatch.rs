@@ -82,7 +82,9 @@ pub(super) fn imported_koin_call<'a>(
 fn is_unknown_to_us<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> bool {
     let file = site.env.file();
     let is_unknown = |(package, name): (Name, Name)| {
-        package.as_str().starts_with("org.koin.") && api::is_unknown_function(name.as_str())
+        // A name with a capital is a class's, but for a composable.
+        let is_function = name.as_str().starts_with(char::is_lowercase) || package.as_str().contains(".compose");
+        package.as_str().starts_with("org.koin.") && is_function && api::is_unknown_function(name.as_str())
     };
     !file.imported(site.name).is_empty() && koin_import(cx, site.name, file).is_some_and(is_unknown)
 }

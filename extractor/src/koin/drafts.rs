@@ -161,6 +161,8 @@ pub(super) struct LookupDraft<'a> {
     pub parameter: Option<FilledParameter>,
     /// Set where the same code is evaluated by other extractions too.
     pub site: Option<Name>,
+    /// What the code around it takes the result for, where the lookup names a class of its own.
+    pub used_as: Option<Type<'a>>,
 }
 
 /// What a start does if its container is running already.

@@ -2,7 +2,7 @@
 
 use kotlin::eval;
 use kotlin::semantics::{Symbol, Type};
-use kotlin::syntax::DeclarationKind;
+use kotlin::syntax::{DeclarationKind, Modifiers};
 
 use super::domain::Extractor;
 use super::drafts::Consumer;
@@ -10,7 +10,9 @@ use super::relevance::Relevant;
 use super::wrappers::loads_later;
 
 pub(super) fn load_for_subclass<'a>(cx: &mut Extractor<'a>, class: &Symbol<'a>) {
-    if class.kind() != DeclarationKind::Class || class.is_open() || class.declaration().supertypes.is_empty() {
+    let has_objects = matches!(class.kind(), DeclarationKind::Class | DeclarationKind::Object)
+        && !class.has(Modifiers::ABSTRACT | Modifiers::SEALED);
+    if !has_objects || class.declaration().supertypes.is_empty() {
         return;
     }
     let ancestors = cx.resolver.supertypes(&Type::of(class));

@@ -158,6 +158,7 @@ pub(super) fn inject_parameters<'a>(
                     place: fills.place,
                     parameter: Some(fills),
                     site: None,
+                    used_as: None,
                 });
             }
         }

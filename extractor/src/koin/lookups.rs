@@ -49,6 +49,8 @@ pub(super) fn lookup_call<'a>(
     let written =
         written.filter(|ty| !ty.is(name!("kotlin.Any")) || arguments.class.as_ref().is_none_or(Type::is_known));
     let is_variable = matches!(written, Some(Type::Unknown(UnknownReason::Variable(_))));
+    let used_as =
+        expected.known().filter(|it| arguments.class.is_some() && it.symbol().is_some() && !it.is_guessed()).cloned();
     let ty = written.filter(|_| !is_variable || expected.known().is_none()).or(expected.ty).unwrap_or(Type::UNRESOLVED);
     cx.effect(|cx| {
         let has_scope = arguments.scope.is_some();
@@ -65,12 +67,17 @@ pub(super) fn lookup_call<'a>(
             (form.view_model, "view-model"),
             (is_raw, "raw-string"),
             (form.composed && provider.container == name!("any") && !has_scope, "composed"),
-            (provider.container == name!("global") && is_component_call(cx, site), "component"),
+            (
+                provider.container == name!("global") && (is_component_call(cx, site) || names_global_context(site)),
+                "component",
+            ),
         ];
         let marks = marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).collect();
+        let known = cx.domain.lookups.len();
         cx.at_time(timing, |cx| {
             add_lookup(cx, &provider, ty.clone(), arguments.qualifier, marks, arguments.passes, site)
         });
+        cx.domain.lookups[known..].iter_mut().for_each(|lookup| lookup.used_as = used_as.clone());
     });
     let value = Value { ty: ty.clone(), content: Content::Injected };
     Some(match form {
@@ -106,6 +113,13 @@ fn is_extended<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, site: &CallSite<'a, '_
 fn is_component_call<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> bool {
     let import = site.receiver.is_none().then(|| dispatch::koin_import(cx, site.name, site.env.file())).flatten();
     import.is_some_and(|(package, _)| !api::is_ktor_package(package))
+}
+
+/// `GlobalContext.get().get()` or `KoinPlatform.getKoin().get()`.
+fn names_global_context(site: &CallSite) -> bool {
+    let context = site.receiver.and_then(Expr::as_call).filter(|call| !call.name.as_str().ends_with("OrNull"));
+    let holder = context.and_then(|call| call.receiver.as_ref()).map(|holder| &holder.kind);
+    matches!(holder, Some(ExprKind::Name(name)) if matches!(name.as_str(), "GlobalContext" | "KoinPlatform"))
 }
 
 /// Tells Koin's `get` from a map's, a route's or any other library's.
@@ -286,6 +300,7 @@ pub(super) fn push_lookup<'a, 'c>(
         place: at.place(),
         parameter: None,
         site,
+        used_as: None,
     });
     let last = cx.domain.lookups.len() - 1;
     &mut cx.domain.lookups[last]

@@ -218,7 +218,9 @@ fn write_keys<'a>(cx: &mut Extractor<'a>, draft: &DefinitionDraft<'a>, id: Name)
 }
 
 fn write_construction<'a>(cx: &mut Extractor<'a>, draft: &DefinitionDraft<'a>, id: Name) {
-    if let Some(called) = draft.ty.name().filter(|_| draft.is_typed_by_call && draft.ty.symbol().is_none()) {
+    if let Some(called) =
+        draft.ty.name().filter(|_| draft.is_typed_by_call && cx.resolver.declaration_of(&draft.ty).is_none())
+    {
         cx.domain
             .facts
             .extend(naming::factory_clues(called).into_iter().map(|clue| fact!(MayBeFactory { definition: id, clue })));
@@ -300,6 +302,8 @@ fn write_lookup<'a>(
     match &draft.request {
         Request::Passed { position, is_optional } => {
             cx.domain.facts.extend(is_optional.then(|| fact!(LookupMark { lookup: id, mark: name!("optional") })));
+            let refuses_null = *position >= 0 && draft.ty.is_known() && !draft.ty.is_nullable();
+            cx.domain.facts.extend(refuses_null.then(|| fact!(RefusesNull { read: id })));
             cx.domain.add(fact!(ReadsParameter { definition: consumer, read: id, position: *position, r#type: key }));
         }
         Request::Property(name) => cx.domain.add(fact!(ReadsProperty { consumer, read: id, name: *name })),
@@ -319,6 +323,10 @@ fn write_lookup<'a>(
                 draft.qualifier.name().filter(|_| !draft.ty.is_known() && draft.qualifier != Qualifier::Unknown);
             cx.domain.facts.extend(named.map(|qualifier| fact!(UntypedQualifier { lookup: id, qualifier })));
             passes.iter().for_each(|value| value.write(cx, id));
+            if let Some(other) = draft.used_as.as_ref().filter(|other| other.name() != draft.ty.name()) {
+                let other = describe_type(cx, other);
+                cx.domain.add(fact!(UsedAs { lookup: id, r#type: other }));
+            }
             write_wanted_type(cx, &draft.ty, consumer, id);
         }
         Request::Injected { marks, element, position, property, scope_id } => {
@@ -364,6 +372,11 @@ fn write_wanted_type<'a>(cx: &mut Extractor<'a>, ty: &Type<'a>, consumer: Name, 
             }
             for (path, argument) in known_type_arguments(cx, ty, "") {
                 cx.domain.add(fact!(RequiredArgument { lookup, path, r#type: argument }));
+            }
+            let parameters =
+                ty.symbol().iter().flat_map(|class| &class.declaration().type_parameters).collect::<Vec<_>>();
+            for (index, _) in parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_consumed) {
+                cx.domain.add(fact!(ConsumedArgument { lookup, path: Name::new(&index.to_string()) }));
             }
             return;
         }

@@ -290,6 +290,7 @@ fn change_application<'a>(
     site: &CallSite<'a, '_>,
 ) {
     let at = site.location();
+    let bridges = |way| site.last_argument().is_some_and(|block| site.env.file().mentions(block.span, way));
     match (meaning, start_of(application)) {
         (Api::Configure | Api::WithConfiguration, _) => {
             let annotated = cx.type_argument(site, 0);
@@ -313,10 +314,10 @@ fn change_application<'a>(
             let is_off = arguments.first().is_none_or(|allowed| cx.truth(allowed, site.env) == Some(false));
             cx.domain.starts[start.0].is_strict = is_off && !cx.execution.conditional;
         }
-        (Api::Bridge, Some(_)) => drop(damage::note_escape(cx, application, &at, "anything")),
-        (Api::Bridge, None)
-            if site.last_argument().is_some_and(|block| site.env.file().mentions(block.span, "ktorToKoin")) =>
-        {
+        (Api::Bridge, Some(_)) if bridges("koinToKtor") || !bridges("ktorToKoin") => {
+            damage::note_escape(cx, application, &at, "anything");
+        }
+        (Api::Bridge, None) if bridges("ktorToKoin") => {
             damage::note_unknown_request(cx, &at, "Ktor's own `dependencies` may ask Koin for anything")
         }
         _ => {}

@@ -1,7 +1,7 @@
 //! Whether a parameter's default value ever runs.
 
 use kotlin::semantics::Symbol;
-use kotlin::syntax::{Call, DeclarationKind, Expr, ExprKind, Language, Span};
+use kotlin::syntax::{Call, DeclarationKind, Expr, ExprKind, Language, Modifiers, Span};
 
 use crate::Name;
 use crate::usages::Usages;
@@ -13,9 +13,13 @@ pub(super) fn parameter_around(function: &Symbol, span: Span) -> Option<usize> {
     parameters.position(|parameter| parameter.default.as_ref().is_some_and(|default| holds(default.span)))
 }
 
-/// Whether a function has callers, and each is seen to pass a parameter.
+/// Whether a function or a constructor has callers, and each is seen to pass a parameter.
 pub(super) fn is_always_passed<'a>(function: &Symbol<'a>, position: usize, usages: &mut Usages<'a>) -> bool {
-    let found = usages.of(function);
+    let is_constructor = function.kind() == DeclarationKind::Constructor;
+    let called = function.parent().filter(|_| is_constructor).unwrap_or(function);
+    let mut found = usages.of(called);
+    // A class is also named as a type, which constructs nothing.
+    found.retain(|it| it.is_in_code || !it.user.declaration().supertypes.is_empty());
     let parameters = &function.declaration().parameters;
     let passes = |call: &Call| {
         call.arguments.iter().enumerate().any(|(index, argument)| match argument.name {
@@ -26,12 +30,15 @@ pub(super) fn is_always_passed<'a>(function: &Symbol<'a>, position: usize, usage
     };
     let is_passing = |user: &Symbol| {
         let (source, mut mentions) = (&user.file().source, Vec::new());
-        user.declaration().codes().for_each(|code| mentions_of(function.name(), source.parse(code), &mut mentions));
+        user.declaration().codes().for_each(|code| mentions_of(called.name(), source.parse(code), &mut mentions));
         source.language == Language::Kotlin
             && !mentions.is_empty()
             && mentions.iter().all(|mention| mention.as_call().is_some_and(passes))
     };
-    function.kind() == DeclarationKind::Function && !found.is_empty() && found.iter().all(|it| is_passing(&it.user))
+    // An operator is called without its name, and an annotated class by generated code.
+    let is_called_unseen =
+        called.has(Modifiers::OPERATOR) || (is_constructor && !called.declaration().annotations.is_empty());
+    !is_called_unseen && !found.is_empty() && found.iter().all(|it| is_passing(&it.user))
 }
 
 fn mentions_of<'e>(name: Name, expression: &'e Expr, found: &mut Vec<&'e Expr>) {

@@ -13,7 +13,7 @@ use crate::build::{Compilation, CompilationId, Layout, Platform, ProjectId, Sour
 use crate::koin::IfRunning;
 use crate::sources::Sources;
 use crate::usages::Usages;
-use crate::{Description, Fact, Name, Place, fact, name, test_code};
+use crate::{Description, Fact, Name, Place, Relation, fact, name, test_code};
 
 #[derive(Default)]
 pub(super) struct Stated {
@@ -171,7 +171,9 @@ impl<'a> Writer<'a, '_> {
             self.stated.descriptions.extend(call.map(|call| (call.id, call.clone())));
             let (call, is_global) =
                 (call.map(|it| it.place.span).unwrap_or_default(), start.container == name!("global"));
-            let parts = EntryParts { id, path, holder, start: start.id, index: index as u32, call, is_global };
+            let has_conditions = version.output.facts.iter().any(|fact| fact.relation == Relation::IncludedIf);
+            let parts =
+                EntryParts { id, path, holder, start: start.id, index: index as u32, call, is_global, has_conditions };
             let traced = self.startup.add_entry(&parts, &mut self.stated);
             self.stated.entries.push(Entry {
                 traced,

@@ -5,14 +5,12 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Parser;
 use koinlint::analysis::{Analysis, Root, Settings};
 use koinlint::diff::{self, Change, Format, Revision, Snapshot};
 use koinlint::verdict::Verdict;
-
-/// Only these are checked out.
-const INPUTS: &str = "*.kt *.java *.gradle *.kts *.toml *.properties *.yaml pom.xml AndroidManifest.xml .git*";
+use koinlint_tools::Checkout;
 
 #[derive(Parser)]
 struct Arguments {
@@ -28,18 +26,13 @@ struct Arguments {
 
 fn main() -> Result<ExitCode> {
     let Arguments { binary, repository, commits, out } = Arguments::parse();
-    let clone = tempfile::tempdir()?;
-    let folder = clone.path();
-    git(
-        folder,
-        &["clone", "--quiet", "--shared", "--no-checkout", &repository.canonicalize()?.to_string_lossy(), "."],
-    )?;
-    git(folder, &[vec!["sparse-checkout", "set", "--no-cone"], INPUTS.split(' ').collect()].concat())?;
-    let log = git(folder, &["rev-list", "--first-parent", "--reverse", &format!("-{}", commits + 1), "HEAD"])?;
+    let checkout = Checkout::of(&repository)?;
+    let folder = checkout.folder();
+    let log = checkout.git(&["rev-list", "--first-parent", "--reverse", &format!("-{}", commits + 1), "HEAD"])?;
 
     let (mut previous, mut compared, mut changing, mut refused, mut differing) = (None, 0, 0, 0, 0);
     for commit in log.lines() {
-        git(folder, &["checkout", "--quiet", "--force", commit])?;
+        checkout.switch_to(commit)?;
         let (analysis, head) = cold_analysis(folder)?;
         if let Some((parent, base)) = previous.take() {
             let revision = Revision { name: "HEAD~".to_owned(), commit: parent };
@@ -77,10 +70,4 @@ fn render(format: Format, analysis: &Analysis, change: &Change) -> Result<Vec<u8
     let mut text = Vec::new();
     format.write(analysis, change, &mut text)?;
     Ok(text)
-}
-
-fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let output = Command::new("git").current_dir(folder).args(arguments).output()?;
-    ensure!(output.status.success(), "git {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout)?)
 }

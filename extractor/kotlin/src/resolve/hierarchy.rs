@@ -162,7 +162,15 @@ impl<'a> Resolver<'a> {
         });
         let Some(nearest) = shared.first().cloned() else {
             let is_open = types.iter().any(|ty| self.has_open_ancestry(ty));
-            return if is_open { Type::from_library() } else { Type::named(name!("kotlin.Any")) };
+            let own = types.iter().find(|ty| ty.symbol().is_some());
+            // What the others share with one of the repository's classes is most likely its one library supertype.
+            let mut outside = own.map(|own| self.supertypes(own)).unwrap_or_default();
+            outside.retain(|supertype| supertype.symbol().is_none());
+            return match (is_open, &outside[..]) {
+                (true, [only]) => only.clone().guessed(),
+                (true, _) => Type::from_library(),
+                (false, _) => Type::named(name!("kotlin.Any")),
+            };
         };
         let covers_all = shared.iter().filter_map(Type::name).all(|name| self.upcast(&nearest, name).is_some());
         if covers_all { nearest } else { Type::UNRESOLVED }

@@ -160,6 +160,8 @@ impl Supertype {
 pub struct TypeParameter {
     pub name: Name,
     pub reified: bool,
+    /// It is declared `in`.
+    pub is_consumed: bool,
     pub bound: Option<TypeRef>,
 }
 

@@ -187,9 +187,7 @@ pub(crate) fn is_function_name(word: &str) -> bool {
 
 /// Whether nothing is known of what a function of Koin's does.
 pub(super) fn is_unknown_function(name: &str) -> bool {
-    name.starts_with(char::is_lowercase)
-        && !is_function_name(name)
-        && !table::HARMLESS.split_ascii_whitespace().any(|it| it == name)
+    !is_function_name(name) && !table::HARMLESS.split_ascii_whitespace().any(|it| it == name)
 }
 
 /// Whether a function defines, loads or requests something.

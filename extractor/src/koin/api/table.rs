@@ -175,5 +175,6 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
     ("elementAt component1 component2 component3 component4 component5", &[Role::Parameters], Api::ReadParameter, 0),
 ];
 
-/// Koin's functions that neither define nor request anything. A call of any other that the table lacks is an unknown.
+/// Koin's functions whose calls need no meaning: they request nothing that can be missing, or their import says all.
+/// A call of any other that the table lacks is an unknown.
 pub(super) const HARMLESS: &str = include_str!("harmless.txt");

@@ -2,8 +2,9 @@
 
 use kotlin::syntax::{Expr, ExprKind, Operator};
 
-/// The standard library's functions that run their lambda at once, and once.
-const INLINE: &[&str] = &["run", "with", "apply", "also", "let", "use", "runBlocking", "synchronized"];
+/// The functions of the standard library and of Ktor's routing that run their lambda at once, and once.
+const INLINE: &[&str] =
+    &["run", "with", "apply", "also", "let", "use", "runBlocking", "synchronized", "routing", "route", "authenticate"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Flow {

@@ -33,6 +33,8 @@ pub(in crate::workspace) struct EntryParts<'a, 'b> {
     pub index: u32,
     pub call: Span,
     pub is_global: bool,
+    /// The start loads some module only under a condition.
+    pub has_conditions: bool,
 }
 
 /// What each trace read, and its result. Variants that agree on the former share the latter.
@@ -195,7 +197,7 @@ impl<'a, 'b> Startup<'a, 'b> {
         path.chain.iter().zip(&context.calls).rev().for_each(|(it, call)| tracer.run_around(it, holder, *call, true));
         tracer.time = name!("provider");
         early.iter().for_each(|(class, hook)| tracer.run_object(class, *hook));
-        if self.uses(view, "lazyModules") {
+        if parts.has_conditions || self.uses(view, "lazyModules") {
             tracer.time = name!("after");
             path.chain.iter().zip(&context.calls).for_each(|(it, call)| tracer.run_around(it, holder, *call, false));
         }

@@ -108,7 +108,9 @@ impl<'a> Tracer<'a> {
         }
         let declaration = symbol.declaration();
         self.run_code(declaration.delegate.as_deref(), Frame { is_forced: true, ..frame.clone() });
+        let had_started = self.has_started;
         let result = self.run_code(declaration.getter.as_deref().or(declaration.body.as_ref()), frame);
+        self.has_started &= had_started || from.is_certain;
         self.results.insert(symbol.key(), result.clone());
         result
     }
@@ -167,7 +169,11 @@ impl<'a> Tracer<'a> {
             match flow(expr, part) {
                 // The target of an assignment is not read, and a local delegate waits for its first use.
                 _ if matches!(expr.kind, ExprKind::Assign { .. }) && index == 0 => continue,
-                _ if matches!(&expr.kind, ExprKind::Variable(variable) if variable.delegated) => continue,
+                _ if matches!(&expr.kind, ExprKind::Variable(variable) if variable.delegated)
+                    && self.time != name!("after") =>
+                {
+                    continue;
+                }
                 Flow::Always => {}
                 Flow::Later if is_read_lazy => {}
                 Flow::Sometimes => frame.is_certain = false,

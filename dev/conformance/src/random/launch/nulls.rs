@@ -44,8 +44,7 @@ impl Draft<'_> {
         let alike = count == 2 && self.percent(40);
         let classes = &["Value0", if alike { "Value0" } else { "Value1" }][..count];
         let by_position = self.dice.bool();
-        let must_take_null = |n: usize| alike || (by_position && null == Some(n));
-        let marks: Vec<_> = (0..count).map(|n| if must_take_null(n) || self.percent(40) { "?" } else { "" }).collect();
+        let marks: Vec<_> = (0..count).map(|_| if alike || self.percent(40) { "?" } else { "" }).collect();
         let needs = listed((0..count).map(|n| format!("val need{n}: {}{}", classes[n], marks[n])));
         self.declare(format!("class Value0\nclass Value1\nclass Part0({needs})\nclass Part1(val need: Part0)"));
 

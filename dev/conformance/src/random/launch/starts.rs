@@ -46,8 +46,9 @@ impl Draft<'_> {
 
     fn isolated_container(&mut self) {
         self.declare(format!("val isolated = {ISOLATED}"));
-        let container = self.pick(&["", "", "override fun getKoin() = isolated.koin; "]);
-        let Use { prepare, finish } = self.component(container);
+        let is_own = self.percent(30);
+        let Use { prepare, finish } =
+            if is_own { self.component("override fun getKoin() = isolated.koin; ") } else { self.global_use() };
         let first = self.pick(&["isolated.koin.get<Part0>()", "isolated.koin.get<Part0>()", "startKoin(isolated)"]);
         self.main = vec![first.into(), prepare, finish];
     }

@@ -78,7 +78,7 @@ pub(super) fn type_parameters(reader: &mut Reader) -> Vec<TypeParameter> {
         skip_annotations(reader);
         let name = reader.name()?;
         let bound = types_after(reader, "extends", "&").into_iter().next();
-        Some(TypeParameter { name, reified: false, bound })
+        Some(TypeParameter { name, reified: false, is_consumed: false, bound })
     });
     read.unwrap_or_default()
 }

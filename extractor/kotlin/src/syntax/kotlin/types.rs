@@ -105,8 +105,9 @@ pub(in crate::syntax) fn type_arguments(reader: &mut Reader) -> Option<Vec<TypeR
 
 pub(super) fn type_parameters(reader: &mut Reader) -> Vec<TypeParameter> {
     let read = reader.angled(|reader| {
+        let is_consumed = reader.is("in");
         let reified = type_parameter_modifiers(reader);
-        Some(TypeParameter { name: reader.name()?, reified, bound: type_after_colon(reader) })
+        Some(TypeParameter { name: reader.name()?, reified, is_consumed, bound: type_after_colon(reader) })
     });
     read.unwrap_or_default()
 }
