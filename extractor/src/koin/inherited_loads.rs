@@ -12,7 +12,7 @@ use super::wrappers::loads_later;
 pub(super) fn load_for_subclass<'a>(cx: &mut Extractor<'a>, class: &Symbol<'a>) {
     let has_objects = matches!(class.kind(), DeclarationKind::Class | DeclarationKind::Object)
         && !class.has(Modifiers::ABSTRACT | Modifiers::SEALED);
-    if !has_objects || class.declaration().supertypes.is_empty() {
+    if !has_objects || class.declaration().supertypes.iter().all(|supertype| supertype.arguments.is_none()) {
         return;
     }
     let ancestors = cx.resolver.supertypes(&Type::of(class));
