@@ -35,7 +35,7 @@ impl<'a> Printer<'a> {
     pub fn file(&mut self) -> String {
         let file = self.file;
         self.annotations(&file.annotations)
-            + &self.each(&file.outlines(), "\n", |this, outline| this.declaration(file.declaration(outline)))
+            + &self.each(file.outlines(), "\n", |this, outline| this.declaration(file.declaration(outline)))
     }
 
     fn each<T>(&mut self, items: &[T], separator: &str, mut print: impl FnMut(&mut Self, &T) -> String) -> String {

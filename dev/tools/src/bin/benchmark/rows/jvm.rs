@@ -26,15 +26,17 @@ impl Bench {
             let (subject, scratch) = (self.generate(build)?, scratch_folder()?);
             let compiler = compile(&toolchain, build, scratch.path())?;
             let verification = verification(&toolchain, scratch.path().join("classes"))?;
-            let [ours, verify] = self.side_by_side([self.command(&["check"], &subject), verification])?;
+            // The compiler has the machine to itself, so koinlint does too. Straight after a JVM, memory is slower to get.
+            let [ours] = self.side_by_side([self.command(&["check"], &subject)])?;
+            let [in_turns, verify] = self.side_by_side([self.command(&["check"], &subject), verification])?;
             let figures = [
                 Figure(compiler.times(ours), "× as fast", Goal::AtLeast(300.0)),
                 Figure(compiler.megabytes() / ours.megabytes(), "× less memory", Goal::AtLeast(10.0)),
             ];
             let name = format!("Cold check, {build}");
             print_row(&name, ours, format!("cold compiler with the plugin: {compiler}"), &figures);
-            let figure = Figure(verify.times(ours), "× as fast", Goal::None);
-            print_row(&name, ours, format!("`verify()`, once compiled: {verify}"), &[figure]);
+            let figure = Figure(verify.times(in_turns), "× as fast", Goal::None);
+            print_row(&name, in_turns, format!("`verify()`, once compiled: {verify}"), &[figure]);
         }
         Ok(())
     }
