@@ -31,6 +31,10 @@ pub(super) fn assumptions(places: &Places) -> Vec<Unknown> {
                 format!("the type `{wanted}` is guessed from a library's names, or from a type parameter's bound"),
                 TYPE_LOOKUP,
             ),
+            "same-qualifier" => (
+                format!("its qualifier is unknown, and is taken to be the unknown one of a `{wanted}` definition"),
+                "make the qualifier from a constant",
+            ),
             "qualifier" => (
                 format!("its type is unknown, and only the definition{} has its qualifier", at(places, cause)),
                 TYPE_LOOKUP,

@@ -10,7 +10,7 @@ use super::domain::Extractor;
 use super::drafts::{Consumer, Request};
 use super::relevance::{Relevance, Relevant};
 use super::values::{AsKoin, KoinValue, Owner, Provider, enclosing_definition, hole_reach};
-use super::{api, lookups, modules, start};
+use super::{api, definitions, lookups, modules, start};
 use crate::{Name, Place, fact};
 
 /// A file that makes or loads definitions by the DSL holds one of these.
@@ -146,6 +146,20 @@ pub(super) fn note_untyped_receiver<'a>(
         });
     }
     None
+}
+
+/// `bind` on a definition that a library's function has made, under a qualifier that is not known.
+pub(super) fn note_foreign_binding<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
+    let classes = definitions::bound_classes(cx, site);
+    cx.effect(|cx| {
+        let builder = site.env.receivers().find(|it| api::role_of(&it.ty) == Some(Role::Builder))?;
+        let supplies = if classes.iter().all(Type::is_known) { "library" } else { "anything" };
+        let hole = note_escape(cx, builder, &site.location(), supplies)?;
+        let names = classes.iter().filter_map(Type::name);
+        cx.domain.facts.extend(names.map(|class| fact!(MayReturn { source: hole, r#type: class })));
+        Some(())
+    });
+    Value::from_library(Type::from_library())
 }
 
 /// Counts a lookup of which nothing is known.

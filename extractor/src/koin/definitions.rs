@@ -266,6 +266,7 @@ pub(super) fn add_generated_lookup<'a, 'c>(
         parameter,
         site,
         used_as: None,
+        fallback_of: Vec::new(),
     });
     let last = cx.domain.lookups.len() - 1;
     &mut cx.domain.lookups[last]
@@ -334,11 +335,7 @@ pub(super) fn definition_option<'a>(
     };
     match meaning {
         Api::Bind => {
-            let mut classes =
-                if site.arguments.is_empty() { Vec::from_iter(cx.type_argument(site, 0)) } else { Vec::new() };
-            for argument in cx.argument_values(site) {
-                classes.extend(classes_in(cx, &argument));
-            }
+            let classes = bound_classes(cx, site);
             cx.domain.definition(*index).bind(classes);
         }
         Api::WithOptions => {
@@ -355,6 +352,15 @@ pub(super) fn definition_option<'a>(
         _ => cx.domain.definition(*index).overrides = true,
     }
     receiver.clone()
+}
+
+/// The classes of `bind<T>()`, `bind T::class` or `binds(…)`.
+pub(super) fn bound_classes<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Vec<Type<'a>> {
+    let mut classes = if site.arguments.is_empty() { Vec::from_iter(cx.type_argument(site, 0)) } else { Vec::new() };
+    for argument in cx.argument_values(site) {
+        classes.extend(classes_in(cx, &argument));
+    }
+    classes
 }
 
 /// `secondaryTypes += Class::class` in an options block, which is what `bind` does.

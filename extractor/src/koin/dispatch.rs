@@ -69,6 +69,12 @@ pub(super) fn imported_koin_call<'a>(
     if let Some(modules) = generation::generated_call(cx, site).or_else(|| ksp::define_call(cx, site)) {
         return Some(modules);
     }
+    if receiver.is_some()
+        && api::meaning(original.as_str(), Role::Definition) == Some(Api::Bind)
+        && koin_import(cx, site.name, file).is_some()
+    {
+        return Some(damage::note_foreign_binding(cx, site));
+    }
     if is_unknown_to_us(cx, site) {
         return Some(damage::note_unknown_function(cx, receiver, site));
     }

@@ -8,7 +8,7 @@ use super::drafts::Drafts;
 use super::framework::FRAMEWORK;
 use super::relevance::Relevant;
 use super::values::{AsKoin, KoinValue};
-use super::{api, damage, definitions, dispatch, ksp, lookups, naming, passed, start, values, wrappers};
+use super::{api, damage, definitions, dispatch, fallbacks, ksp, lookups, naming, passed, start, values, wrappers};
 use crate::name;
 
 /// The interpreter with Koin as its domain. One extracts the facts of one file or one entry point under one view.
@@ -86,6 +86,7 @@ impl<'a> Domain<'a> for Drafts<'a> {
             Event::LibraryStatement { origin, package, passed, site } => {
                 damage::note_foreign_statement(cx, origin, package, passed, site)
             }
+            Event::Fallback { first, otherwise, env } => fallbacks::note_fallback(cx, first, otherwise, env),
             Event::Assignment { name, value, env } => definitions::note_assigned_option(cx, name, value, env),
             Event::Unparsed(at) => damage::note_unparsed(cx, at),
             Event::BudgetSpent(place) => {

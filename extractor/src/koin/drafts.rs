@@ -163,6 +163,8 @@ pub(super) struct LookupDraft<'a> {
     pub site: Option<Name>,
     /// What the code around it takes the result for, where the lookup names a class of its own.
     pub used_as: Option<Type<'a>>,
+    /// The positions of the optional lookups that must find nothing for this one to run.
+    pub fallback_of: Vec<usize>,
 }
 
 /// What a start does if its container is running already.

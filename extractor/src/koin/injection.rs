@@ -159,6 +159,7 @@ pub(super) fn inject_parameters<'a>(
                     parameter: Some(fills),
                     site: None,
                     used_as: None,
+                    fallback_of: Vec::new(),
                 });
             }
         }

@@ -301,6 +301,7 @@ pub(super) fn push_lookup<'a, 'c>(
         parameter: None,
         site,
         used_as: None,
+        fallback_of: Vec::new(),
     });
     let last = cx.domain.lookups.len() - 1;
     &mut cx.domain.lookups[last]

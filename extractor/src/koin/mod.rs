@@ -15,6 +15,7 @@ mod definitions;
 mod dispatch;
 mod domain;
 mod drafts;
+mod fallbacks;
 mod framework;
 mod generation;
 mod ids;

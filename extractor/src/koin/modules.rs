@@ -94,7 +94,8 @@ fn is_true<'a>(cx: &mut Extractor<'a>, expression: &'a Expr, env: &Env<'a>) -> b
 /// Whether a module's lambda means the same wherever its declaration is called from.
 fn is_closed<'a>(cx: &mut Extractor<'a>, body: &'a Expr, env: &Env<'a>) -> bool {
     let symbol = &env.frame().symbol;
-    if !matches!(body.kind, ExprKind::Lambda(_)) || symbol.declaration().receiver.is_some() {
+    let ExprKind::Lambda(lambda) = &body.kind else { return false };
+    if symbol.declaration().receiver.is_some() || lambda.statements.iter().any(sets_up_application) {
         return false;
     }
     let mut surrounding = FxHashSet::default();
@@ -117,6 +118,14 @@ fn is_closed<'a>(cx: &mut Extractor<'a>, body: &'a Expr, env: &Env<'a>) -> bool 
     // A lambda has an `it` only if it is called with one, which a walk cannot know.
     surrounding.remove("it");
     surrounding.is_empty() || !env.file().source.words(body.span).any(|word| surrounding.contains(word))
+}
+
+/// A call such as `androidContext(this)`, which in a module is one on the application around it.
+fn sets_up_application(statement: &Expr) -> bool {
+    statement.as_call().is_some_and(|call| {
+        let means = |role| api::meaning(call.name.as_str(), role).is_some();
+        call.receiver.is_none() && means(Role::Application) && !means(Role::Builder) && !means(Role::Imported)
+    })
 }
 
 pub(super) fn add_module<'a>(cx: &mut Extractor<'a>, name: Name, kind: ModuleKind, eager: bool) -> ModuleIndex {

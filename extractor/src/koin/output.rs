@@ -269,6 +269,8 @@ fn write_consumer<'a>(cx: &mut Extractor<'a>, consumer: &Consumer<'a>, definitio
 /// Each item is a lookup, its consumer's id and its own.
 fn write_order<'a>(cx: &mut Extractor<'a>, lookups: &[(&LookupDraft<'a>, Name, Name)]) {
     for (passer, consumer, passer_id) in lookups {
+        let firsts = passer.fallback_of.iter().filter_map(|&position| lookups.get(position));
+        cx.domain.facts.extend(firsts.map(|(_, _, first)| fact!(FallbackOf { lookup: *passer_id, first: *first })));
         let has_values = matches!(&passer.request, Request::Written { passes, .. } if !passes.is_empty());
         if has_values && matches!(passer.consumer, Consumer::Definition(_)) {
             let is_earlier =

@@ -85,7 +85,9 @@ impl Relevance {
                 continue;
             }
             for symbol in Symbol::top_level(file, index).descendants().iter().filter(|symbol| self.carries(symbol)) {
-                found.push(FullName { package: file.source.package, top_level: outline.name, name: symbol.name() });
+                // An object's `invoke` is called by the object's name.
+                let name = if symbol.name() == name!("invoke") { outline.name } else { symbol.name() };
+                found.push(FullName { package: file.source.package, top_level: outline.name, name });
             }
         }
         found

@@ -34,7 +34,10 @@ pub(super) fn has_wrapper_shape(function: &Symbol) -> bool {
 fn is_called_without_its_name(function: &Symbol) -> bool {
     match function.name().as_str() {
         "getValue" | "provideDelegate" => function.has(Modifiers::OPERATOR),
-        "invoke" => function.declaration().receiver.is_some(),
+        "invoke" => {
+            function.declaration().receiver.is_some()
+                || function.parent().is_some_and(|it| it.kind() != DeclarationKind::Object)
+        }
         _ => false,
     }
 }

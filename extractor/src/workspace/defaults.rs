@@ -1,6 +1,6 @@
 //! Whether a parameter's default value ever runs.
 
-use kotlin::semantics::Symbol;
+use kotlin::semantics::{Symbol, written_name};
 use kotlin::syntax::{Call, DeclarationKind, Expr, ExprKind, Language, Modifiers, Span};
 
 use crate::Name;
@@ -28,22 +28,38 @@ pub(super) fn is_always_passed<'a>(function: &Symbol<'a>, position: usize, usage
             None => index == position && !parameters[..position].iter().any(|it| it.vararg),
         })
     };
-    let is_passing = |user: &Symbol| {
-        let (source, mut mentions) = (&user.file().source, Vec::new());
-        user.declaration().codes().for_each(|code| mentions_of(called.name(), source.parse(code), &mut mentions));
+    let mentions_in = |user: &Symbol<'a>| {
+        let mut mentions = Vec::new();
+        user.declaration()
+            .codes()
+            .for_each(|code| mentions_of(called.name(), user.file().source.parse(code), &mut mentions));
+        mentions
+    };
+    let is_called_in = |user: &Symbol<'a>| !mentions_in(user).is_empty();
+    let is_passing = |user: &Symbol<'a>| {
+        let (source, mentions) = (&user.file().source, mentions_in(user));
         source.language == Language::Kotlin
-            && !mentions.is_empty()
+            && (!mentions.is_empty() || (is_constructor && user.declaration().supertypes.is_empty()))
+            && source.imports.iter().all(|import| import.alias.is_none() || import.name != Some(called.name()))
             && mentions.iter().all(|mention| mention.as_call().is_some_and(passes))
     };
     // An operator is called without its name, and an annotated class by generated code.
     let is_called_unseen =
         called.has(Modifiers::OPERATOR) || (is_constructor && !called.declaration().annotations.is_empty());
-    !is_called_unseen && !found.is_empty() && found.iter().all(|it| is_passing(&it.user))
+    !is_called_unseen && found.iter().any(|it| is_called_in(&it.user)) && found.iter().all(|it| is_passing(&it.user))
 }
 
 fn mentions_of<'e>(name: Name, expression: &'e Expr, found: &mut Vec<&'e Expr>) {
     match &expression.kind {
         ExprKind::Call(call) if call.name == name => found.push(expression),
+        // The compiler plugin's `single<T>()` constructs its type argument.
+        ExprKind::Call(call)
+            if call.arguments.is_empty()
+                && !matches!(call.name.as_str(), "get" | "inject")
+                && call.type_arguments.iter().any(|it| written_name(it) == name.as_str()) =>
+        {
+            found.push(expression)
+        }
         ExprKind::Reference { name: referenced, .. } if *referenced == name => found.push(expression),
         // Their code is not among the children, and may call anything.
         ExprKind::Declaration(_) | ExprKind::Object(_) | ExprKind::Unparsed => found.push(expression),

@@ -180,6 +180,26 @@ pub(super) fn some_of<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, collection:
     Value::list(cx.type_of(collection), items)
 }
 
+/// Leaves out the items that the predicate is known to refuse.
+fn filter<'a>(
+    cx: &mut Interpreter<'a, impl Domain<'a>>,
+    list: &Value<'a>,
+    site: &CallSite<'a, '_>,
+) -> Option<Value<'a>> {
+    let predicate = cx.argument_value(site, site.last_argument()?, &Expected::default());
+    let mut kept = Vec::new();
+    for item in items_of(cx, list) {
+        let (at, element) = (site.location(), vec![item.value.clone()]);
+        let verdict =
+            cx.conditionally(true, |cx| closures::call_value(cx, &predicate, None, element, &at, &Expected::default()));
+        match cx.truth(&verdict, site.env) {
+            Some(holds) => kept.extend((holds == (site.name == name!("filter"))).then_some(item)),
+            None => kept.push(Item { conditional: true, ..item }),
+        }
+    }
+    Some(Value::list(cx.type_of(list), kept))
+}
+
 /// The `values` of a map that is written out as pairs.
 pub(super) fn map_values<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, map: &Value<'a>) -> Option<Value<'a>> {
     let value_of = |item: Item<'a>| match &item.value.content {
@@ -271,8 +291,8 @@ pub(super) fn collection_call<'a>(
         }
         "toList" | "toMutableList" | "asList" | "distinct" | "filterNotNull" | "orEmpty" | "asSequence" | "flatten"
         | "toSet" | "toMutableSet" | "toTypedArray" | "reversed" | "asReversed" => convert(cx, list, function),
-        "filter" | "filterNot" | "sortedBy" | "sorted" | "sortedByDescending" | "shuffled" | "take" | "drop"
-        | "minus" | "distinctBy" => {
+        "filter" | "filterNot" => filter(cx, list, site)?,
+        "sortedBy" | "sorted" | "sortedByDescending" | "shuffled" | "take" | "drop" | "minus" | "distinctBy" => {
             visit_with(cx, list, site);
             some_of(cx, list)
         }

@@ -2,7 +2,7 @@
 
 use super::domain::{Access, Domain, Event};
 use super::interpreter::{Exit, Interpreter};
-use super::{collections, expressions, members, walk};
+use super::{collections, expressions, members, smart_casts, walk};
 use crate::semantics::{
     Binding, Condition, Content, DomainValue, Env, Expected, Purpose, Symbol, Timing, Type, Value, Work, thunk,
 };
@@ -99,6 +99,7 @@ pub(super) fn run_block<'a>(
         } else {
             cx.value_of(statement, &env)
         };
+        env = smart_casts::after(cx, statement, &env);
         if last.diverges() && cx.folds(&env) {
             break;
         }
@@ -267,7 +268,7 @@ fn run_choice<'a>(
             fork = Some(cx.conditions.fork(choice, &env));
         }
         let condition = fork.map(|fork| cx.conditions.arm(fork, index)).unwrap_or_default();
-        let env = narrowed(cx, arm, choice.subject.as_ref(), &env);
+        let env = smart_casts::in_arm(cx, arm, choice.subject.as_ref(), &env);
         cx.statement_start = arm.body.span.start;
         let result = cx.conditionally(fork.is_some(), |cx| {
             cx.given(condition, |cx| {
@@ -321,23 +322,6 @@ fn arm_taken<'a>(
     }
 }
 
-/// The scope of an arm in which `is` has cast a variable.
-fn narrowed<'a>(
-    cx: &mut Interpreter<'a, impl Domain<'a>>,
-    arm: &'a Arm,
-    subject: Option<&'a Expr>,
-    env: &Env<'a>,
-) -> Env<'a> {
-    let [Expr { kind: ExprKind::TypeTest { value, target, negated: false }, .. }] = &arm.conditions[..] else {
-        return env.clone();
-    };
-    let ExprKind::Name(name) = subject.unwrap_or(value).kind else { return env.clone() };
-
-    let target = cx.resolver.resolve_type(target, env);
-    let value = cx.delayed(subject.unwrap_or(value), env, Expected::default());
-    env.with_local(name, value.typed(Some(target)))
-}
-
 fn run_try<'a, D: Domain<'a>>(
     cx: &mut Interpreter<'a, D>,
     body: &'a Expr,
@@ -359,7 +343,7 @@ fn run_try<'a, D: Domain<'a>>(
 
 fn always_throws(block: &Expr, env: &Env) -> bool {
     let ExprKind::Block(statements) = &block.kind else { return false };
-    matches!(statements.last().map(|last| &last.kind), Some(ExprKind::Jump(Some(_))))
+    statements.last().is_some_and(Expr::throws)
         && !env.file().source.words(block.span).any(|word| matches!(word, "return" | "break" | "continue"))
 }
 

@@ -6,7 +6,7 @@ use crate::Name;
 use crate::index::Place;
 use crate::resolve::Framework;
 use crate::semantics::{Callee, Env, Invocation, Location, Symbol, Type, Value};
-use crate::syntax::Span;
+use crate::syntax::{Expr, Span};
 
 /// Gives meaning to the functions and objects of one framework. The implementing type holds what has been recorded.
 ///
@@ -95,6 +95,12 @@ pub enum Event<'a, 'b> {
         package: Option<Name>,
         passed: &'b [Name],
         site: &'b CallSite<'a, 'b>,
+    },
+    /// `first ?: otherwise`, once both have been evaluated.
+    Fallback {
+        first: &'a Expr,
+        otherwise: &'a Expr,
+        env: &'b Env<'a>,
     },
     Assignment {
         name: Name,

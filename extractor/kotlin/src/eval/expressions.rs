@@ -254,15 +254,16 @@ fn elvis<'a>(
         }
         _ => expected.clone(),
     };
-    let left = cx.evaluate(left, env, &hint);
+    let (first, left) = (left, cx.evaluate(left, env, &hint));
     let known = if cx.folds(env) { cx.peek(&left) } else { left.clone() };
     match is_null(&known) {
         Some(true) => cx.evaluate(right, env, expected),
         Some(false) if cx.folds(env) => known,
         _ => {
             let expected = if expected.ty.is_none() { expected.or(&cx.type_of(&left)) } else { expected.clone() };
-            let right = cx.conditionally(true, |cx| cx.evaluate(right, env, &expected));
-            Value::either(vec![left, right])
+            let other = cx.conditionally(true, |cx| cx.evaluate(right, env, &expected));
+            cx.notify(Event::Fallback { first, otherwise: right, env });
+            Value::either(vec![left, other])
         }
     }
 }

@@ -23,6 +23,7 @@ mod objects;
 pub mod omission;
 mod overloads;
 mod properties;
+mod smart_casts;
 mod standard;
 mod thunks;
 mod walk;

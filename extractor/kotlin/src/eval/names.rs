@@ -2,16 +2,22 @@
 
 use super::domain::{Access, Domain};
 use super::interpreter::Interpreter;
-use super::{compiled, guesses, members, properties};
+use super::{compiled, guesses, members, properties, standard};
 use crate::index::{File, Read};
 use crate::resolve::{builtins, is_capitalized};
 use crate::semantics::{Binding, Content, Env, Symbol, Symbols, Type, Value, join, owner_object};
-use crate::syntax::DeclarationKind;
+use crate::syntax::{DeclarationKind, Modifiers};
 use crate::{Name, name};
 
 pub(super) fn name_value<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, name: Name, env: &Env<'a>) -> Value<'a> {
     if let Some(value) = variable_value(cx, name, env) {
         return value;
+    }
+    let is_entry = |this: &&Value<'a>| {
+        this.ty.symbol().is_some_and(|class| class.has(Modifiers::ENUM) || class.kind() == DeclarationKind::EnumEntry)
+    };
+    if let Some(this) = env.receivers().find(is_entry).filter(|_| name == name!("name")) {
+        return standard::standard_member(cx, this, name).unwrap_or_else(|| Value::text(None));
     }
     if let Some(value) = D::read(cx, Access::Name(name), env) {
         return value;

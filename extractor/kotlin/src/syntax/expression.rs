@@ -17,6 +17,14 @@ impl Expr {
         }
     }
 
+    /// It is a `throw`, or a call of `error` or `TODO`.
+    pub fn throws(&self) -> bool {
+        match &self.kind {
+            ExprKind::Call(call) => call.receiver.is_none() && matches!(call.name.as_str(), "error" | "TODO"),
+            kind => matches!(kind, ExprKind::Jump(Some(_))),
+        }
+    }
+
     pub(super) fn into_statements(self) -> Vec<Expr> {
         match self.kind {
             ExprKind::Block(statements) => statements,

@@ -90,7 +90,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// A message with a receiver, which may call an extension function of the same script.
+    /// A message with a receiver, which may call an extension function of the same script or class.
     pub fn send_from(&mut self, receiver: Value<'a>, message: &Message<'a>, mut scope: Scope) -> Value<'a> {
         while message.action == Action::Call
             && let Some(binding) = self.memory.binding(scope).copied().filter(|_| self.spend(1))
@@ -101,9 +101,21 @@ impl<'a> Evaluator<'a> {
             {
                 return self.invoke(binding.value, Some(receiver), &message.arguments);
             }
+            if let ("this", Value::Object(class, fields), Value::Place(_)) = (binding.name, binding.value, receiver)
+                && self.has_member_extension(class, message.name)
+                && let Some(result) = self.object_member(class, fields, message)
+            {
+                return result;
+            }
             scope = binding.outer;
         }
         self.send(receiver, message)
+    }
+
+    fn has_member_extension(&self, class: &'a Class<'a>, name: &str) -> bool {
+        let lineage = std::iter::successors(Some(class), |class| self.logic.class(class.supertype, self.folder));
+        let mut members = lineage.take(MAX_CLASSES).flat_map(|class| &class.body);
+        members.any(|node| matches!(node, Node::Function(it) if it.name == name && !it.receiver.is_empty()))
     }
 
     pub fn send(&mut self, receiver: Value<'a>, message: &Message<'a>) -> Value<'a> {
