@@ -131,7 +131,8 @@ fn find(rules: &Rules, name: &str) -> anyhow::Result<RelationId> {
 }
 
 fn outputs(rules: &Rules, settings: &Settings) -> anyhow::Result<Vec<RelationId>> {
-    let (mut outputs, mut names) = (Vec::from_iter(rules.goal), vec![rows::Relation::WantsReach.name()]);
+    let (mut outputs, mut names) =
+        (Vec::from_iter(rules.goal), vec![rows::Relation::WantsReach.name(), rows::Relation::MissingViewModel.name()]);
     match &settings.derive {
         Derive::Everything => {
             outputs.extend(rules.program.relations().filter(|(_, it)| it.origin == Origin::Declared).map(|(id, _)| id))

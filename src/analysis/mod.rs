@@ -133,7 +133,10 @@ impl Analysis {
     /// An edit that changes no fact can still change which code leads to a fault.
     fn trace_callers(&mut self) -> anyhow::Result<()> {
         let wanted: Vec<_> = self.db().wants_reach().iter().map(|row| (row.graph, row.caller)).collect();
-        let answers = self.work.time("trace callers", || with_deep_stack(|| self.workspace.answer_reach(&wanted)));
+        let view_models: Vec<_> = self.db().missing_view_model().iter().map(|row| row.r#type).collect();
+        let answer =
+            || [self.workspace.answer_reach(&wanted), self.workspace.answer_view_models(&view_models)].concat();
+        let answers = self.work.time("trace callers", || with_deep_stack(answer));
         if !answers.is_empty() {
             self.work.changed_facts += answers.len();
             self.work.changed_rows += self.work.time("run the rules again", || self.derivation.commit(&answers))?;

@@ -107,7 +107,7 @@ fn tuning_changes_no_other_relation() {
 fn a_verdict_from_the_examined_edges_is_the_one_from_all() {
     start_threads(None).unwrap();
     let checks = RULES.checks.iter().filter(|check| check.on_by_default).flat_map(|check| check.relations());
-    let counts = ["missing_site", "unknown_site", "unloaded_site", "assumed_site", "wants_reach"];
+    let counts = ["missing_site", "unknown_site", "unloaded_site", "assumed_site", "wants_reach", "missing_view_model"];
     let mut outputs: Vec<_> = checks.chain(counts.map(|name| RULES.program.find(name).unwrap())).collect();
     outputs.retain(|&id| !RULES.program.relation(id).is_input);
     let mut engine = Engine::new(&RULES.program, &outputs, Arc::new(Names), &Options::default());

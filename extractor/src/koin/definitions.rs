@@ -363,11 +363,17 @@ pub(super) fn bound_classes<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>)
     classes
 }
 
-/// `secondaryTypes += Class::class` in an options block, which is what `bind` does.
+/// An options block sets one of the properties that `bind`, `named` and `createdAtStart` set.
 pub(super) fn note_assigned_option<'a>(cx: &mut Extractor<'a>, name: Name, value: &Value<'a>, env: &Env<'a>) {
-    if let Some(index) = definition_with_property(name, env) {
-        let classes = classes_in(cx, value);
-        cx.domain.definition(index).bind(classes);
+    let Some(index) = configured_definition(env) else { return };
+    match name.as_str() {
+        "secondaryTypes" => {
+            let classes = classes_in(cx, value);
+            cx.domain.definition(index).bind(classes);
+        }
+        "qualifier" => cx.domain.definition(index).qualifier = values::qualifier_of(cx, value),
+        "_createdAtStart" => cx.domain.definition(index).eager |= cx.truth(value, env) == Some(true),
+        _ => {}
     }
 }
 
@@ -431,10 +437,9 @@ pub(super) fn declare_call<'a>(cx: &mut Extractor<'a>, provider: &Provider, site
     Value::unit()
 }
 
-/// The definition whose `secondaryTypes` a name stands for.
-pub(super) fn definition_with_property(name: Name, env: &Env) -> Option<DefinitionIndex> {
-    let mut receivers = (name == name!("secondaryTypes")).then(|| env.receivers())?;
-    receivers.find_map(|receiver| match receiver.as_koin() {
+/// The definition whose options block some code is in.
+pub(super) fn configured_definition(env: &Env) -> Option<DefinitionIndex> {
+    env.receivers().find_map(|receiver| match receiver.as_koin() {
         Some(KoinValue::Options(index)) => Some(*index),
         _ => None,
     })

@@ -6,7 +6,6 @@ use kotlin::semantics::{Callee, Content, Env, Expected, Reference, Type, Value};
 use kotlin::syntax::ExprKind;
 
 use super::api::{Api, Role};
-use super::definitions::definition_with_property;
 use super::domain::Extractor;
 use super::values::{KoinValue, Provider, unknown};
 use super::{api, containers, damage, definitions, generation, ksp, lookups, modules, passed, scopes, start, values};
@@ -187,7 +186,7 @@ pub(super) fn koin_name<'a>(cx: &mut Extractor<'a>, name: Name, env: &Env<'a>) -
     if let Some(module) = ksp::imported_ksp_module(cx, name, env) {
         return Some(module);
     }
-    if definition_with_property(name, env).is_some() {
+    if name == name!("secondaryTypes") && definitions::configured_definition(env).is_some() {
         // What is bound already stays so, and need not be bound again.
         return Some(Value::list(Type::list(Type::UNRESOLVED), Vec::new()));
     }

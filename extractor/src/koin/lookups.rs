@@ -5,7 +5,7 @@ use std::rc::Rc;
 use kotlin::eval;
 use kotlin::eval::CallSite;
 use kotlin::semantics::{Content, Expected, Location, Purpose, Reference, Timing, Type, UnknownReason, Value};
-use kotlin::syntax::{DeclarationKind, Expr, ExprKind, Language, Span};
+use kotlin::syntax::{DeclarationKind, Expr, ExprKind, Language};
 
 use super::api::{LookupForm, Role};
 use super::domain::Extractor;
@@ -62,9 +62,10 @@ pub(super) fn lookup_call<'a>(
         };
         let is_raw = site.arguments.iter().any(|argument| is_raw_qualifier(&argument.value));
         let marks = [
-            (form.optional && !is_asserted(site), "optional"),
+            (form.optional && !site.env.file().source.is_asserted(site.span), "optional"),
             (form.all, "all"),
             (form.view_model, "view-model"),
+            (form.shared || site.arguments.iter().filter_map(|it| it.name).any(names_owner), "shared"),
             (is_raw, "raw-string"),
             (form.composed && provider.container == name!("any") && !has_scope, "composed"),
             (
@@ -90,12 +91,8 @@ pub(super) fn lookup_call<'a>(
     })
 }
 
-/// Whether `!!` follows the call.
-fn is_asserted(site: &CallSite) -> bool {
-    let (source, start) = (&site.env.file().source, site.span.end);
-    let rest = &source.text[start as usize..];
-    let line = || Span { start, end: start + rest.find('\n').unwrap_or(rest.len()) as u32 };
-    rest.trim_start().starts_with(['!', '/']) && source.tokens(line()).map(|(_, token)| token).take(2).eq(["!", "!"])
+fn names_owner(parameter: Name) -> bool {
+    matches!(parameter.as_str(), "owner" | "ownerProducer" | "viewModelStoreOwner")
 }
 
 /// Whether Koin's imported `get` or `inject` is an extension of this receiver. Ktor's own properties have no type here.

@@ -45,6 +45,8 @@ impl<'a> PassedValue<'a> {
 pub(super) fn parameters_of<'a>(cx: &mut Extractor<'a>, site: &CallSite<'a, '_>) -> Value<'a> {
     let mut items = Vec::new();
     for (argument, value) in site.arguments.iter().zip(cx.argument_values(site)) {
+        let is_cast = cx.type_of(&value).is_nullable() && eval::is_null_checked(&argument.value, site.env);
+        let value = if is_cast { cx.non_null(value) } else { value };
         items.extend(if argument.spread { eval::items_of(cx, &value) } else { vec![Item::certain(value)] });
     }
     holder_of(cx, items)

@@ -11,6 +11,7 @@ mod reach;
 mod roots;
 mod start_paths;
 mod startup;
+mod view_models;
 mod visibility;
 
 use std::collections::BTreeMap;
@@ -33,7 +34,7 @@ use crate::models::{self, ModelFile};
 use crate::sources::Sources;
 use crate::syntax::SourceFile;
 use crate::usages::{NameSet, Usages, WordIndex};
-use crate::{Description, FactChange, FileId, Name, Place};
+use crate::{Description, Fact, FactChange, FileId, Name, Place};
 use rayon::prelude::*;
 
 pub use self::entries::Selection;
@@ -111,6 +112,7 @@ pub struct Workspace {
     links: Links,
     graphs: Graphs,
     reach: Reach,
+    stored_view_models: Vec<Fact>,
     relinked: Vec<FileId>,
 }
 
@@ -224,6 +226,14 @@ impl Workspace {
         let question = |&(graph, caller)| Some(reach::Question { graph, caller, place: self.describe(caller)?.place });
         let questions: Vec<_> = wanted.iter().filter_map(question).collect();
         self.reach.answer(&questions, &self.graphs.applications, Usages::new(&self.sources, &self.words), &self.views)
+    }
+
+    /// Brings `stored_view_model` up to date for all the current rows of `missing_view_model`.
+    pub fn answer_view_models(&mut self, classes: &[Name]) -> Vec<FactChange> {
+        let facts = view_models::stored_view_models(classes, Usages::new(&self.sources, &self.words));
+        let mut changes = Vec::new();
+        links::diff(std::mem::replace(&mut self.stored_view_models, facts.clone()), facts, &mut changes);
+        changes
     }
 
     /// The place and label of a lookup, definition, caller, module, load call, hole, start or entry.

@@ -219,9 +219,11 @@ fn assign<'a>(
     let expected = Expected::of(Some(ty.clone()));
     let value = cx.evaluate(value, env, &if is_append { expected.element() } else { expected });
     let local = match target.kind {
-        ExprKind::Name(name) => {
+        ExprKind::Name(name) if let Some(local) = env.local(name) => Some(local),
+        ExprKind::Member { ref receiver, .. } if !matches!(receiver.kind, ExprKind::This(_)) => None,
+        ExprKind::Name(name) | ExprKind::Member { name, .. } => {
             cx.notify(Event::Assignment { name, value: &value, env });
-            env.local(name)
+            None
         }
         ExprKind::Index { ref receiver, .. } => {
             if let ExprKind::Name(name) = receiver.kind

@@ -102,6 +102,7 @@ pub enum Event<'a, 'b> {
         otherwise: &'a Expr,
         env: &'b Env<'a>,
     },
+    /// A property of a receiver is set.
     Assignment {
         name: Name,
         value: &'b Value<'a>,

@@ -20,6 +20,11 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
     }
 
     pub fn evaluate(&mut self, expression: &'a Expr, env: &Env<'a>, expected: &Expected<'a>) -> Value<'a> {
+        let value = self.evaluate_node(expression, env, expected);
+        if env.file().source.is_asserted(expression.span) { self.non_null(value) } else { value }
+    }
+
+    fn evaluate_node(&mut self, expression: &'a Expr, env: &Env<'a>, expected: &Expected<'a>) -> Value<'a> {
         match &expression.kind {
             ExprKind::Name(name) => names::name_value(self, *name, env),
             ExprKind::This(label) => this_value(*label, env),
@@ -258,12 +263,12 @@ fn elvis<'a>(
     let known = if cx.folds(env) { cx.peek(&left) } else { left.clone() };
     match is_null(&known) {
         Some(true) => cx.evaluate(right, env, expected),
-        Some(false) if cx.folds(env) => known,
+        Some(false) if cx.folds(env) => cx.non_null(known),
         _ => {
             let expected = if expected.ty.is_none() { expected.or(&cx.type_of(&left)) } else { expected.clone() };
             let other = cx.conditionally(true, |cx| cx.evaluate(right, env, &expected));
             cx.notify(Event::Fallback { first, otherwise: right, env });
-            Value::either(vec![left, other])
+            Value::either(vec![cx.non_null(left), other])
         }
     }
 }

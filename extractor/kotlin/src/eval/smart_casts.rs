@@ -28,7 +28,7 @@ pub(super) fn after<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, statement: &'
             call.arguments.first().map(|argument| (&argument.value, false))
         }
         ExprKind::Choice(choice) => match &choice.arms[..] {
-            [arm] if choice.subject.is_none() && leaves(&arm.body) => arm.conditions.first().map(|test| (test, true)),
+            [arm] if choice.subject.is_none() && arm.body.leaves() => arm.conditions.first().map(|test| (test, true)),
             _ => None,
         },
         _ => None,
@@ -38,14 +38,6 @@ pub(super) fn after<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, statement: &'
             cast(cx, value, target, env)
         }
         _ => env.clone(),
-    }
-}
-
-fn leaves(body: &Expr) -> bool {
-    match &body.kind {
-        ExprKind::Block(statements) => statements.last().is_some_and(leaves),
-        ExprKind::Return { .. } => true,
-        _ => body.throws(),
     }
 }
 

@@ -48,7 +48,8 @@ pub(super) fn standard_call<'a>(
         }
         "requireNotNull" | "checkNotNull" => {
             site.arguments.iter().skip(1).for_each(|argument| drop(cx.value_of(&argument.value, site.env)));
-            cx.evaluate(&site.arguments.first()?.value, site.env, site.expected)
+            let value = cx.evaluate(&site.arguments.first()?.value, site.env, site.expected);
+            cx.non_null(value)
         }
         "repeat" if site.arguments.len() == 2 => {
             let count = cx.value_of(&site.arguments[0].value, site.env);
@@ -163,7 +164,7 @@ pub(super) fn standard_extension<'a>(
             let class = cx.type_of(receiver);
             library::library_constructor(cx, class, site)
         }
-        ("orEmpty", _) if !collections::is_collection(cx, receiver) => Value::opaque(cx.type_of(receiver)),
+        ("orEmpty", _) if !collections::is_collection(cx, receiver) => Value::opaque(cx.type_of(receiver).non_null()),
         _ if collections::is_collection(cx, receiver) => collections::collection_call(cx, receiver, site)?,
         ("plus", _) => {
             let added = cx.value_of(site.last_argument()?, site.env);
@@ -195,6 +196,7 @@ fn scope_function<'a>(
     }
     let may_be_null = site.is_safe
         && !matches!(subject.content, Content::Closure(_) | Content::Domain(_) | Content::List(_) | Content::Object(_));
+    let subject = if site.is_safe { cx.non_null(subject) } else { subject };
     let (this, arguments) =
         if as_receiver { (Some(subject.clone()), Vec::new()) } else { (None, vec![subject.clone()]) };
     let expected = if gives_result { site.expected.clone() } else { Expected::default() };

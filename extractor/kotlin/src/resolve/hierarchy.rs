@@ -149,7 +149,7 @@ impl<'a> Resolver<'a> {
         types.retain(|ty| !ty.is(name!("kotlin.Nothing")));
         let Some(first) = types.first().cloned() else { return Type::named(name!("kotlin.Nothing")) };
         if first.is_known() && types.iter().all(|ty| ty.name() == first.name()) {
-            return first;
+            return first.nullable(types.iter().any(Type::is_nullable));
         }
         if types.iter().any(|ty| !ty.is_known()) {
             // Branches nearly always agree.

@@ -176,6 +176,10 @@ impl<'a> Type<'a> {
         if nullable { self.changed(|class| class.nullable = true) } else { self }
     }
 
+    pub fn non_null(self) -> Self {
+        if self.is_nullable() { self.changed(|class| class.nullable = false) } else { self }
+    }
+
     pub fn guessed(self) -> Self {
         self.changed(|class| class.guessed = true)
     }

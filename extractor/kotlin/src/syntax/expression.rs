@@ -25,6 +25,15 @@ impl Expr {
         }
     }
 
+    /// It ends by returning, throwing or jumping.
+    pub fn leaves(&self) -> bool {
+        match &self.kind {
+            ExprKind::Block(statements) => statements.last().is_some_and(Self::leaves),
+            ExprKind::Return { .. } | ExprKind::Jump(_) => true,
+            _ => self.throws(),
+        }
+    }
+
     pub(super) fn into_statements(self) -> Vec<Expr> {
         match self.kind {
             ExprKind::Block(statements) => statements,

@@ -139,6 +139,17 @@ impl SourceFile {
         lex(&self.text, span, self.language).tokens.into_iter().map(|token| (token.span, self.slice(token.span)))
     }
 
+    /// Whether `!!` follows an expression.
+    pub fn is_asserted(&self, expression: Span) -> bool {
+        fn after_bang(mut text: &str) -> Option<&str> {
+            while let Some(comment) = text.trim_start_matches(' ').strip_prefix("/*") {
+                text = comment.split_once("*/")?.1;
+            }
+            text.trim_start_matches(' ').strip_prefix('!')
+        }
+        self.text.get(expression.end as usize..).and_then(after_bang).and_then(after_bang).is_some()
+    }
+
     /// Every token of the file. A string is one, with its templates.
     pub fn whole_tokens(&self) -> Vec<Span> {
         let tokens = lex(&self.text, Span::new(0, self.text.len()), self.language).tokens;

@@ -118,6 +118,8 @@ pub(super) struct LookupForm {
     pub optional: bool,
     pub all: bool,
     pub view_model: bool,
+    /// The view model is kept by another owner, such as the activity.
+    pub shared: bool,
     /// A composable, which takes its container and scope from the composition.
     pub composed: bool,
     /// It asks a scope that the call does not name.

@@ -17,12 +17,15 @@ const GET: LookupForm = LookupForm {
     optional: false,
     all: false,
     view_model: false,
+    shared: false,
     composed: false,
     in_some_scope: false,
     before_qualifier: 0,
 };
 
 const VIEW_MODEL: LookupForm = LookupForm { view_model: true, ..GET };
+
+const SHARED: LookupForm = LookupForm { shared: true, ..VIEW_MODEL };
 
 const INJECT: LookupForm = LookupForm { lazy: true, ..GET };
 
@@ -113,18 +116,16 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
     ("injectOrNull", ANY_PROVIDER, Api::Lookup(LookupForm { optional: true, ..INJECT }), MEMBER),
     ("getAll", PROVIDERS, Api::Lookup(LookupForm { all: true, ..GET }), MEMBER | COMMON),
     ("viewModel", STATIC, Api::Lookup(LookupForm { view_model: true, ..INJECT }), COMMON),
+    ("stateViewModel viewModelForClass", STATIC, Api::Lookup(LookupForm { lazy: true, ..VIEW_MODEL }), 0),
+    ("getViewModel getStateViewModel", STATIC, Api::Lookup(VIEW_MODEL), 0),
     (
-        "activityViewModel sharedViewModel stateViewModel sharedStateViewModel viewModelForClass",
+        "activityViewModel sharedViewModel sharedStateViewModel",
         STATIC,
-        Api::Lookup(LookupForm { view_model: true, ..INJECT }),
+        Api::Lookup(LookupForm { lazy: true, ..SHARED }),
         0,
     ),
-    (
-        "getViewModel getActivityViewModel getSharedViewModel getStateViewModel getSharedStateViewModel",
-        STATIC,
-        Api::Lookup(LookupForm { view_model: true, ..GET }),
-        0,
-    ),
+    ("getActivityViewModel getSharedViewModel getSharedStateViewModel", STATIC, Api::Lookup(SHARED), 0),
+    ("koinActivityViewModel sharedKoinViewModel", IMPORTED, Api::Lookup(LookupForm { composed: true, ..SHARED }), 0),
     (
         "koinNavGraphViewModel KoinViewModelFactory",
         IMPORTED,
@@ -141,8 +142,7 @@ pub(super) const FUNCTIONS: &[(&str, &[Role], Api, u8)] = &[
     ("koinActivityInject", IMPORTED, Api::Lookup(LookupForm { in_some_scope: true, ..GET }), 0),
     ("koinInject rememberKoinInject", IMPORTED, Api::Lookup(LookupForm { composed: true, ..GET }), 0),
     (
-        "koinViewModel koinNavViewModel koinActivityViewModel sharedKoinViewModel koinScreenModel \
-         getScreenModel koinNavigatorScreenModel getNavigatorScreenModel",
+        "koinViewModel koinNavViewModel koinScreenModel getScreenModel koinNavigatorScreenModel getNavigatorScreenModel",
         IMPORTED,
         Api::Lookup(LookupForm { composed: true, view_model: true, ..GET }),
         0,
