@@ -4,7 +4,7 @@ use super::closures;
 use super::domain::Domain;
 use super::interpreter::Interpreter;
 use crate::index::UNLISTED;
-use crate::semantics::{Env, Expected, Location, Type, Value};
+use crate::semantics::{Env, Expected, Location, Type, Value, written_name};
 use crate::syntax::{Argument, Call, Expr, ExprKind, HeaderArgument, Parameter, Span, TypeRef};
 use crate::{Name, name};
 
@@ -128,8 +128,10 @@ pub(super) fn match_arguments(
 }
 
 impl<'a, D: Domain<'a>> Interpreter<'a, D> {
+    /// A type argument that the call states. `_` states none: it leaves the type to be inferred.
     pub fn type_argument(&mut self, site: &CallSite<'a, '_>, index: usize) -> Option<Type<'a>> {
-        site.type_arguments.get(index).map(|written| self.resolver.resolve_type(written, site.env))
+        let written = site.type_arguments.get(index).filter(|written| written_name(written) != "_")?;
+        Some(self.resolver.resolve_type(written, site.env))
     }
 
     /// Evaluates an argument. A lambda takes the function's name as its label.
