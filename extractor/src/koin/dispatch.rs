@@ -79,7 +79,9 @@ pub(super) fn imported_koin_call<'a>(
     }
     match koin_import(cx, site.name, file) {
         Some((package, original)) => koin_function(cx, package, original, receiver, site),
-        None => component_call(cx, receiver, site).or_else(|| damage::note_untyped_receiver(cx, receiver?, site)),
+        None => component_call(cx, receiver, site)
+            .or_else(|| addition_to_untyped_container(cx, receiver?, site))
+            .or_else(|| damage::note_untyped_receiver(cx, receiver?, site)),
     }
 }
 
@@ -179,6 +181,19 @@ fn component_call<'a>(
 ) -> Option<Value<'a>> {
     (site.name == name!("getKoin") && site.arguments.is_empty())
         .then(|| scopes::provider_for(cx, receiver, site.env).into_koin())
+}
+
+/// `x.koin.declare(…)` and its like, where `x` has no known type. What it adds may go into any container.
+fn addition_to_untyped_container<'a>(
+    cx: &mut Extractor<'a>,
+    receiver: &Value<'a>,
+    site: &CallSite<'a, '_>,
+) -> Option<Value<'a>> {
+    let is_container = matches!(site.receiver?.kind, ExprKind::Member { name, .. } if name == name!("koin"));
+    let adds = |meaning: &Api| matches!(meaning, Api::Declare | Api::LoadLater | Api::SetProperty);
+    let meaning = api::meaning(site.name.as_str(), Role::Koin).filter(|meaning| is_container && adds(meaning))?;
+    let container = Provider::any().into_koin();
+    (!cx.type_of(receiver).is_known()).then(|| perform(cx, meaning, Some(&container), site))?
 }
 
 /// A simple name that Koin declares or generates.
