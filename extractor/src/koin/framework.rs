@@ -47,7 +47,7 @@ const SUPERTYPES: &[(&str, &str)] = &[
 
 fn has_state(ty: &Type) -> bool {
     let is_koin = |name: Name| ["org.koin.core.", "org.koin.dsl."].iter().any(|start| name.as_str().starts_with(start));
-    ty.name().is_some_and(is_koin) || ty.arguments().iter().any(has_state)
+    ty.name().is_some_and(is_koin)
 }
 
 /// For questions about names and supertypes that need no evaluation.

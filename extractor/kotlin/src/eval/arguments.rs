@@ -134,6 +134,10 @@ impl<'a, D: Domain<'a>> Interpreter<'a, D> {
         Some(self.resolver.resolve_type(written, site.env))
     }
 
+    pub(super) fn type_arguments(&mut self, site: &CallSite<'a, '_>) -> Vec<Type<'a>> {
+        (0..site.type_arguments.len()).map(|at| self.type_argument(site, at).unwrap_or(Type::UNRESOLVED)).collect()
+    }
+
     /// Evaluates an argument. A lambda takes the function's name as its label.
     pub fn argument_value(
         &mut self,

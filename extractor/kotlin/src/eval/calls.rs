@@ -165,8 +165,7 @@ fn is_callable<'a, D: Domain<'a>>(cx: &mut Interpreter<'a, D>, value: &Value<'a>
 /// A `fun interface` made from a lambda, or a class whose constructors do not fit, as in half-typed code.
 fn unmatched_constructor<'a>(cx: &mut Interpreter<'a, impl Domain<'a>>, site: &CallSite<'a, '_>) -> Option<Value<'a>> {
     let class = is_capitalized(site.name).then(|| cx.resolver.classifier(site.name, site.env))??;
-    let argument = |index| cx.type_argument(site, index).unwrap_or(Type::UNRESOLVED);
-    let arguments = (0..site.type_arguments.len()).map(argument).collect();
+    let arguments = cx.type_arguments(site);
     let class = cx.resolver.apply_arguments(class, arguments);
     Some(library::library_constructor(cx, class, site))
 }

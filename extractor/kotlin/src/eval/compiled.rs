@@ -32,10 +32,16 @@ impl<'a> Signature<'a> {
         Some(Expected { ty: Some(ty), parameter: *fills })
     }
 
-    /// An object of the framework is left unknown, since its type does not tell what it holds.
+    /// An object of the framework that a library made is left unknown, since its type does not tell what it holds.
+    /// A generic holder only gives back the caller's own, which is enough unless its content is collected.
     pub fn result(&self, framework: &Framework) -> Option<Type<'a>> {
-        Some(self.result.as_ref()?.substitute(&self.bindings)).filter(|ty| ty.is_known() && !(framework.has_state)(ty))
+        let declared = self.result.as_ref().filter(|ty| !mentions(ty, framework.has_state))?;
+        Some(declared.substitute(&self.bindings)).filter(|ty| ty.is_known() && !mentions(ty, framework.is_collected))
     }
+}
+
+fn mentions(ty: &Type, is_wanted: fn(&Type) -> bool) -> bool {
+    is_wanted(ty) || ty.arguments().iter().any(|argument| mentions(argument, is_wanted))
 }
 
 /// The members of a name that a value has from classes on the class path, each with the type that declares it.
@@ -325,7 +331,7 @@ pub(super) fn omitted_value<'a>(
     site: &CallSite<'a, '_>,
 ) -> Option<Value<'a>> {
     let name = Some(site.name.as_str()).filter(|name| name.starts_with("__"))?;
-    let types: Vec<_> = (0..site.type_arguments.len()).filter_map(|index| cx.type_argument(site, index)).collect();
+    let types = cx.type_arguments(site);
     let first = types.first().cloned().unwrap_or(Type::UNRESOLVED);
     match name {
         omission::VALUE => Some(Value::opaque(first)),

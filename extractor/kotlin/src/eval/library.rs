@@ -179,8 +179,7 @@ pub(super) fn library_constructor<'a, D: Domain<'a>>(
     if cx.resolver.declaration_of(&class).as_ref().is_some_and(is_functional)
         && let [argument] = site.arguments
     {
-        let written = (0..site.type_arguments.len()).filter_map(|index| cx.type_argument(site, index)).collect();
-        let class = class.with_arguments(written);
+        let class = class.with_arguments(cx.type_arguments(site));
         let class = site
             .expected
             .known()
@@ -241,9 +240,7 @@ fn library_arguments<'a>(
             cx.resolver.supertypes(&value.ty).iter().for_each(|supertype| supertype.collect_own_classes(&mut passed));
         }
     }
-    for index in 0..site.type_arguments.len() {
-        cx.type_argument(site, index).iter().for_each(|argument| argument.collect_own_classes(&mut passed));
-    }
+    cx.type_arguments(site).iter().for_each(|argument| argument.collect_own_classes(&mut passed));
     (values, passed)
 }
 
