@@ -35,13 +35,9 @@ impl<'a> Signature<'a> {
     /// An object of the framework that a library made is left unknown, since its type does not tell what it holds.
     /// A generic holder only gives back the caller's own, which is enough unless its content is collected.
     pub fn result(&self, framework: &Framework) -> Option<Type<'a>> {
-        let declared = self.result.as_ref().filter(|ty| !mentions(ty, framework.has_state))?;
-        Some(declared.substitute(&self.bindings)).filter(|ty| ty.is_known() && !mentions(ty, framework.is_collected))
+        let declared = self.result.as_ref().filter(|ty| !ty.contains(framework.has_state))?;
+        Some(declared.substitute(&self.bindings)).filter(|ty| ty.is_known() && !ty.contains(framework.is_collected))
     }
-}
-
-fn mentions(ty: &Type, is_wanted: fn(&Type) -> bool) -> bool {
-    is_wanted(ty) || ty.arguments().iter().any(|argument| mentions(argument, is_wanted))
 }
 
 /// The members of a name that a value has from classes on the class path, each with the type that declares it.
