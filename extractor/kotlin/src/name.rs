@@ -34,6 +34,11 @@ impl Name {
         TEXTS[self.number() as usize]
     }
 
+    /// The part after the last dot, as `Prices` in `shop.Prices`.
+    pub fn simple_name(self) -> &'static str {
+        self.as_str().rsplit('.').next().unwrap_or_default()
+    }
+
     pub fn number(self) -> u32 {
         self.0.get() - 1
     }

@@ -161,7 +161,7 @@ pub(super) fn name_module<'a>(cx: &mut Extractor<'a>, module: ModuleIndex, kotli
     let project = cx.domain.sources.project_of(cx.domain.sources.file(place.file)).name;
     let &mut ModuleDraft { name, body, .. } = cx.domain.module(module);
     cx.domain.add(fact!(WrittenModule { name, kotlin_name, project }));
-    let label = Name::new(kotlin_name.as_str().rsplit('.').next().unwrap_or_default());
+    let label = Name::new(kotlin_name.simple_name());
     cx.domain.describe(name, place, label);
     if body != name {
         cx.domain.describe(body, place, label);

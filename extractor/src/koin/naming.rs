@@ -55,7 +55,7 @@ pub(super) fn member_clues(library: Option<Name>, member: Option<Name>) -> Vec<N
 
 /// A function can be named like a class and give another, whose name its own then ends with.
 pub(super) fn factory_clues(called: Name) -> Vec<Name> {
-    let words = words(called.as_str().rsplit('.').next().unwrap_or_default());
+    let words = words(called.simple_name());
     (1..words.len()).map(|start| ending_clue(called, &words[start..].concat())).collect()
 }
 
@@ -67,7 +67,7 @@ pub(super) fn class_clues(class: Name) -> Vec<Name> {
     let with_outer_classes: String =
         class.as_str().split('.').filter(|part| part.starts_with(char::is_uppercase)).collect();
     let ending = ending_clue(class, &with_outer_classes.to_lowercase());
-    let words = words(class.as_str().rsplit('.').next().unwrap_or_default());
+    let words = words(class.simple_name());
     words.iter().map(|word| word_clue(class, word)).chain([Name::new(&words.concat()), ending]).collect()
 }
 

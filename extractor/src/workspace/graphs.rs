@@ -42,7 +42,7 @@ fn application_names(layout: &Layout, entries: &[Entry]) -> Vec<Name> {
     let names = entries.iter().map(|entry| {
         let mut name = compilation_name(layout, &layout.compilations[entry.compilation.0 as usize]);
         if counts[&entry.compilation] > 1 || is_configured(entry) {
-            let simple = entry.holder.as_str().rsplit('.').next().filter(|simple| *simple != "main");
+            let simple = Some(entry.holder.simple_name()).filter(|simple| *simple != "main");
             name = format!("{name} {}", simple.unwrap_or(entry.holder.as_str()));
         }
         let used = uses.entry(name.clone()).or_default();

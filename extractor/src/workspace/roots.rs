@@ -39,7 +39,7 @@ impl<'a> Roots<'a> {
         let (class, components) = manifest_classes(&sources.layout, compilation);
         let own = application.callers.first().copied();
         let others = all.iter().filter(|it| it.compilation == application.compilation && it.start != application.start);
-        let is_main = own.is_some_and(|own| own.as_str().rsplit('.').next() == Some("main"));
+        let is_main = own.is_some_and(|own| own.simple_name() == "main");
         Self {
             sources,
             resolver: koin::resolver(sources, view),

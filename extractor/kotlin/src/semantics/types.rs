@@ -121,7 +121,7 @@ impl<'a> Type<'a> {
 
     /// The last part of the name, or nothing.
     pub fn simple_name(&self) -> &'static str {
-        self.name().and_then(|name| name.as_str().rsplit('.').next()).unwrap_or_default()
+        self.name().map(Name::simple_name).unwrap_or_default()
     }
 
     pub fn symbol(&self) -> Option<&Symbol<'a>> {
